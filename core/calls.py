@@ -1,0 +1,75 @@
+"""A tool call and the guard's answer to it, in no host's terms."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from pathlib import Path
+from typing import Any, Literal, Protocol
+
+from pii.core.placeholders import Entry
+from pii.core.spans import Span
+
+
+class ToolKind(Enum):
+    SCREEN = auto()
+    """Questions to the user, to-do lists and plans."""
+    READ = auto()
+    """Local file reads and searches."""
+    WRITE = auto()
+    """Writes and edits of the one file that `ToolCall.subject` names."""
+    PATCH = auto()
+    """An `apply_patch` text, which names its own files."""
+    SHELL = auto()
+    POWERSHELL = auto()
+    MODEL = auto()
+    """Text that goes to a model again: subagent prompts, and scripts whose own calls are judged one by one."""
+    OUTBOUND = auto()
+    """Web, MCP and unknown tools."""
+
+
+@dataclass(frozen=True)
+class ToolCall:
+    name: str
+    kind: ToolKind
+    arguments: Mapping[str, Any] = field(repr=False)
+    cwd: Path = field(repr=False)
+    subject: str = ""
+    """The argument that holds the command, the patch or the path."""
+
+
+@dataclass(frozen=True)
+class Decision:
+    action: Literal["allow", "ask", "block"]
+    arguments: Mapping[str, Any] = field(repr=False)
+    """What the tool gets if it runs, which for `ask` is after a yes. Unchanged for `block`."""
+    reason: str = ""
+    """Which rule fired and what to do instead. It holds no value, so a model may read it. With `allow`, a warning."""
+    rules: tuple[str, ...] = ()
+    restored: tuple[Entry, ...] = ()
+    released: tuple[Entry, ...] = ()
+    """The values that a yes lets off this machine, placeholders and raw ones alike."""
+    destination: str = ""
+
+
+class Values(Protocol):
+    """What the guard may ask about values."""
+
+    def lookup(self, placeholder: str) -> Entry | None: ...
+
+    def find(self, text: str) -> list[Span]:
+        """Raw values in the text, by the rules and the vault. It runs no model, so it is quick."""
+
+
+@dataclass(frozen=True)
+class Switches:
+    """What turns protection off in one host. The `tamper` rule guards these."""
+
+    program: str
+    files: tuple[str, ...]
+    """Globs for the ends of paths, such as `.tool/settings*.json`."""
+    folder_variables: Mapping[str, str] = field(default_factory=dict)
+    """A variable that moves a config folder, and the leading part of `files` that it replaces."""
+    flags: tuple[str, ...] = ()
+    variables: tuple[str, ...] = ()
+    other_config: tuple[str, ...] = ()
+    """Instruction and config files that the agent may change, but that must not get a secret."""

@@ -1,0 +1,32 @@
+"""The one error that users read."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class PiiError(Exception):
+    """A cause and its fix. Neither may hold a protected value: both reach screens and models."""
+
+    def __init__(self, cause: str, fix: str) -> None:
+        super().__init__(cause, fix)
+        self.cause = cause
+        self.fix = fix
+
+    def __str__(self) -> str:
+        return f"{self.cause} {self.fix}"
+
+
+def explain(error: BaseException) -> str:
+    """Words for any error. A foreign error's text can quote a value, so only its type is shown."""
+    if isinstance(error, PiiError):
+        return str(error)
+    if isinstance(error, OSError) and error.strerror:
+        return f"The system reported: {error.strerror}. Run `pii doctor`."
+    return f"An internal check failed ({type(error).__name__}). Run `pii doctor`."
+
+
+def unknown_name(kind: str, name: str, known: Iterable[str]) -> PiiError:
+    choices = sorted(known)
+    nearest = difflib.get_close_matches(name, choices, n=1, cutoff=0)
+    hint = f"Did you mean `{nearest[0]}`? " if nearest else ""
+    return PiiError(f"Unknown {kind} `{name}`.", f"{hint}Choose from: {', '.join(choices)}.")

@@ -1,0 +1,36 @@
+"""What an adapter tells the rest of pii about its host."""
+
+from __future__ import annotations
+
+import pkgutil
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from pii.core.calls import Switches, ToolCall, ToolKind
+
+if TYPE_CHECKING:
+    from pii.core.events import Events
+    from pii.core.setup import Setup
+
+
+@dataclass(frozen=True)
+class Host:
+    name: str
+    title: str
+    switches: Switches
+    tools: Mapping[str, tuple[ToolKind, str]]
+    """Each built-in tool's kind, and the argument that holds its command, patch or path."""
+    setup: Callable[[], Setup] = field(repr=False)
+    """Installing. It and `events` are built on demand, so that listing hosts imports little."""
+    events: Callable[[], Events] = field(repr=False)
+
+    def call(self, tool: str, arguments: Mapping[str, Any], cwd: Path) -> ToolCall:
+        kind, subject = self.tools.get(tool, (ToolKind.OUTBOUND, ""))
+        return ToolCall(tool, kind, arguments, cwd, subject)
+
+
+def on_demand(target: str) -> Callable[[], Any]:
+    """A factory that imports `module:Class` only when it is called."""
+    return lambda: pkgutil.resolve_name(target)()

@@ -1,0 +1,36 @@
+"""Where one installation keeps its files. A different HOME gives a separate installation."""
+
+import hashlib
+import os
+from pathlib import Path
+
+import platformdirs
+
+# A Unix socket's path holds 104 bytes on macOS.
+_SOCKET_PATH_LIMIT = 100
+
+
+def data_dir() -> Path:
+    return platformdirs.user_data_path("pii")
+
+
+def config_file() -> Path:
+    return Path(
+        os.environ.get("PII_CONFIG") or platformdirs.user_config_path("pii") / "config.toml"
+    ).absolute()
+
+
+def model_dir() -> Path:
+    return Path(os.environ.get("PII_MODEL_DIR") or data_dir() / "models").absolute()
+
+
+def installation_id() -> str:
+    return hashlib.sha256(os.fsencode(data_dir())).hexdigest()[:16]
+
+
+def socket_file() -> Path:
+    beside_data = data_dir() / "control.sock"
+    if len(os.fsencode(beside_data)) <= _SOCKET_PATH_LIMIT:
+        return beside_data
+    # Not TMPDIR: hosts change it, and every client must arrive at the same path.
+    return Path("/tmp") / f"pii-{os.getuid()}-{installation_id()}" / "control.sock"

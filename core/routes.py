@@ -1,0 +1,86 @@
+"""The gateway's address, and the provider behind each of its paths."""
+
+import hashlib
+import json
+import secrets
+import socket
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
+
+from pii.core import paths
+from pii.core.errors import PiiError
+from pii.core.files import locked, write_atomically
+
+FORMAT_VERSION = 1
+ANY_CLIENT = "api"
+
+
+@dataclass(frozen=True, repr=False)
+class Routes:
+    port: int
+    prefix: str
+    upstreams: dict[str, str] = field(default_factory=dict)
+    version: int = FORMAT_VERSION
+
+    @property
+    def base_url(self) -> str:
+        return f"http://127.0.0.1:{self.port}/{self.prefix}"
+
+    def url(self, host: str, upstream: str | None = None) -> str:
+        """With no `upstream`, the gateway picks the provider's own address from the request."""
+        return f"{self.base_url}/{_route_name(host, upstream)}"
+
+    def is_gateway(self, url: str) -> bool:
+        return url.startswith(self.base_url + "/")
+
+    def upstream_of(self, url: str) -> str | None:
+        return self.upstreams.get(url.removeprefix(self.base_url + "/").partition("/")[0])
+
+
+def host_of(route_name: str) -> str:
+    return route_name.partition(".")[0]
+
+
+def routes_file() -> Path:
+    return paths.data_dir() / "routes.json"
+
+
+def stored_routes() -> Routes | None:
+    try:
+        return Routes(**json.loads(routes_file().read_bytes()))
+    except FileNotFoundError:
+        return None
+    except (ValueError, TypeError) as error:
+        raise PiiError(f"{routes_file()} is damaged.", "Delete it and run `pii install` again.") from error
+
+
+def new_routes() -> Routes:
+    # Below the range that the system hands to outgoing connections, which could take the port later.
+    while True:
+        port = 20000 + secrets.randbelow(12000)
+        with socket.socket() as probe:
+            try:
+                probe.bind(("127.0.0.1", port))
+            except OSError:
+                continue
+        return Routes(port, secrets.token_hex(16))
+
+
+def ensure_routes(host: str = ANY_CLIENT, upstream: str | None = None) -> Routes:
+    """The stored routes, made on first use, with `upstream` added for `host`."""
+    with locked(paths.data_dir() / "routes.lock"):
+        stored = stored_routes()
+        routes = stored or new_routes()
+        if upstream:
+            routes = replace(routes, upstreams={**routes.upstreams, _route_name(host, upstream): upstream})
+        if routes != stored:
+            save_routes(routes)
+        return routes
+
+
+def save_routes(routes: Routes) -> None:
+    write_atomically(routes_file(), json.dumps(asdict(routes), indent=2).encode())
+
+
+def _route_name(host: str, upstream: str | None) -> str:
+    return f"{host}.{hashlib.sha256(upstream.encode()).hexdigest()[:8]}" if upstream else host

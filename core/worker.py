@@ -1,0 +1,94 @@
+"""Runs one heavy object in a child process, which gives all its memory back when it has been idle."""
+
+import importlib
+import os
+import pickle
+import select
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+from pii.core.errors import PiiError, explain
+
+IDLE_SECONDS = 600
+
+
+class Worker:
+    """`factory` is `module:callable`. Calls take turns in order of arrival, so keep each one short."""
+
+    def __init__(self, purpose: str, factory: str, *arguments: object) -> None:
+        self._purpose = purpose
+        self._recipe = (factory, arguments)
+        self._turns = ThreadPoolExecutor(1)
+        self._process: subprocess.Popen[bytes] | None = None
+
+    @property
+    def running(self) -> bool:
+        return self._process is not None and self._process.poll() is None
+
+    def call(self, method: str, *arguments: object, seconds: float = 120) -> Any:
+        return self._turns.submit(self._call, (method, arguments), seconds).result()
+
+    def close(self) -> None:
+        if process := self._process:
+            self._process = None
+            process.kill()
+            process.communicate()
+
+    def _call(self, request: object, seconds: float) -> Any:
+        # The child can leave for idleness just as a call arrives, so one death earns a second try.
+        for _ in range(2):
+            try:
+                failure, result = self._exchange(request, seconds)
+            except (EOFError, BrokenPipeError, pickle.UnpicklingError):
+                self.close()
+                continue
+            if failure:
+                raise failure
+            return result
+        raise PiiError(f"The process for {self._purpose} died.", "Free some memory, then run `pii doctor`.")
+
+    def _exchange(self, request: object, seconds: float) -> Any:
+        if self._process is None:
+            self._process = subprocess.Popen(
+                [sys.executable, "-P", "-m", __name__],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.DEVNULL,
+                env={**os.environ, "ORT_DISABLE_TELEMETRY": "1"},
+            )
+        requests, answers = self._process.stdin, self._process.stdout
+        assert requests and answers
+        pickle.dump((self._recipe, request), requests)
+        requests.flush()
+        if not select.select([answers], [], [], seconds)[0]:
+            self.close()
+            raise PiiError(
+                f"The process for {self._purpose} took over {seconds:.0f} s.", "Try a smaller input."
+            )
+        return pickle.load(answers)
+
+
+def _serve() -> None:
+    answers = open(os.dup(1), "wb")  # noqa: SIM115
+    os.dup2(2, 1)  # Libraries print.
+    subject = None
+    while select.select([sys.stdin], [], [], IDLE_SECONDS)[0]:
+        (factory, factory_arguments), (method, arguments) = pickle.load(sys.stdin.buffer)
+        answer: tuple[PiiError | None, object]
+        try:
+            if subject is None:
+                module, name = factory.split(":")
+                subject = getattr(importlib.import_module(module), name)(*factory_arguments)
+            answer = None, getattr(subject, method)(*arguments)
+        except PiiError as error:
+            answer = error, None
+        except Exception as error:
+            answer = PiiError("A helper process failed.", explain(error)), None
+        pickle.dump(answer, answers)
+        answers.flush()
+
+
+if __name__ == "__main__":
+    _serve()

@@ -1,0 +1,3 @@
+from pii.cli.entry import main
+
+main()

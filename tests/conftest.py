@@ -1,0 +1,70 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+CACHE = Path(os.environ.get("PII_TEST_CACHE") or Path(__file__).parent.parent / ".cache")
+MODEL_DIR = Path(os.environ.get("PII_MODEL_DIR") or CACHE / "models")
+FOLDER_VARIABLES = (
+    "XDG_",
+    "PII_",
+    "CLAUDE_",
+    "ANTHROPIC_",
+    "CODEX_",
+    "OPENAI_",
+    "OPENCODE_",
+    "PI_",
+    "GIT_DIR",
+)
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    """Every test gets its own home, and so its own installation."""
+    folder = tmp_path_factory.mktemp("home")
+    for name in [name for name in os.environ if name.startswith(FOLDER_VARIABLES)]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("HOME", str(folder))
+    monkeypatch.setenv("PII_MODEL_DIR", str(MODEL_DIR))
+    yield folder
+    if any(folder.rglob("service.lock")):
+        stop = [sys.executable, "-P", "-m", "pii", "service", "stop"]
+        subprocess.run(stop, env={"HOME": str(folder)}, capture_output=True)
+
+
+@pytest.fixture(scope="session")
+def models():
+    """The folder of the real models, fetched on first use."""
+    fetch = [sys.executable, "-P", "-m", "pii", "model", "fetch"]
+    subprocess.run(fetch, env={**os.environ, "PII_MODEL_DIR": str(MODEL_DIR)}, check=True)
+    return MODEL_DIR
+
+
+@pytest.fixture
+def configure(home):
+    """Writes the user's config. Call it before pii first runs: a later loosening needs `pii policy trust`."""
+    from pii.core import paths
+
+    def write(text='detector = "rules"\n'):
+        paths.config_file().parent.mkdir(parents=True, exist_ok=True)
+        paths.config_file().write_text(text)
+
+    return write
+
+
+@pytest.fixture
+def pii(home):
+    """Runs the command line in this test's home."""
+
+    def run(*arguments, stdin="", cwd=home):
+        command = [sys.executable, "-P", "-m", "pii", *map(str, arguments)]
+        text = isinstance(stdin, str)
+        return subprocess.run(command, input=stdin, text=text, capture_output=True, cwd=cwd, timeout=300)
+
+    return run
