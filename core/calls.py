@@ -22,7 +22,7 @@ class ToolKind(Enum):
     SHELL = auto()
     POWERSHELL = auto()
     MODEL = auto()
-    """Text that goes to a model again: subagent prompts, and scripts whose own calls are judged one by one."""
+    """Subagent prompts, which go to a model again, and scripts whose own calls are judged one by one."""
     OUTBOUND = auto()
     """Web, MCP and unknown tools."""
 
@@ -43,7 +43,7 @@ class Decision:
     arguments: Mapping[str, Any] = field(repr=False)
     """What the tool gets if it runs, which for `ask` is after a yes. Unchanged for `block`."""
     reason: str = ""
-    """Which rule fired and what to do instead. It holds no value, so a model may read it. With `allow`, a warning."""
+    """Which rule fired and what to do instead; with `allow`, a warning. A model may read it."""
     rules: tuple[str, ...] = ()
     restored: tuple[Entry, ...] = ()
     released: tuple[Entry, ...] = ()

@@ -91,6 +91,6 @@ class Policy:
             for key in fields(self)
             if not key.name.startswith(about_guard + by_category)
         ]
-        parts = [sorted(value.items() if isinstance(value, Mapping) else value) for value in plain]
+        parts = [sorted(value.items()) if isinstance(value, Mapping) else value for value in plain]
         modes = [(self.masks(name), self.threshold_for(name)) for name in CATEGORIES]
         return hashlib.sha256(ascii((parts, modes)).encode()).hexdigest()
