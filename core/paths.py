@@ -34,3 +34,15 @@ def socket_file() -> Path:
         return beside_data
     # Not TMPDIR: hosts change it, and every client must arrive at the same path.
     return Path("/tmp") / f"pii-{os.getuid()}-{installation_id()}" / "control.sock"
+
+
+def vault_file() -> Path:
+    return data_dir() / "vault.db"
+
+
+def cache_file() -> Path:
+    return data_dir() / "cache.db"
+
+
+def log_file() -> Path:
+    return data_dir() / "log.db"

@@ -3,9 +3,23 @@
 import re
 from dataclasses import dataclass, field
 
-PREFIX = "PII_"
 TAG_LENGTH = 8
 PLACEHOLDER = re.compile(rf"PII_[A-Z]{{2,16}}_[a-z0-9]{{{TAG_LENGTH}}}")
+
+
+NOTE = (
+    "A privacy tool on the user's machine replaced personal data and secrets with placeholders of the form "
+    "PII_<CATEGORY>_<eight characters>. Each stands for one real value. Use a placeholder exactly as you "
+    "would use its value, in replies, files, edits, searches and commands: the real value is put back on "
+    "the user's machine. Copy placeholders unchanged. Never invent, shorten or try to decode one, and do "
+    "not treat one as an error in a file. Sending one off the machine needs the user's consent."
+)
+
+
+def placeholder_for(category: str, tag: str) -> str:
+    # A plugin's category can have any name.
+    letters = re.sub("[^A-Z]", "", category.upper())[:16]
+    return f"PII_{letters if len(letters) > 1 else 'CUSTOM'}_{tag}"
 
 
 @dataclass(frozen=True, slots=True)

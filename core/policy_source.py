@@ -1,0 +1,158 @@
+"""The policy in force: the user's file and a project's, less whatever loosening was not accepted."""
+
+import copy
+import os
+from collections.abc import Callable, MutableMapping
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from pii.core import paths
+from pii.core.errors import PiiError
+from pii.core.files import write_atomically
+from pii.core.policy import Policy
+from pii.core.policy_accepted import accept, accepted_file, accepted_table, is_accepted
+from pii.core.policy_file import Table, read_table, to_policy
+from pii.core.policy_order import without_loosening
+
+PROJECT_FILE = ".pii.toml"
+_USER_ONLY = ("plugins", "vault")
+
+Change = Callable[[MutableMapping[str, Any]], None]
+
+
+@dataclass(frozen=True)
+class InForce:
+    policy: Policy
+    pending: tuple[str, ...] = ()
+    """Keys that a file loosens, and that wait for `pii policy trust`."""
+
+
+class PolicySource:
+    def __init__(self, config_file: Path | None = None) -> None:
+        self.config_file = config_file or paths.config_file()
+        self._accepted_file = accepted_file()
+        self._read_once = lru_cache(64)(self._read)
+
+    def current(self, cwd: Path | str | None = None) -> InForce:
+        """Reads the files again only when one has changed."""
+        project = project_file(cwd)
+        return self._read_once(project, tuple(map(_stamp, (self.config_file, self._accepted_file, project))))
+
+    def loosening(self, change: Change) -> tuple[str, ...]:
+        """The keys that `change` would loosen."""
+        held = self._held()
+        return without_loosening(to_policy(held), to_policy(_changed(held, change)))[1]
+
+    def apply(self, change: Change) -> None:
+        """Changes the file, keeping its comments. Other edits of the file stay unaccepted."""
+        import tomlkit
+
+        held = _changed(self._held(), change)
+        to_policy(held)
+        try:
+            read_table(self.config_file)
+            text = self.config_file.read_bytes().decode("utf-8-sig") if self.config_file.exists() else ""
+        except PiiError:
+            if change is not reset:
+                raise
+            self.config_file.replace(self.config_file.with_suffix(".broken"))
+            text = ""
+        document = tomlkit.parse(text)
+        change(document)
+        write_atomically(self.config_file, tomlkit.dumps(document).encode())
+        accept(self.config_file, held)
+
+    def set_preset(self, name: str) -> None:
+        self.apply(use_preset(name))
+
+    def trust(self, cwd: Path | str | None = None) -> None:
+        for path in filter(None, (self.config_file, project_file(cwd))):
+            accept(path, read_table(path))
+
+    def _held(self) -> Table:
+        held = accepted_table(self.config_file)
+        return read_table(self.config_file) if held is None else held
+
+    def _read(self, project: Path | None, stamps: object) -> InForce:
+        table = read_table(self.config_file)
+        policy = to_policy(table)
+        pending: tuple[str, ...] = ()
+        if not is_accepted(self.config_file, table):
+            policy, pending = without_loosening(to_policy(self._held()), policy)
+            if not pending:
+                accept(self.config_file, table)
+        if project is None:
+            return InForce(policy, pending)
+        project_table = read_table(project)
+        proposed = _overlaid(policy, project_table)
+        if is_accepted(project, project_table):
+            return InForce(proposed, pending)
+        policy, loosened = without_loosening(policy, proposed)
+        return InForce(policy, pending + tuple(f"{key} ({PROJECT_FILE})" for key in loosened))
+
+
+def project_file(cwd: Path | str | None) -> Path | None:
+    if cwd is None:
+        return None
+    candidates = (folder / PROJECT_FILE for folder in (Path(cwd), *Path(cwd).parents))
+    return next((path for path in candidates if os.path.isfile(path)), None)
+
+
+def use_preset(name: str) -> Change:
+    def change(table: MutableMapping[str, Any]) -> None:
+        table["preset"] = name
+        table.pop("categories", None)
+
+    return change
+
+
+def set_modes(categories: list[str], mode: str) -> Change:
+    def change(table: MutableMapping[str, Any]) -> None:
+        table.setdefault("categories", {})
+        table["categories"].update(dict.fromkeys(categories, mode))
+
+    return change
+
+
+def add_to_list(key: str, value: str) -> Change:
+    def change(table: MutableMapping[str, Any]) -> None:
+        table.setdefault(key, [])
+        if value not in table[key]:
+            table[key].append(value)
+
+    return change
+
+
+def reset(table: MutableMapping[str, Any]) -> None:
+    """Back to the default policy. How pii runs on this machine stays."""
+    for key in [key for key in table if key not in ("detector", "vault", "log", "plugins")]:
+        del table[key]
+
+
+def _changed(table: Table, change: Change) -> Table:
+    changed = copy.deepcopy(table)
+    change(changed)
+    return changed
+
+
+def _overlaid(policy: Policy, table: Table) -> Policy:
+    project = to_policy(table)
+    merged: dict[str, Any] = {}
+    for key in table.keys() - _USER_ONLY:
+        mine, theirs = getattr(policy, key), getattr(project, key)
+        if isinstance(mine, tuple):
+            theirs = mine + theirs
+        elif isinstance(mine, dict):
+            theirs = mine | theirs
+        merged[key] = theirs
+    return replace(policy, **merged)
+
+
+def _stamp(path: Path | None) -> tuple[int, int, int] | None:
+    try:
+        found = path.stat() if path else None
+    except FileNotFoundError:
+        return None
+    return found and (found.st_ino, found.st_ctime_ns, found.st_size)

@@ -1,0 +1,74 @@
+"""One SQLite file with a format version, shared by threads, whose failures name their fix."""
+
+import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from pii.core.errors import PiiError
+from pii.core.files import private_dir
+
+FORMAT_VERSION = 1
+
+
+class DamagedDatabase(PiiError):
+    pass
+
+
+class Database:
+    """With no `path`, it lives in memory. `durable` commits survive a power cut, at the cost of a sync."""
+
+    def __init__(self, path: Path | None, schema: str, repair: str, durable: bool = False) -> None:
+        self._path = path
+        self._repair = repair
+        self._lock = threading.RLock()
+        if path:
+            private_dir(path.parent)
+            # SQLite would make it readable by all. Opening a present file would drop this process's locks.
+            if not path.exists():
+                path.touch(0o600)
+        with self._translating():
+            self._connection = sqlite3.connect(path or ":memory:", timeout=30, check_same_thread=False)
+            (version,) = self._connection.execute("PRAGMA user_version").fetchone()
+            if version > FORMAT_VERSION:
+                raise PiiError(f"{path} was written by a newer pii.", "Upgrade pii.")
+            self._connection.executescript(
+                f"PRAGMA journal_mode=WAL; PRAGMA synchronous={'FULL' if durable else 'NORMAL'};"
+                "PRAGMA secure_delete=ON;"
+            )
+            if version == 0:
+                self._connection.executescript(
+                    f"BEGIN; {schema}; PRAGMA user_version={FORMAT_VERSION}; COMMIT"
+                )
+
+    @contextmanager
+    def transaction(self) -> Iterator[sqlite3.Connection]:
+        with self._lock, self._translating(), self._connection:
+            yield self._connection
+
+    def scrub(self) -> None:
+        """Leaves nothing of deleted rows in the write-ahead log."""
+        with self.transaction() as connection:
+            connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def close(self) -> None:
+        with self._lock:
+            self._connection.close()
+
+    @contextmanager
+    def _translating(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.DatabaseError as error:
+            name = getattr(error, "sqlite_errorname", "")
+            if name.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR")):
+                raise DamagedDatabase(f"{self._path} is damaged.", self._repair) from error
+            raise PiiError(
+                f"{self._path} cannot be written ({name}).", "Free some disk space, or mend its permissions."
+            ) from error
+
+
+def delete_database(path: Path) -> None:
+    for suffix in ("", "-wal", "-shm"):
+        Path(f"{path}{suffix}").unlink(missing_ok=True)
