@@ -1,0 +1,72 @@
+"""Runs every detector plugin, and turns their findings into the spans that the policy masks."""
+
+import importlib
+from collections.abc import Iterable, Sequence
+from importlib.util import find_spec
+
+import pluggy
+
+from pii.core.detect.document import Document
+from pii.core.detect.exemptions import is_exempt
+from pii.core.detect.overlaps import merged
+from pii.core.detect.vocabulary import is_distinctive
+from pii.core.errors import PiiError
+from pii.core.policy import Policy
+from pii.core.spans import Span
+
+__all__ = ["Detector", "built_in_detectors", "is_distinctive"]
+
+_RULE_TIER = ("exemptions", "secrets", "personal", "disguises")
+
+
+def built_in_detectors() -> list[object]:
+    names = (f"{__package__}.{name}" for name in _RULE_TIER)
+    return [importlib.import_module(name) for name in names if find_spec(name)]
+
+
+class Detector:
+    """Holds no state between calls, so threads can share one."""
+
+    def __init__(self, manager: pluggy.PluginManager) -> None:
+        # Called one by one, so that each sees what is settled: in order of registration, `trylast` ones last.
+        self._plugins = sorted(manager.hook.pii_detect.get_hookimpls(), key=lambda plugin: plugin.trylast)
+
+    def find(self, texts: Sequence[str], policy: Policy) -> list[list[Span]]:
+        """For each text, sorted spans that do not overlap, in its own code points."""
+        documents = {text: Document(text) for text in dict.fromkeys(texts)}
+        arguments = {"documents": list(documents.values()), "policy": policy}
+        for plugin in self._plugins:
+            answers = plugin.function(*(arguments[name] for name in plugin.argnames))
+            if not isinstance(answers, Sequence) or len(answers) != len(documents):
+                raise _broken(plugin.plugin_name)
+            for document, spans in zip(documents.values(), answers, strict=True):
+                document.settled += _masked(document, spans, policy, plugin.plugin_name)
+        found = {text: _in_original(document, policy) for text, document in documents.items()}
+        return [list(found[text]) for text in texts]
+
+
+def _masked(document: Document, spans: Iterable[Span], policy: Policy, plugin: str) -> list[Span]:
+    kept = []
+    for span in spans:
+        if not 0 <= span.start <= span.end <= len(document.text):
+            raise _broken(plugin)
+        if policy.masks(span.category) and span.score >= policy.threshold_for(span.category):
+            kept.append(span)
+    return kept
+
+
+def _in_original(document: Document, policy: Policy) -> list[Span]:
+    text = document.text
+    spans = [s for s in document.settled if not is_exempt(text[s.start : s.end], s.category, policy)]
+    return merged(
+        Span(start, end, *span[2:])
+        for span in merged(spans)
+        for start, end in document.lines_in_original(span.start, span.end)
+    )
+
+
+def _broken(plugin: str) -> PiiError:
+    return PiiError(
+        f"The detector `{plugin}` did not give one list of valid spans for each document.",
+        "Mend it, or take it out of `plugins` in the config.",
+    )

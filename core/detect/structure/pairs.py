@@ -1,0 +1,124 @@
+"""`label: value` and `label = value`: JSON, YAML, TOML, INI, .env, logfmt, reprs, headers, forms, queries."""
+
+import re
+from collections.abc import Iterator
+
+from pii.core.detect.normalise import Normalised
+from pii.core.detect.structure.field import Field
+
+# Written backwards and run on the reversed text: the search can then skip from separator to separator, and
+# each value is read knowing where the next label starts.
+_LABEL_BACKWARDS = re.compile(
+    r"""(?P<separator>>=(?=[ "'])|=:|(?<![=~])=(?![=!<>+*/|&%^~-])|(?<!:)(?<!//):(?!:))(?P<gap>[ \t]*+)\*{0,2}+
+    (?: \]?(?P<quote>["'`])(?P<quoted>[^"'`\n]{1,80}+)(?P=quote)
+      | (?P<bare>(?!\d++(?![\w.-]))[\w.\#)\]][\w.$@/'°º()\[\]-]{0,79}+
+        (?P<words>(?:\ [^\W\d][\w'/-]{0,24}+(?![=:])|\ \.[^\W\d]{1,6}+(?![=:])){1,4}+)?) )""",
+    re.VERBOSE,
+)
+_OPENING = re.compile(r"""[ \t]*+(?:\*\*[ \t]*+)?(?:(?:[bfru]|@)?("{3}|'{3}|["'`]))?""")
+_LINE_LEAD = re.compile(r"[ \t>#*<+-]*+(?:(?:export|set|ENV|ARG) )?")
+_BLOCK = re.compile(r"[|>][+-]?\n(?=([ \t]++))((?:\1.*+\n?)++)")
+_LIST_BELOW = re.compile(r"(?:\n[ \t]*+- [^\n:]++(?=\n|$))++")
+_LIST_ITEM = re.compile(r"""- ["']?([^\n"']++)""")
+_ARRAY = re.compile(r"""\[(?:\s*+(?:"[^"\n]*+"|'[^'\n]*+'|\d++)\s*+,?)++""")
+_ARRAY_ITEM = re.compile(r""""([^"\n]++)"|'([^'\n]++)'|(\d++)""")
+_END_OF_WORD = re.compile(r"""[\s"'`<]""")
+_END_IN_QUERY = re.compile(r"""[\s"'`<&#]""")
+_END_IN_OBJECT = re.compile(r"[,}\]\n]")
+_END_IN_LINE = re.compile(r"""\n| [#|] |[ \t]{3}|\t|["}]|</""")
+_END_OF_LINE = re.compile(r"\n|[ \t]#\s")
+_GLUED_VALUE_LIMIT = 200
+_LABEL_LEAD_LIMIT = 200
+
+
+def read(source: Normalised) -> Iterator[Field]:
+    text = source.text
+    size = next_label = len(text)
+    for found in _LABEL_BACKWARDS.finditer(text[::-1]):
+        after = size - found.start()
+        separator, gap, quote, quoted, bare, words = found.groups()
+        label = (quoted or bare)[::-1]
+        if words and separator != ":":
+            label = label[len(words) :]
+        label_start = size - found.end() if quote else size - found.start("bare") - len(label)
+        opening = _OPENING.match(text, after)
+        assert opening
+        start = opening.end()
+        if opening[1]:
+            yield from _quoted(source, label, start, opening[1])
+        elif start < size and text[start] in "[|>\n" and (several := _several(text, label, start)):
+            yield from several
+        else:
+            tight = separator == "=" and not gap and start == after
+            end = _bare_end(source, label_start, start, next_label, tight, bool(quote))
+            if end > start:
+                yield Field(label, start, end)
+        if _ends_previous_value(source, label_start, spaced=bool(quote) or start > after or separator != ":"):
+            next_label = label_start if quote or not words else label_start + _lead_of(label)
+
+
+def _lead_of(label: str) -> int:
+    """In `Name: Ines Varga Phone: 1`, only the last word surely belongs to the second label."""
+    return label.rfind(" ") + 1
+
+
+def _ends_previous_value(source: Normalised, label_start: int, spaced: bool) -> bool:
+    before = source.text[label_start - 1]
+    return before == "\n" or (spaced and before in " \t,;" and not source.escape_length(label_start - 1))
+
+
+def _quoted(source: Normalised, label: str, start: int, quote: str) -> Iterator[Field]:
+    text = source.text
+    if len(quote) == 3:
+        end = text.find(quote, start)
+        end = end if end >= 0 else len(text)
+    else:
+        depth = source.escape_length(start - 1)
+        end = source.find_unescaped(quote, start, len(text), depth)
+        while text.startswith(quote * 2, end) and end > start and text[end + 2 : end + 3].isalnum():
+            end = source.find_unescaped(quote, end + 2, len(text), depth)
+        while text[end - 1] == "\\" and end < len(text) and not source.escape_length(end - 1):
+            end = source.find_unescaped(quote, end + 1, len(text), depth)
+        end = (
+            source.find_unescaped("\n", start, end, depth and depth - 1 or 0)
+            if "\n" in text[start:end]
+            else end
+        )
+    if end > start:
+        yield Field(label, start, end, True)
+
+
+def _several(text: str, label: str, start: int) -> list[Field]:
+    if block := _BLOCK.match(text, start):
+        return [Field(label, block.end(1), block.start(2) + len(block[2].rstrip()), True)]
+    if items := _LIST_BELOW.match(text, start):
+        return [Field(label, *item.span(1)) for item in _LIST_ITEM.finditer(text, *items.span())]
+    if array := _ARRAY.match(text, start):
+        found = _ARRAY_ITEM.finditer(text, *array.span())
+        return [Field(label, *item.span(item.lastindex or 0), not item[3]) for item in found]
+    return []
+
+
+def _bare_end(
+    source: Normalised, label_start: int, start: int, next_label: int, tight: bool, in_object: bool
+) -> int:
+    text = source.text
+    before = text[label_start - 1] if label_start else "\n"
+    line_start = text.rfind("\n", max(label_start - _LABEL_LEAD_LIMIT, 0), label_start) + 1
+    opens_line = _LINE_LEAD.fullmatch(text, line_start, label_start) is not None
+    limit = next_label if opens_line or before in " \t,;" else min(next_label, start + _GLUED_VALUE_LIMIT)
+    if in_object:
+        ending = _END_IN_OBJECT
+    elif tight and (before in "?&" or not opens_line):
+        ending = _END_IN_QUERY if before in "?&" else _END_OF_WORD
+        limit = next_label if before in "?&" else limit
+    else:
+        ending = _END_OF_LINE if opens_line else _END_IN_LINE
+    depth = source.escape_length(start - 1) or (before == "\n" and source.escape_length(label_start - 1))
+    stop = ending.search(text, start, limit)
+    while stop and stop[0] != "\n" and stop[0] != '"' and source.escape_length(stop.start()) > depth:
+        stop = ending.search(text, stop.end(), limit)
+    value = text[start : stop.start() if stop else limit].rstrip(" \t\n,;")
+    if not opens_line and value.endswith((")", "]")) and value.count("(") + value.count("[") == 0:
+        value = value.rstrip(")]")
+    return start + len(value)

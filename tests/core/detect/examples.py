@@ -1,0 +1,38 @@
+"""Examples are written with «» around each value, and `{{a-z0-9:20}}` for random characters of a class."""
+
+import random
+import re
+import string
+
+from pii.core.detect.engine import Detector, built_in_detectors
+from pii.core.plugins import plugin_manager
+from pii.core.policy import Policy
+
+DETECTOR = Detector(plugin_manager(built_in_detectors()))
+
+
+def generated(example):
+    """The example with its shapes filled in, the same on every run."""
+    draw = random.Random(example.encode(errors="replace"))
+
+    def fill(shape):
+        alphabet = re.findall(f"[{shape[1]}]", string.printable)
+        return "".join(draw.choices(alphabet, k=int(shape[2])))
+
+    return re.sub(r"\{\{([^{}\s]+):(\d+)\}\}", fill, example)
+
+
+def unmarked(example):
+    return example.replace("«", "").replace("»", "")
+
+
+def marked(text, spans):
+    for span in sorted(spans, reverse=True):
+        text = f"{text[: span.start]}«{text[span.start : span.end]}»{text[span.end :]}"
+    return text
+
+
+def as_detected(example, **policy):
+    """The example with its marks where the rule tier puts them."""
+    text = unmarked(example)
+    return marked(text, DETECTOR.find([text], Policy(**policy))[0])
