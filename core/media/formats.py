@@ -1,0 +1,25 @@
+"""Tells pictures and PDFs by their first bytes, since names and declared types can be wrong."""
+
+import re
+
+PDF = "application/pdf"
+
+_SIGNATURES = {
+    "image/png": rb"\x89PNG\r\n\x1a\n",
+    "image/jpeg": rb"\xff\xd8\xff",
+    "image/gif": rb"GIF8[79]a.{0,64}[\x00-\x08\x80-\xff]",
+    "image/webp": rb"RIFF....WEBP",
+    "image/bmp": rb"BM....\0\0\0\0",
+    "image/tiff": rb"II[*+]\0|MM\0[*+]",
+    "image/avif": rb"\0...ftypavi[fs]",
+    "image/heic": rb"\0...ftyp(?:hei[cxms]|hev[cx]|m[is]f1)",
+    PDF: rb"(?:\xef\xbb\xbf)?\s{0,1024}%PDF-\d",
+}
+
+
+def media_type_of(data: bytes) -> str | None:
+    return next((name for name, start in _SIGNATURES.items() if re.match(start, data, re.DOTALL)), None)
+
+
+def is_media(data: bytes) -> bool:
+    return media_type_of(data) is not None

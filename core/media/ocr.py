@@ -1,0 +1,106 @@
+"""Reads all the text in a picture, whichever way up it is, and marks what it cannot read."""
+
+import math
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+from statistics import median
+
+from pii.core.media.networks import Networks, Pixels, Reading
+from pii.core.media.pieces import UNREADABLE, Box, Piece, main_direction
+
+# In pixels of a whole picture: the size that the detector likes, and the most that is searched for small print.
+COMFORTABLE, FINEST = 1_500_000, 16_000_000
+MAX_ENLARGEMENT = 2
+LARGE_PRINT = 28
+SAMPLE_LINES = 4
+SURE, LEGIBLE = 0.9, 0.75
+
+# In line heights.
+CELL_GAP, UNREAD_GAP, SHORTEST_UNREAD_LINE = 1.1, 1.6, 2.5
+
+_WORD = re.compile(r"[A-Za-z0-9]{4,}")
+_ZERO_FOR_O = re.compile(r"(?=.*[G-Zg-z])(?:[A-Z]*0[A-Z]+|[A-Z]{3,}0|0[a-wyz][a-z]+)")
+
+
+class Ocr:
+    def __init__(self) -> None:
+        self._networks = Networks()
+
+    def read(self, pixels: Pixels) -> list[Piece]:
+        boxes = self._locate(pixels)
+        direction = self._direction(pixels, boxes)
+        readings = self._networks.each(lambda box: self._read_line(pixels, _facing(box, direction)), boxes)
+        return [piece for reading in readings for piece in _pieces(reading)]
+
+    def _locate(self, pixels: Pixels) -> list[Box]:
+        area = pixels.shape[0] * pixels.shape[1]
+        comfortable = min(math.sqrt(COMFORTABLE / area), MAX_ENLARGEMENT)
+        if comfortable > 0.7:
+            return self._networks.locate(pixels, max(comfortable, 1))
+        # A photo's large print falls apart at full size, and small print vanishes at a comfortable one.
+        coarse = self._networks.locate(pixels, comfortable)
+        large = [box for box in coarse if min(box.width, box.height) * comfortable >= LARGE_PRINT]
+        fine = self._networks.locate(pixels, min(math.sqrt(FINEST / area), 1))
+        return large + [box for box in fine if not any(line.holds(box.centre) for line in large)]
+
+    def _direction(self, pixels: Pixels, boxes: list[Box]) -> complex:
+        """Boxes show how lines lie but not which end comes first, so the longest are read both ways."""
+        longest = sorted(map(_lengthways, boxes), key=lambda box: -box.width)[:SAMPLE_LINES]
+        starts = [box.part(0, min(box.width, 12 * box.height)) for box in longest]
+        readings = self._networks.each(lambda box: self._read_line(pixels, box), starts)
+        return main_direction(reading.box for reading in readings if reading.confidence > LEGIBLE)
+
+    def _read_line(self, pixels: Pixels, box: Box) -> Reading:
+        reading = self._networks.read(pixels, box)
+        if reading.confidence >= SURE:
+            return reading
+        flipped = self._networks.read(pixels, box.upside_down())
+        return flipped if flipped.confidence > max(reading.confidence + 0.1, LEGIBLE) else reading
+
+
+def _lengthways(box: Box) -> Box:
+    return box if box.width >= box.height else box.turned()
+
+
+def _facing(box: Box, direction: complex) -> Box:
+    """A box with no clear long side reads like the rest of the page."""
+    elongated = max(box.width, box.height) > 2 * min(box.width, box.height)
+    axes = [_lengthways(box)] if elongated else [box, box.turned()]
+    ways = axes + [axis.upside_down() for axis in axes]
+    return max(ways, key=lambda way: (way.direction / direction).real)
+
+
+def _pieces(reading: Reading) -> Iterator[Piece]:
+    """Cuts a line at wide gaps. A gap that holds ink is text in a script that the network does not know."""
+    box = reading.box
+    if reading.confidence < LEGIBLE:
+        if box.width > SHORTEST_UNREAD_LINE * box.height and reading.is_inked(0, box.width):
+            yield Piece(UNREADABLE, box)
+            return
+    visible = [index for index, letter in enumerate(reading.text) if not letter.isspace()]
+    if not visible:
+        return
+    centres = [reading.centres[index] for index in visible]
+    pitch = median([after - before for before, after in pairwise(centres)] or [0])
+    wide = max(CELL_GAP * box.height, min(2.5 * pitch, UNREAD_GAP * box.height))
+    cuts = [place for place in range(1, len(centres)) if centres[place] - centres[place - 1] > wide]
+    for first, end in pairwise([0, *cuts, len(visible)]):
+        yield _cell(reading, visible[first], visible[end - 1] + 1)
+    for before, after in pairwise([0, *centres, box.width]):
+        start, stop = before + box.height / 4, after - box.height / 4
+        if after - before > UNREAD_GAP * box.height and reading.is_inked(start, stop):
+            yield Piece(UNREADABLE, box.part(start, stop))
+
+
+def _cell(reading: Reading, first: int, end: int) -> Piece:
+    centres, reach = reading.centres[first:end], reading.box.height * 0.7
+    start, stop = max(centres[0] - reach, 0), min(centres[-1] + reach, reading.box.width)
+    edges = [start, *((before + after) / 2 for before, after in pairwise(centres)), stop]
+    text = _WORD.sub(_with_letter_o, reading.text[first:end])
+    return Piece(text, reading.box.part(start, stop), tuple(edge - start for edge in edges))
+
+
+def _with_letter_o(word: re.Match[str]) -> str:
+    """Terminal fonts make `TOKEN` read as `T0KEN`, which no rule would take for a label."""
+    return word[0].replace("0", "O") if _ZERO_FOR_O.fullmatch(word[0]) else word[0]
