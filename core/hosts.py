@@ -13,6 +13,7 @@ from pii.core.calls import Switches, ToolCall, ToolKind
 if TYPE_CHECKING:
     from pii.core.events import Events
     from pii.core.setup import Setup
+    from pii.core.trial import Trial
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,8 @@ class Host:
     setup: Callable[[], Setup] = field(repr=False)
     """Installing. It and `events` are built on demand, so that listing hosts imports little."""
     events: Callable[[], Events] = field(repr=False)
+    trial: Callable[[], Trial] | None = field(default=None, repr=False)
+    """Running the host offline. Without it, `pii verify` cannot try this host."""
 
     def call(self, tool: str, arguments: Mapping[str, Any], cwd: Path) -> ToolCall:
         kind, subject = self.tools.get(tool, (ToolKind.OUTBOUND, ""))

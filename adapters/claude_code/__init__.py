@@ -37,4 +37,5 @@ HOST = Host(
     },
     setup=on_demand("pii.adapters.claude_code.setup:ClaudeCodeSetup"),
     events=on_demand("pii.adapters.claude_code.events:ClaudeCodeEvents"),
+    trial=on_demand("pii.adapters.claude_code.trial:ClaudeCodeTrial"),
 )

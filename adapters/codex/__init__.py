@@ -31,4 +31,5 @@ HOST = Host(
     },
     setup=on_demand("pii.adapters.codex.setup:CodexSetup"),
     events=on_demand("pii.adapters.codex.events:CodexEvents"),
+    trial=on_demand("pii.adapters.codex.trial:CodexTrial"),
 )

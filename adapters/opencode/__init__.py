@@ -30,4 +30,5 @@ HOST = Host(
     },
     setup=on_demand("pii.adapters.opencode.setup:OpenCodeSetup"),
     events=on_demand("pii.adapters.shim_events:ShimEvents"),
+    trial=on_demand("pii.adapters.opencode.trial:OpenCodeTrial"),
 )

@@ -29,4 +29,5 @@ HOST = Host(
     },
     setup=on_demand("pii.adapters.pi.setup:PiSetup"),
     events=on_demand("pii.adapters.shim_events:ShimEvents"),
+    trial=on_demand("pii.adapters.pi.trial:PiTrial"),
 )

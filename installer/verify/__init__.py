@@ -1,0 +1,1 @@
+"""Runs real hosts against a scripted provider on this machine, for `pii verify` and the tests."""

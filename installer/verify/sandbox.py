@@ -1,0 +1,159 @@
+"""A real host in a throwaway home, with dummy keys and no way past the scripted provider."""
+
+import os
+import shutil
+import signal
+import subprocess
+import tempfile
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, Self
+
+from pii.core.errors import PiiError, unknown_name
+from pii.core.hosts import Host
+from pii.core.launch import pii_command
+from pii.core.trial import Site
+from pii.installer.verify.provider import Provider
+from pii.installer.verify.script import Reply, Step
+
+TIMEOUT_SECONDS = 180
+Finished = subprocess.CompletedProcess[str]
+
+
+class Sandbox:
+    def __init__(
+        self,
+        host: Host,
+        provider: Provider,
+        variants: Iterable[str] = (),
+        *,
+        user: str = "user",
+        variables: Mapping[str, str] | None = None,
+    ) -> None:
+        if not host.trial:
+            raise PiiError(f"{host.title} has no offline trial.", "Ask its plugin's author to add one.")
+        self.host, self.provider, self.trial = host, provider, host.trial()
+        chosen = frozenset(variants)
+        for variant in chosen.difference(self.trial.variants):
+            raise unknown_name("variant", variant, self.trial.variants)
+        self.root = Path(tempfile.mkdtemp(prefix="pii-")).resolve()
+        self.home = self.root / "home" / user
+        self.project = self.home / "shop"
+        self.site = Site(self.home, self.project, provider.url, chosen)
+        self.environment = {**self._clean_environment(), **(variables or {})}
+
+    def __enter__(self) -> Self:
+        self.project.mkdir(parents=True)
+        (self.root / "tmp").mkdir()
+        self.environment |= self.trial.prepare(self.site)
+        self.execute(["git", "init", "--quiet", "--initial-branch=main"]).check_returncode()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        try:
+            if any(self.home.rglob("service.lock")):
+                self.pii("service", "stop")
+        finally:
+            shutil.rmtree(self.root, ignore_errors=True)
+
+    def put(self, name: str, content: str) -> Path:
+        """Makes a file in the project."""
+        path = self.project / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode())
+        return path
+
+    def configure(self, toml: str) -> None:
+        """Call it before pii first runs here: a later loosening needs `pii policy trust`."""
+        Path(self.environment["PII_CONFIG"]).write_bytes(toml.encode())
+
+    def pii(self, *arguments: str, stdin: str = "") -> Finished:
+        return self.execute(pii_command(*arguments), stdin)
+
+    def install(self, *flags: str) -> Finished:
+        finished = self.pii("install", "--target", self.host.name, "--yes", *flags)
+        if finished.returncode:
+            said = (finished.stdout + finished.stderr).strip()
+            raise PiiError(f"Installing into a throwaway home failed:\n{said}\n", "Run `pii doctor`.")
+        return finished
+
+    def run(
+        self,
+        prompt: str,
+        *steps: Step,
+        flags: Sequence[str] = (),
+        resume: bool = False,
+        timeout: float = TIMEOUT_SECONDS,
+    ) -> Finished:
+        """One headless turn of the host, in which the model takes `steps`."""
+        self.provider.script(*steps)
+        command = [self.host.switches.program, *self.trial.headless(prompt, flags, resume)]
+        finished = self.execute(command, timeout=timeout)
+        self.provider.raise_error()
+        return finished
+
+    def execute(self, command: Sequence[str], stdin: str = "", timeout: float = TIMEOUT_SECONDS) -> Finished:
+        with self.start(command) as process:
+            try:
+                output = process.communicate(stdin, timeout)
+            except subprocess.TimeoutExpired:
+                cause = f"`{Path(command[0]).name}` did not finish in {timeout:g} seconds."
+                raise PiiError(cause, "Run `pii doctor`, then try again.") from None
+            finally:
+                # Hosts start helpers. The service has a session of its own, and lives on.
+                with suppress(ProcessLookupError, PermissionError):
+                    os.killpg(process.pid, signal.SIGKILL)
+        return subprocess.CompletedProcess(command, process.returncode, *output)
+
+    def start(self, command: Sequence[str]) -> subprocess.Popen[str]:
+        """Starts a program in the project, with pipes. The caller ends it."""
+        if not shutil.which(command[0], path=self.environment["PATH"]):
+            raise PiiError(f"`{command[0]}` is not on PATH.", "Install it, or add its folder to PATH.")
+        pipe = subprocess.PIPE
+        return subprocess.Popen(
+            command,
+            cwd=self.project,
+            env=self.environment,
+            stdin=pipe,
+            stdout=pipe,
+            stderr=pipe,
+            encoding="utf-8",
+            errors="replace",
+            start_new_session=True,
+        )
+
+    def shell(self, command: str) -> Reply:
+        """This and the methods below give a step in which the model calls this host's own tool."""
+        return Reply(calls=(self.trial.shell(self.site, command),))
+
+    def read(self, path: str | Path) -> Reply:
+        return Reply(calls=(self.trial.read(self.site, str(path)),))
+
+    def write(self, path: str | Path, content: str) -> Reply:
+        return Reply(calls=(self.trial.write(self.site, str(path), content),))
+
+    def edit(self, path: str | Path, old: str, new: str) -> Reply:
+        return Reply(calls=(self.trial.edit(self.site, str(path), old, new),))
+
+    def mcp(self, server: str, tool: str, arguments: Mapping[str, Any]) -> Reply:
+        return Reply(calls=(self.trial.mcp(self.site, server, tool, arguments),))
+
+    def _clean_environment(self) -> dict[str, str]:
+        proxies = dict.fromkeys(("http_proxy", "https_proxy", "all_proxy"), self.provider.url)
+        proxies["no_proxy"] = "127.0.0.1,localhost"
+        return {
+            **proxies,
+            **{name.upper(): value for name, value in proxies.items()},
+            "PATH": os.environ.get("PATH", os.defpath),
+            "HOME": str(self.home),
+            "PWD": str(self.project),
+            "USER": self.home.name,
+            "LOGNAME": self.home.name,
+            "SHELL": shutil.which("bash") or "/bin/sh",
+            "LANG": "C.UTF-8",
+            # Some hosts refuse a home inside the temp folder, so that folder lies beside the home.
+            "TMPDIR": str(self.root / "tmp"),
+            "GIT_CONFIG_NOSYSTEM": "1",
+            "PII_CONFIG": str(self.root / "config.toml"),
+        }
