@@ -4,10 +4,18 @@ import sys
 
 
 def main() -> None:
-    from pii.cli.app import build_app
     from pii.core.errors import explain
 
     try:
+        if len(sys.argv) == 4 and sys.argv[1] == "hook":
+            # A hook has no time to load the command line's parser.
+            from pii.cli.pii_hook import run
+            from pii.core.paths import socket_file
+
+            sys.exit(run(sys.argv[2], sys.argv[3], str(socket_file())))
+
+        from pii.cli.app import build_app
+
         build_app()(prog_name="pii")
     except BrokenPipeError:
         sys.exit(2)

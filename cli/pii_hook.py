@@ -1,0 +1,67 @@
+"""The program that hosts run as a hook: `pii_hook.py HOST EVENT SOCKET`.
+
+It runs before every tool call, so it imports nothing that takes time, not even `json` or `os`. It passes the
+event to the service and prints the answer. On any failure it exits 2, which hosts take as "block".
+"""
+
+import _socket
+import posix
+import sys
+
+# What says where a host sends its requests, and whether it can ask the user.
+_VARIABLE_PREFIXES = (
+    b"ANTHROPIC_BASE_URL",
+    b"CLAUDE_CODE_USE_",
+    b"CLAUDE_CODE_ENTRYPOINT",
+    b"CLAUDE_PROJECT_DIR",
+)
+_UNREACHABLE = "pii: the service is not running and did not start, so this was blocked. Run `pii doctor`."
+
+
+def run(host: str, event: str, socket_path: str) -> int:
+    payload = sys.stdin.buffer.read()
+    try:
+        try:
+            accepted, answer = _exchange(host, event, socket_path, payload)
+        except OSError:
+            _start_service(socket_path)
+            accepted, answer = _exchange(host, event, socket_path, payload)
+    except Exception:  # The edge of the process: a crash would exit 1, which lets the call through.
+        accepted, answer = False, _UNREACHABLE.encode()
+    (sys.stdout if accepted else sys.stderr).buffer.write(answer)
+    return 0 if accepted else 2
+
+
+def _exchange(host: str, event: str, socket_path: str, payload: bytes) -> tuple[bool, bytes]:
+    wanted = [
+        name + b"=" + value for name, value in posix.environ.items() if name.startswith(_VARIABLE_PREFIXES)
+    ]
+    variables = b"\0".join(wanted).hex()
+    head = f"POST /hook/{host}/{event} HTTP/1.0\r\nx-pii-environment: {variables}\r\n"
+    connection = _socket.socket(_socket.AF_UNIX)
+    try:
+        connection.connect(socket_path)
+        connection.sendall(f"{head}content-length: {len(payload)}\r\n\r\n".encode() + payload)
+        response = b"".join(iter(lambda: connection.recv(1 << 20), b""))
+    finally:
+        connection.close()
+    headers, _, body = response.partition(b"\r\n\r\n")
+    # Hosts let a call through when its hook prints half an answer.
+    if b"content-length: %d\r\n" % len(body) not in headers + b"\r\n":
+        raise ConnectionError
+    return headers.startswith(b"HTTP/1.1 200"), body
+
+
+def _start_service(socket_path: str) -> None:
+    import os
+    import subprocess
+
+    # A host started from a desktop may lack the variable that moved the data folder.
+    data_home, folder = os.path.split(os.path.dirname(socket_path))
+    environment = os.environ | ({"XDG_DATA_HOME": data_home} if folder == "pii" else {})
+    command = [sys.executable, "-P", "-m", "pii", "service", "start"]
+    subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, env=environment, check=True)
+
+
+if __name__ == "__main__":
+    sys.exit(run(*sys.argv[1:]))

@@ -1,3 +1,45 @@
+"""`pii vault`."""
+
+from typing import Annotated
+
 import typer
 
+from pii.cli.confirm import Yes, confirm
+
 app = typer.Typer()
+vault = typer.Typer(help="See or erase the stored values.", no_args_is_help=True)
+app.add_typer(vault, name="vault")
+
+
+@vault.command()
+def stats() -> None:
+    """Count the stored values by category."""
+    from pii.core.store.keys import key_store
+    from pii.core.store.vault import KEEP_DAYS
+    from pii.service.client import ServiceClient
+
+    counts = ServiceClient().ask("text/vault-counts")
+    for category, count in {**counts, "total": sum(counts.values())}.items():
+        print(f"{count:>9,}  {category}")
+    key = {"keyring": "in the OS keyring", "file": "in an owner-only file", None: "in memory"}[key_store()]
+    print(f"The key is {key}. A value is erased {KEEP_DAYS} days after its last use.")
+
+
+@vault.command()
+def forget(
+    names: Annotated[list[str] | None, typer.Argument(help="Placeholders, values or categories.")] = None,
+    yes: Yes = False,
+) -> None:
+    """Erase some values. With no names, erase the vault, the cache, the log and the key."""
+    from pii.core.store.stores import erase_stores
+    from pii.service.client import ServiceClient
+
+    if not yes:
+        what = "these values" if names else "every stored value"
+        confirm(f"Erase {what}? Their placeholders in old conversations will no longer be restored.")
+    if names:
+        print(f"Erased {ServiceClient().ask('text/forget', names=names)}.")
+    else:
+        ServiceClient().stop()
+        erase_stores()
+        print("Erased everything.")

@@ -13,7 +13,7 @@ class PiiError(Exception):
         self.fix = fix
 
     def __str__(self) -> str:
-        return f"{self.cause} {self.fix}"
+        return f"{self.cause} {self.fix}".rstrip()
 
 
 def explain(error: BaseException) -> str:

@@ -25,7 +25,8 @@ class Host:
     """Each built-in tool's kind, and the argument that holds its command, patch or path."""
     setup: Callable[[], Setup] = field(repr=False)
     """Installing. It and `events` are built on demand, so that listing hosts imports little."""
-    events: Callable[[], Events] = field(repr=False)
+    events: Callable[[], Events] | None = field(default=None, repr=False)
+    """Hook commands and gateway traffic. A host whose shim calls the session API has neither."""
     trial: Callable[[], Trial] | None = field(default=None, repr=False)
     """Running the host offline. Without it, `pii verify` cannot try this host."""
 

@@ -38,7 +38,7 @@ def read_table(path: Path) -> Table:
 
 def to_policy(table: Table) -> Policy:
     defaults = Policy()
-    values = {}
+    values: Table = {}
     for key, value in table.items():
         if key not in (known := [field.name for field in fields(Policy)]):
             raise unknown_name("key", key, known)

@@ -49,20 +49,27 @@ class PolicySource:
         """Changes the file, keeping its comments. Other edits of the file stay unaccepted."""
         import tomlkit
 
+        read_table(self.config_file)
         held = _changed(self._held(), change)
         to_policy(held)
-        try:
-            read_table(self.config_file)
-            text = self.config_file.read_bytes().decode("utf-8-sig") if self.config_file.exists() else ""
-        except PiiError:
-            if change is not reset:
-                raise
-            self.config_file.replace(self.config_file.with_suffix(".broken"))
-            text = ""
+        text = self.config_file.read_bytes().decode("utf-8-sig") if self.config_file.exists() else ""
         document = tomlkit.parse(text)
         change(document)
         write_atomically(self.config_file, tomlkit.dumps(document).encode())
         accept(self.config_file, held)
+
+    def set_aside_if_broken(self) -> Path | None:
+        """Puts the last accepted policy in the place of a file that cannot be read, and keeps that file."""
+        import tomlkit
+
+        try:
+            read_table(self.config_file)
+        except PiiError:
+            kept = self.config_file.with_suffix(".broken")
+            write_atomically(kept, self.config_file.read_bytes())
+            write_atomically(self.config_file, tomlkit.dumps(accepted_table(self.config_file) or {}).encode())
+            return kept
+        return None
 
     def set_preset(self, name: str) -> None:
         self.apply(use_preset(name))
@@ -126,9 +133,9 @@ def add_to_list(key: str, value: str) -> Change:
 
 
 def reset(table: MutableMapping[str, Any]) -> None:
-    """Back to the default policy. How pii runs on this machine stays."""
-    for key in [key for key in table if key not in ("detector", "vault", "log", "plugins")]:
-        del table[key]
+    """Default modes and levels. The user's own lists stay, and so does how pii runs on this machine."""
+    for key in ("preset", "categories", "threshold", "thresholds", "rules"):
+        table.pop(key, None)
 
 
 def _changed(table: Table, change: Change) -> Table:

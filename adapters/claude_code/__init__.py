@@ -3,10 +3,18 @@
 from pii.core.calls import Switches, ToolKind
 from pii.core.hosts import Host, on_demand
 
-_SCREEN = ("AskUserQuestion", "TodoWrite", "TaskCreate", "TaskUpdate", "EnterPlanMode", "ExitPlanMode")
+_SCREEN = (
+    "AskUserQuestion",
+    "TodoWrite",
+    "TaskCreate",
+    "TaskUpdate",
+    "EnterPlanMode",
+    "ExitPlanMode",
+    "ReportFindings",
+)
 _MODEL = (
     *("Agent", "Task", "SendMessage", "Skill", "ToolSearch", "Workflow", "TaskOutput", "TaskStop"),
-    *("TaskGet", "TaskList", "CronCreate", "CronDelete", "CronList", "ScheduleWakeup"),
+    *("TaskGet", "TaskList", "CronCreate", "CronDelete", "ListAgents", "CronList", "ScheduleWakeup"),
 )
 
 HOST = Host(

@@ -29,6 +29,5 @@ HOST = Host(
         "bash": (ToolKind.SHELL, "command"),
     },
     setup=on_demand("pii.adapters.opencode.setup:OpenCodeSetup"),
-    events=on_demand("pii.adapters.shim_events:ShimEvents"),
     trial=on_demand("pii.adapters.opencode.trial:OpenCodeTrial"),
 )

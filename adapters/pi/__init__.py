@@ -28,6 +28,5 @@ HOST = Host(
         "powershell": (ToolKind.POWERSHELL, "command"),
     },
     setup=on_demand("pii.adapters.pi.setup:PiSetup"),
-    events=on_demand("pii.adapters.shim_events:ShimEvents"),
     trial=on_demand("pii.adapters.pi.trial:PiTrial"),
 )

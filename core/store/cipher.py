@@ -27,7 +27,7 @@ class Cipher:
         except (InvalidTag, ValueError) as error:
             raise PiiError(
                 "Stored data is damaged, or was written with another key.",
-                "Put back the key or the data folder from a backup, or start anew with `pii vault forget --all`.",
+                "Put the data folder back from a backup, or start anew with `pii vault forget`.",
             ) from error
 
     def digest(self, *parts: str) -> bytes:

@@ -97,5 +97,5 @@ def _locked_keyring() -> PiiError:
 def _lost(why: str) -> PiiError:
     return PiiError(
         f"The vault's key cannot be read: {why}. The vault was left as it is.",
-        "Put the key back from a backup, or start anew with `pii vault forget --all`.",
+        "Put the key back from a backup, or start anew with `pii vault forget`.",
     )

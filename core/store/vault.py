@@ -17,7 +17,7 @@ from pii.core.store.database import Database
 KEEP_DAYS = 90
 
 _ALPHABET = string.ascii_lowercase + string.digits
-_REPAIR = "Put it back from a backup, or start anew with `pii vault forget --all`."
+_REPAIR = "Put it back from a backup, or start anew with `pii vault forget`."
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS entries (
     digest BLOB PRIMARY KEY, placeholder TEXT NOT NULL UNIQUE, category TEXT NOT NULL,

@@ -1,0 +1,69 @@
+"""Claude Code's hooks and requests. The gateway restores tool calls; the hooks vouch for it and ask."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from pii.adapters.claude_code import HOST, requests
+from pii.adapters.claude_code.tool_calls import after_tool, before_tool, can_ask, settle
+from pii.adapters.claude_code.turn import turn_of
+from pii.core.errors import PiiError
+from pii.core.events import Exchange, Handled, Hook, ProviderRequest
+from pii.core.protector import Protector
+from pii.core.session import prompts
+from pii.core.session.session import Session
+
+_DOWNLOAD_WAIT_SECONDS = 60
+_CLOUD_SWITCHES = ("CLAUDE_CODE_USE_BEDROCK", "CLAUDE_CODE_USE_VERTEX", "CLAUDE_CODE_USE_FOUNDRY")
+
+
+class ClaudeCodeEvents:
+    def on_hook(self, hook: Hook, protector: Protector) -> Mapping[str, Any] | None:
+        session = protector.session(HOST.name, hook.payload["session_id"], hook.payload.get("cwd"))
+        if hook.event == "UserPromptSubmit":
+            return _before_prompt(hook, session)
+        if hook.event == "PreToolUse":
+            return before_tool(hook, session)
+        if hook.event in ("PostToolUse", "PostToolUseFailure"):
+            return after_tool(hook, session)
+        return None
+
+    def on_request(self, request: ProviderRequest, protector: Protector) -> Exchange | None:
+        conversation_id = request.headers.get("x-claude-code-session-id")
+        if conversation_id is None or not isinstance(request.body, dict):
+            return None
+        session = protector.session(HOST.name, conversation_id)
+        if session.conversation.cwd is None:
+            session.conversation.cwd = requests.working_folder(request.body)
+        is_subagent = "x-claude-code-agent-id" in request.headers
+        is_summary = requests.asks_for_summary(request.body)
+        turn = turn_of(session)
+        if not is_subagent and not is_summary and (opening := requests.turn_opening(request)):
+            turn.begin(opening)
+        return Exchange(
+            session,
+            shows_text=not is_subagent and not is_summary and not requests.is_tool_work(request.body),
+            released=turn.take_search_release() if requests.is_web_search(request.body) else (),
+            settle=lambda call_id, name, arguments: settle(session, call_id, name, arguments),
+        )
+
+
+def _before_prompt(hook: Hook, session: Session) -> Mapping[str, Any] | None:
+    prompt = hook.payload.get("prompt", "")
+    if "agent_id" not in hook.payload and (answer := prompts.answer_command(session, prompt)) is not None:
+        raise Handled(answer)
+    _confirm_route(hook)
+    prompts.admit(session, prompt, _DOWNLOAD_WAIT_SECONDS)
+    turn_of(session).check_in(can_ask(hook))
+    if session.conversation.paused:
+        return {"systemMessage": "pii 🔓 paused: this prompt is sent unmasked."}
+    return None
+
+
+def _confirm_route(hook: Hook) -> None:
+    through_cloud = any(hook.environment.get(name, "") not in ("", "0", "false") for name in _CLOUD_SWITCHES)
+    if through_cloud or not hook.gateway().is_gateway(hook.environment.get("ANTHROPIC_BASE_URL", "")):
+        raise PiiError(
+            "Claude Code is not using the gateway, so this prompt would go out unmasked.",
+            "Restart Claude Code, or run `pii doctor` to find the setting that overrides it. "
+            "If the base URL cannot be changed, run `pii install --no-gateway`.",
+        )

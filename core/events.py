@@ -1,0 +1,69 @@
+"""What an adapter answers when its host calls a hook, or sends a request through the gateway."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Protocol
+
+from pii.core.errors import PiiError
+from pii.core.placeholders import Entry
+from pii.core.protector import Protector
+from pii.core.routes import Routes
+from pii.core.session.session import Session
+
+
+@dataclass(frozen=True, repr=False)
+class Hook:
+    event: str
+    payload: Mapping[str, Any]
+    environment: Mapping[str, str]
+    direct: bool
+    """Whether the host was installed with `--no-gateway`."""
+    gateway: Callable[[], Routes]
+    """The routes, after making sure that this service holds their port."""
+
+
+class Handled(PiiError):
+    """Stops a prompt that was meant for pii, and shows the answer."""
+
+    def __init__(self, answer: str) -> None:
+        super().__init__(answer, "")
+
+
+@dataclass(frozen=True, repr=False)
+class ProviderRequest:
+    path: str
+    headers: Mapping[str, str]
+    """With names in lower case."""
+    body: Any
+
+
+class Settled(NamedTuple):
+    """The tool call that the host gets in place of the model's."""
+
+    name: str
+    arguments: Mapping[str, Any]
+    refusal: str = ""
+    """If not empty, what the model gets as the call's result."""
+
+
+@dataclass(frozen=True, repr=False)
+class Exchange:
+    """How the gateway treats one request and its reply."""
+
+    session: Session
+    shows_text: bool = True
+    """False for a summary or a subagent's report, which returns to a model inside another block."""
+    released: tuple[Entry, ...] = ()
+    """Values that the user let this one request carry."""
+    settle: Callable[[str, str, Mapping[str, Any]], Settled] | None = None
+    """Takes a tool call's id, name and arguments. Without it, calls keep their placeholders."""
+    default_url: str = ""
+    """Where the request goes if the user has no base URL, when its format does not tell."""
+
+
+class Events(Protocol):
+    def on_hook(self, hook: Hook, protector: Protector) -> Mapping[str, Any] | None:
+        """What the hook prints. To block, raise: the hook then exits 2 with the reason."""
+
+    def on_request(self, request: ProviderRequest, protector: Protector) -> Exchange | None:
+        """None for a request that is not the host's own, such as one from a script that it started."""

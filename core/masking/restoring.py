@@ -1,0 +1,51 @@
+"""Puts values back into text that is read, whole or as it streams. The guard restores tool calls."""
+
+import re
+from collections.abc import Callable, Mapping
+from typing import Literal
+
+from pii.core.placeholders import TAG_LENGTH, Entry
+
+# Models escape underscores for Markdown.
+_WRITTEN = re.compile(rf"PII\\?_[A-Z]{{2,16}}\\?_[a-z0-9]{{{TAG_LENGTH}}}")
+_BEGUN = re.compile(
+    rf"(?:PII\\?_[A-Z]{{2,16}}\\?_[a-z0-9]{{0,{TAG_LENGTH - 1}}}|PII\\?_[A-Z]{{0,16}}\\?|PII\\?|PI?)\Z"
+)
+_LONGEST = 32
+
+
+def written_placeholders(text: str) -> set[str]:
+    return {written.replace("\\", "") for written in _WRITTEN.findall(text)}
+
+
+def substituted(text: str, entries: Mapping[str, Entry], form: Literal["exact", "decoded"]) -> str:
+    """A placeholder that was never issued stays as it is: a near match would be another's value."""
+    values = {placeholder: getattr(entry, form) for placeholder, entry in entries.items()}
+    return (
+        _WRITTEN.sub(lambda match: values.get(match[0].replace("\\", ""), match[0]), text) if values else text
+    )
+
+
+class StreamRestorer:
+    """Holds back only what could be the start of a placeholder."""
+
+    def __init__(self, show: Callable[[str], str]) -> None:
+        self._show = show
+        self._held = ""
+        self._written: list[str] = []
+
+    @property
+    def written(self) -> str:
+        return "".join(self._written)
+
+    def feed(self, piece: str) -> str:
+        self._written.append(piece)
+        text = self._held + piece
+        begun = _BEGUN.search(text, max(len(text) - _LONGEST, 0))
+        cut = begun.start() if begun else len(text)
+        self._held = text[cut:]
+        return self._show(text[:cut])
+
+    def close(self) -> str:
+        held, self._held = self._held, ""
+        return held

@@ -1,0 +1,1 @@
+"""One conversation: its state, its consents and its commands."""

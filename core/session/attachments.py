@@ -1,0 +1,73 @@
+"""Pictures and PDFs in a conversation. Each is read once, and then sent as the same bytes."""
+
+import base64
+import binascii
+from typing import NamedTuple
+
+from pii.core.masking.audit import mask_events
+from pii.core.masking.masker import Block, Swap
+from pii.core.media.reader import MaskedMedia, Withheld
+from pii.core.session.session import Session
+from pii.core.spans import Span
+
+
+class Attachment(NamedTuple):
+    text: str
+    """To send beside the picture, or in place of what has none. It may be empty."""
+    picture: str = ""
+    """In base64."""
+    media_type: str = ""
+
+
+def withheld(reason: str) -> Attachment:
+    return Attachment(f"[pii withheld an attachment: {reason}]")
+
+
+def mask_attachment(session: Session, encoded: str) -> Attachment | None:
+    """None while the conversation is paused, when the attachment goes as it is."""
+    session.wait_for_models()
+    key = "attachment", session.policy.fingerprint, encoded
+    attachment: Attachment | None = session.bench.recent.get((session.conversation.id, key))
+    if attachment is None:
+        if stored := session.history.get(*key):
+            attachment = Attachment(*stored)
+        elif session.conversation.paused:
+            return None
+        else:
+            attachment = _read(session, encoded)
+            session.history.put(*key, value=attachment)
+        session.bench.recent.put((session.conversation.id, key), attachment, 2 * len(encoded))
+    return attachment
+
+
+def mask_media(session: Session, data: bytes) -> MaskedMedia:
+    session.wait_for_models()
+    masker = session.bench.masker
+    swaps: list[Swap] = []
+
+    def issue(text: str, span: Span) -> str:
+        swaps.extend(masker.swaps([Block(text)], [[span]])[0])
+        return swaps[-1].placeholder
+
+    masked = session.workshop.media.mask(
+        data,
+        lambda text: masker.find([Block(text)], session.policy)[0],
+        issue,
+        digits=session.policy.masks("account"),
+    )
+    session.conversation.masked.update((swap.placeholder, swap.category) for swap in swaps)
+    session.log(mask_events(swaps))
+    return masked
+
+
+def _read(session: Session, encoded: str) -> Attachment:
+    try:
+        masked = mask_media(session, base64.b64decode(encoded))
+    except Withheld as error:
+        return withheld(str(error))
+    except binascii.Error:
+        return withheld("It is not valid base64.")
+    if masked.picture is None:
+        return Attachment(masked.text or "[This document holds no text.]")
+    text = masked.text and f"[The text of this picture, with placeholders:]\n{masked.text}"
+    return Attachment(text, base64.b64encode(masked.picture).decode(), masked.media_type)

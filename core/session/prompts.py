@@ -1,0 +1,67 @@
+"""What happens to a prompt that the user typed, before the host sends it."""
+
+import re
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from pii.core.errors import PiiError
+from pii.core.policy import CATEGORIES
+from pii.core.policy_source import set_modes
+from pii.core.session.commands import run_command
+from pii.core.session.session import Session
+from pii.core.session.state import state_of
+
+ASK_CHOICES = ("Mask it", "Send it readable", "Stop asking and mask")
+
+_COMMAND = re.compile(r"\s*(?:pii:|/pii\b)(.*)", re.IGNORECASE | re.DOTALL)
+_AS_IT_IS = re.compile(r"\s*pii!", re.IGNORECASE)
+
+
+class Question(NamedTuple):
+    value: str
+    category: str
+
+    @property
+    def text(self) -> str:
+        return f"pii: your prompt holds the {self.category} {self.value}. What should the model see?"
+
+
+def answer_command(session: Session, prompt: str) -> str | None:
+    """The answer, if the prompt is a command. Such a prompt must not be sent."""
+    command = _COMMAND.fullmatch(prompt)
+    return command and run_command(session, command[1]).as_typed()
+
+
+def goes_as_it_is(prompt: str) -> bool:
+    return bool(_AS_IT_IS.match(prompt))
+
+
+def admit(session: Session, prompt: str, wait_seconds: float) -> None:
+    """Raises, with the reason, if the prompt could not be masked now."""
+    session.conversation.blocked_by = ""
+    session.bench  # noqa: B018 - opening the vault is the check.
+    if not session.wait_for_models(wait_seconds):
+        raise PiiError(
+            f"{state_of(session).line}. The prompt was not sent.",
+            "Send it again in a while, or type `pii: rules-only` to go on with weaker detection.",
+        )
+    if goes_as_it_is(prompt):
+        session.mask_except(prompt, None)
+
+
+def questions_about(session: Session, prompt: str) -> list[Question]:
+    """One for each value whose category is in `ask` mode. A value that nobody answers about is masked."""
+    asked = {category for category in CATEGORIES if session.policy.mode(category) == "ask"}
+    if not asked or session.conversation.paused or goes_as_it_is(prompt):
+        return []
+    found = (Question(prompt[span.start : span.end], span.category) for span in session.preview(prompt))
+    return [question for question in dict.fromkeys(found) if question.category in asked]
+
+
+def take_answers(session: Session, prompt: str, answers: Mapping[str, str]) -> None:
+    """`answers` gives one of `ASK_CHOICES` for each question's text."""
+    _, send_readable, stop_asking = ASK_CHOICES
+    chosen = {question: answers.get(question.text) for question in questions_about(session, prompt)}
+    session.mask_except(prompt, [question.value for question in chosen if chosen[question] == send_readable])
+    if settled := [question.category for question in chosen if chosen[question] == stop_asking]:
+        session.policies.apply(set_modes(settled, "mask"))

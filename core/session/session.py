@@ -1,0 +1,136 @@
+"""Masks and restores text for one conversation, under the policy in force."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
+from functools import cached_property
+
+from pii.core.detect.engine import is_distinctive
+from pii.core.detect.overlaps import merged
+from pii.core.masking.audit import mask_events
+from pii.core.masking.masker import Block, Swap, swapped, without
+from pii.core.masking.restoring import substituted, written_placeholders
+from pii.core.placeholders import Entry
+from pii.core.policy import Policy
+from pii.core.policy_source import PolicySource
+from pii.core.session.conversation import Conversation
+from pii.core.session.history import History
+from pii.core.spans import Span
+from pii.core.store.log import Event
+from pii.core.workshop import Bench, Workshop
+
+
+class Session:
+    def __init__(self, conversation: Conversation, workshop: Workshop, policies: PolicySource) -> None:
+        self.conversation = conversation
+        self.workshop = workshop
+        self.policies = policies
+
+    @cached_property
+    def policy(self) -> Policy:
+        policy = self.policies.current(self.conversation.cwd).policy
+        return replace(policy, detector="rules") if self.conversation.rules_only else policy
+
+    @cached_property
+    def bench(self) -> Bench:
+        return self.workshop.bench(self.policy)
+
+    @cached_property
+    def history(self) -> History:
+        return History(self.bench.stores, self.conversation.id, self.policy)
+
+    def wait_for_models(self, seconds: float = float("inf")) -> bool:
+        if self.policy.detector == "rules":
+            return True
+        ready = self.workshop.models.wait(lambda: not self.conversation.rules_only, seconds)
+        if self.conversation.rules_only:
+            del self.policy
+            self.__dict__.pop("history", None)
+        return ready
+
+    def recall(self, block: Block) -> str | None:
+        """The masked text, if this conversation sent the block lately."""
+        masked: str | None = self.bench.recent.get((self.conversation.id, self.policy.fingerprint, block))
+        return masked
+
+    def mask(self, blocks: Iterable[Block]) -> dict[Block, str]:
+        wanted = list(dict.fromkeys(blocks))
+        swaps = self.history.frozen(wanted)
+        unseen = [block for block in wanted if block not in swaps]
+        if self.conversation.paused:
+            return {block: block.text for block in unseen} | self._sent(swaps)
+        if unseen:
+            swaps |= self._mask_afresh(unseen)
+        return self._sent(swaps)
+
+    def mask_text(self, text: str, encoding: str = "utf_8") -> str:
+        block = Block(text, encoding=encoding)
+        return self.mask([block])[block]
+
+    def mask_except(self, text: str, readable: Collection[str] | None) -> None:
+        """Settles how a prompt will be sent: with the `readable` values as they are, or all of it."""
+        blocks = list({Block(text), Block(text.strip())})
+        if readable is None:
+            self.history.freeze(swaps := {block: list[Swap]() for block in blocks})
+            self.log([Event("release", rule="typed-prompt")])
+        else:
+            swaps = self._mask_afresh(blocks, readable)
+        self._sent(swaps)
+
+    def _mask_afresh(
+        self, blocks: Sequence[Block], readable: Collection[str] = ()
+    ) -> dict[Block, list[Swap]]:
+        self.wait_for_models()
+        found = self.bench.masker.find(blocks, self.policy)
+        if readable:
+            found = [without(spans, block.text, readable) for block, spans in zip(blocks, found, strict=True)]
+        swaps = dict(zip(blocks, self.bench.masker.swaps(blocks, found), strict=True))
+        self.history.freeze(swaps)
+        self.log(mask_events(swap for some in swaps.values() for swap in some))
+        return swaps
+
+    def _sent(self, swaps: dict[Block, list[Swap]]) -> dict[Block, str]:
+        masked = {block: swapped(block.text, found) for block, found in swaps.items()}
+        if self.conversation.id:
+            for block, text in masked.items():
+                key = self.conversation.id, self.policy.fingerprint, block
+                self.bench.recent.put(key, text, len(block.text) + len(text))
+                self.conversation.masked.update((swap.placeholder, swap.category) for swap in swaps[block])
+        return masked
+
+    def preview(self, text: str) -> list[Span]:
+        """What masking would find. Nothing is stored."""
+        self.wait_for_models()
+        return self._with_known(text, self.workshop.detectors.find([text], self.policy)[0])
+
+    def find(self, text: str) -> list[Span]:
+        """Like `preview`, but quick, since it runs no model. With `lookup`, it is what the guard needs."""
+        return self._with_known(text, self.workshop.detectors.find_by_rules(text, self.policy))
+
+    def _with_known(self, text: str, spans: list[Span]) -> list[Span]:
+        known = self.bench.finder.known([text], self.policy)[0]
+        return self.bench.masker.outside_placeholders(text, merged([*spans, *known]))
+
+    def lookup(self, placeholder: str) -> Entry | None:
+        return self.bench.stores.vault.lookup(placeholder)
+
+    def entries_in(self, text: str) -> dict[str, Entry]:
+        return self.bench.stores.vault.lookup_all(written_placeholders(text))
+
+    def show(self, written: str) -> str:
+        """Text for the screen."""
+        return substituted(written, self.entries_in(written), "decoded")
+
+    def show_reply(self, written: str) -> str:
+        """Like `show`, for a whole reply that the host will store and send back."""
+        shown = self.show(written)
+        if not self.conversation.paused:
+            self.history.remember_reply(shown, written)
+        entries = self.entries_in(written).values()
+        self.conversation.shown_words.update(
+            entry.placeholder for entry in entries if not is_distinctive(entry.decoded, entry.category)
+        )
+        self.log(Event("restore", entry.category, "screen", 1, entry.placeholder) for entry in entries)
+        return shown
+
+    def log(self, events: Iterable[Event]) -> None:
+        self.workshop.log(self.conversation.host, events, self.policy)

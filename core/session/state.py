@@ -1,0 +1,40 @@
+"""The one short line that tells the user whether they are protected."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from pii.core.errors import PiiError
+from pii.core.session.session import Session
+
+
+class State(NamedTuple):
+    line: str
+    detail: str = ""
+    """Something to know or do, with its fix."""
+    waiting: bool = False
+    """Whether a prompt would wait for the models' download."""
+
+
+def state_of(session: Session) -> State:
+    conversation, models = session.conversation, session.workshop.models
+    try:
+        pending = session.policies.current(conversation.cwd).pending
+        session.bench  # noqa: B018 - opening the vault is the check.
+    except PiiError as error:
+        return State("⚠ blocking", str(error))
+    if conversation.paused:
+        return State("🔓 paused", "/pii resume turns masking back on.")
+    if session.policy.detector == "models":
+        if models.progress:
+            return State(f"⏳ {models.progress}", "/pii rules-only goes on without it.", models.downloading)
+        if models.failure:
+            return State("⚠ blocking", models.failure)
+    if conversation.blocked_by:
+        return State("⚠ blocking", conversation.blocked_by)
+    line = f"🔒 {len(conversation.masked)}" + (" rules only" if session.policy.detector == "rules" else "")
+    return State(line, "A looser policy is not in force until you accept it: /pii trust" if pending else "")
+
+
+def counts_by_category(session: Session) -> str:
+    counts = Counter(list(session.conversation.masked.values()))
+    return ", ".join(f"{count} {category}" for category, count in counts.most_common())

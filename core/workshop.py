@@ -1,0 +1,76 @@
+"""The heavy parts that all conversations share. Each is built when it is first needed."""
+
+import threading
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+from pii.core import paths
+from pii.core.calls import Switches
+from pii.core.guard.engine import Guard, built_in_rules
+from pii.core.masking.finder import Detectors, Finder
+from pii.core.masking.masker import Masker
+from pii.core.masking.recent import Recent
+from pii.core.media.reader import MediaReader
+from pii.core.model_supply import ModelSupply
+from pii.core.plugins import plugin_manager
+from pii.core.policy import Policy
+from pii.core.store.log import Event
+from pii.core.store.stores import Stores, open_stores
+
+
+@dataclass(frozen=True)
+class Bench:
+    """The stores, and what works on them."""
+
+    stores: Stores
+    finder: Finder
+    masker: Masker
+    recent: Recent[Any]
+
+
+class Workshop:
+    def __init__(self, switches: Sequence[Switches]) -> None:
+        self.models = ModelSupply(paths.model_dir())
+        self.detectors = Detectors(self.models.plugin)
+        self.media = MediaReader()
+        self._switches = switches
+        self._guards = lru_cache(4)(self._build_guard)
+        self._benches: dict[str, Bench] = {}
+        self._lock = threading.Lock()
+
+    @property
+    def holds_unsaved_values(self) -> bool:
+        return "memory" in self._benches
+
+    def bench(self, policy: Policy) -> Bench:
+        """A vault that fails to open is tried again next time, so unlocking the keyring is enough."""
+        with self._lock:
+            if policy.vault not in self._benches:
+                stores = open_stores(on_disk=policy.vault == "disk")
+                finder = Finder(self.detectors, stores)
+                self._benches[policy.vault] = Bench(stores, finder, Masker(finder, stores.vault), Recent())
+            return self._benches[policy.vault]
+
+    def guard(self, policy: Policy) -> Guard:
+        return self._guards(policy.plugins)
+
+    def log(self, host: str, events: Iterable[Event], policy: Policy) -> None:
+        if policy.log and (rows := list(events)):
+            self.bench(policy).stores.log.append(host, rows)
+
+    def tidy(self) -> None:
+        """Expires old entries, and lets go of all that can be read again from disk."""
+        for bench in list(self._benches.values()):
+            bench.stores.vault.expire()
+            bench.stores.cache.expire()
+            bench.finder.unload()
+            bench.recent.clear()
+
+    def close(self) -> None:
+        self.models.plugin.close()
+        self.media.close()
+
+    def _build_guard(self, plugins: tuple[str, ...]) -> Guard:
+        return Guard(plugin_manager(built_in_rules(), plugins), self._switches)

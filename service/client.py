@@ -1,0 +1,97 @@
+"""The command line's end of the control socket. It starts the service when that is needed."""
+
+import json
+import os
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Sequence
+from http import HTTPStatus
+from http.client import HTTPConnection, HTTPException
+from typing import Any
+
+from pii.core import paths
+from pii.core.errors import PiiError
+from pii.core.files import locked
+from pii.core.spans import Span
+
+_START_SECONDS = 30
+
+
+class ServiceClient:
+    def running(self) -> dict[str, Any] | None:
+        """The service's state. It never starts the service."""
+        try:
+            return dict(self._send("service/state", {}, seconds=_START_SECONDS))
+        except (OSError, HTTPException):
+            return None
+
+    def start(self) -> dict[str, Any]:
+        if state := self.running():
+            return state
+        with locked(paths.data_dir() / "start.lock"):
+            deadline = time.monotonic() + _START_SECONDS
+            process = None
+            while (state := self.running()) is None:
+                if time.monotonic() > deadline or (process and process.poll() == 1):
+                    raise PiiError("The service did not start.", "Run `pii service run` to see why.")
+                # A service that is winding down holds the lock a little longer.
+                if process is None or process.poll() is not None:
+                    process = _spawn()
+                time.sleep(0.02)
+        return state
+
+    def stop(self) -> bool:
+        """Returns once it has let go of its port and files. False if none was running."""
+        if self.running() is None:
+            return False
+        self._send("service/stop", {})
+        with locked(paths.data_dir() / "service.lock"):
+            return True
+
+    def warm(self) -> None:
+        self.ask("service/warm")
+
+    def detect(self, texts: Sequence[str]) -> list[list[Span]]:
+        return [list(map(Span._make, spans)) for spans in self.ask("text/detect", texts=texts)]
+
+    def ask(self, verb: str, **payload: object) -> Any:
+        payload |= {"cwd": os.getcwd(), "config": str(paths.config_file())}
+        try:
+            try:
+                return self._send(verb, payload)
+            except (FileNotFoundError, ConnectionRefusedError):
+                self.start()
+                return self._send(verb, payload)
+        except (ConnectionError, HTTPException) as error:
+            raise PiiError("The service stopped before it answered.", "Try again.") from error
+
+    def _send(self, verb: str, payload: object, seconds: float | None = None) -> Any:
+        connection = HTTPConnection("pii")
+        with socket.socket(socket.AF_UNIX) as connection.sock:
+            connection.sock.settimeout(seconds)
+            connection.sock.connect(str(paths.socket_file()))
+            body = json.dumps(payload, ensure_ascii=False).encode(errors="backslashreplace")
+            connection.request("POST", f"/{verb}", body)
+            response = connection.getresponse()
+            answer = response.read()
+        if response.status != HTTPStatus.OK:
+            raise PiiError(answer.decode().removeprefix("pii: "), "")
+        return json.loads(answer or "null")
+
+
+def _spawn() -> subprocess.Popen[bytes]:
+    quiet = subprocess.DEVNULL
+    command = [sys.executable, "-P", "-m", "pii.service.main"]
+    # The service leaves the caller's folder, so relative settings are resolved here.
+    folders = {"PII_CONFIG": str(paths.config_file()), "PII_MODEL_DIR": str(paths.model_dir())}
+    return subprocess.Popen(
+        command,
+        stdin=quiet,
+        stdout=quiet,
+        stderr=quiet,
+        cwd="/",
+        env=os.environ | folders,
+        start_new_session=True,
+    )

@@ -1,0 +1,56 @@
+"""What the service's two doors, the gateway and the control socket, share."""
+
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Literal
+
+from pii.adapters.registry import hosts
+from pii.core.activity import note_activity
+from pii.core.errors import PiiError, unknown_name
+from pii.core.events import Events
+from pii.core.hosts import Host
+from pii.core.policy_source import PolicySource
+from pii.core.protector import Protector
+from pii.service.port import GatewayPort
+
+
+class Context:
+    def __init__(self, port: GatewayPort, stop: Callable[[], None]) -> None:
+        self.port = port
+        self.stop = stop
+        self.hosts = hosts()
+        # A bad config is reported by each request, where the user sees it.
+        with suppress(PiiError, OSError):
+            self.hosts = hosts(PolicySource().current().policy.plugins)
+        self.protector = Protector([host.switches for host in self.hosts.values()])
+        self.last_used = time.monotonic()
+        self._events: dict[str, Events | None] = {}
+        self._lock = threading.Lock()
+
+    def host(self, name: str) -> Host:
+        if name not in self.hosts:
+            self.hosts = hosts(self.protector.policies.current().policy.plugins)
+        if name not in self.hosts:
+            raise unknown_name("host", name, self.hosts)
+        return self.hosts[name]
+
+    def events(self, name: str) -> Events | None:
+        with self._lock:
+            if name not in self._events:
+                factory = self.host(name).events
+                self._events[name] = factory() if factory else None
+            return self._events[name]
+
+    def heard_from(self, host: str, kind: Literal["request", "hook"]) -> None:
+        self.last_used = time.monotonic()
+        note_activity(host, kind)
+
+    def warm(self) -> None:
+        """Does ahead of time what the first request would wait for."""
+        with suppress(PiiError, OSError):
+            session = self.protector.one_off()
+            if session.policy.detector == "models":
+                session.workshop.models.prepare()
+            session.find("Warm up with ines@example.com, +44 20 7946 0000 and password = 1.")

@@ -1,0 +1,56 @@
+"""The service's process: one for each installation, which listens before it loads anything heavy."""
+
+import fcntl
+import os
+import socket
+import subprocess
+import sys
+
+from pii.core import paths
+from pii.core.files import private_dir
+from pii.core.launch import pii_command
+from pii.service.port import BACKLOG, GatewayPort
+
+# If its pipe closes without a line, the service died, and a host may be in the middle of a turn.
+_WATCHDOG = 'read -r _ || exec "$0" -P -m pii service start'
+
+
+def run_service(revive: bool) -> bool:
+    """`revive` starts the service again if it is killed. Returns False if another one is running."""
+    os.umask(0o077)
+    with open(private_dir(paths.data_dir()) / "service.lock", "a") as lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            return False
+        port = GatewayPort()
+        control = _listen_for_control()
+
+        from pii.service.server import Server
+
+        server = Server(control, port)
+        watchdog = _start_watchdog() if revive else None
+        wants_restart = server.serve()
+    if watchdog and not wants_restart:
+        watchdog.communicate(b"\n")
+    elif wants_restart and not watchdog:
+        os.execv(sys.executable, pii_command("service", "run"))
+    return True
+
+
+def _listen_for_control() -> socket.socket:
+    path = private_dir(paths.socket_file().parent) / paths.socket_file().name
+    path.unlink(missing_ok=True)
+    return socket.create_server(str(path), family=socket.AF_UNIX, backlog=BACKLOG)
+
+
+def _start_watchdog() -> subprocess.Popen[bytes]:
+    return subprocess.Popen(
+        ["/bin/sh", "-c", _WATCHDOG, sys.executable], stdin=subprocess.PIPE, start_new_session=True
+    )
+
+
+if __name__ == "__main__":
+    run_service(revive=True)
+    # Threads that still wait for a model must not keep a stopped service alive.
+    os._exit(0)

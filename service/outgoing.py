@@ -1,0 +1,72 @@
+"""Builds the masked request that the gateway sends in place of the host's."""
+
+import hashlib
+from typing import NamedTuple
+
+import httpx
+from starlette.requests import Request
+
+from pii.core.errors import PiiError
+from pii.core.events import Exchange, ProviderRequest
+from pii.core.routes import ANY_CLIENT, Routes, host_of
+from pii.service import upstream
+from pii.service.bodies import parse_body
+from pii.service.context import Context
+from pii.service.wire import anthropic, chat
+from pii.service.wire.formats import Outgoing, mask_request, wire_for
+from pii.service.wire.wire import Replies, Wire, encode
+
+# The path and the query are masked along with the headers, under names that no header can have.
+_PATH = " path"
+_QUERY = "?"
+
+
+class Prepared(NamedTuple):
+    request: httpx.Request
+    replies: Replies | None
+
+
+def prepare(
+    context: Context, routes: Routes, route: str, path: str, incoming: Request, body: bytes
+) -> Prepared:
+    host, base_url = host_of(route), routes.upstreams.get(route)
+    if base_url is None and route != host:
+        raise PiiError("The provider behind this address is not on record.", "Run `pii install` again.")
+    parsed = parse_body(body, incoming.headers.get("content-encoding", ""))
+    request = ProviderRequest(path, dict(incoming.headers), parsed)
+    wire = wire_for(path)
+    exchange = _exchange(context, host, request)
+    query = {_QUERY + name: value for name, value in incoming.query_params.items()}
+    around = {**upstream.end_to_end(request.headers), **query, **({} if wire else {_PATH: path})}
+    masked = mask_request(exchange.session, wire, Outgoing(parsed, around), exchange.released)
+    headers = dict(masked.headers)
+    path = headers.pop(_PATH, path)
+    url = upstream.joined(base_url, path) if base_url else _default_url(exchange, wire, path, request)
+    url = url.copy_merge_params({name[1:]: headers.pop(name) for name in query}) if query else url
+    raw_headers = [(name.encode(), value.encode("latin-1")) for name, value in headers.items()]
+    content = encode(masked.body) if body else None
+    replies = wire.replies(exchange) if wire and wire.replies else None
+    return Prepared(httpx.Request(incoming.method, url, headers=raw_headers, content=content), replies)
+
+
+def _exchange(context: Context, host: str, request: ProviderRequest) -> Exchange:
+    events = None if host == ANY_CLIENT else context.events(host)
+    exchange = events and events.on_request(request, context.protector)
+    context.heard_from(host if exchange else ANY_CLIENT, "request")
+    return exchange or Exchange(context.protector.session(ANY_CLIENT, _conversation_of(request)))
+
+
+def _conversation_of(request: ProviderRequest) -> str:
+    """A client that names no conversation is known by how its history begins."""
+    body = request.body if isinstance(request.body, dict) else {}
+    history = body.get("messages") or body.get("input") or body.get("contents")
+    items = history if isinstance(history, list) else []
+    opening = next((item for item in items if isinstance(item, dict) and item.get("role") == "user"), history)
+    return hashlib.sha256(encode(opening)).hexdigest()
+
+
+def _default_url(exchange: Exchange, wire: Wire | None, path: str, request: ProviderRequest) -> httpx.URL:
+    if exchange.default_url:
+        return httpx.URL(exchange.default_url)
+    wire = wire or (anthropic.WIRE if "anthropic-version" in request.headers else chat.WIRE)
+    return upstream.joined(wire.origin, path if path.startswith(("/v1", "/api/")) else f"/v1{path}")

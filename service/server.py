@@ -1,0 +1,116 @@
+"""Serves both sockets, and does the housekeeping between requests."""
+
+import asyncio
+import gc
+import os
+import signal
+import socket
+import sys
+import threading
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import anyio.to_thread
+import uvicorn
+from starlette.types import Receive, Scope, Send
+
+import pii
+from pii.core import paths
+from pii.core.errors import PiiError
+from pii.core.worker import IDLE_SECONDS
+from pii.service.context import Context
+from pii.service.control import Control
+from pii.service.gateway import Gateway
+from pii.service.port import BACKLOG, GatewayPort
+
+_TICK_SECONDS = 1
+_DAY_SECONDS = 86400
+# Every request that waits for the models holds a thread, and a hook must always find a free one.
+_THREADS = 256
+
+
+class Server:
+    def __init__(self, control: socket.socket, port: GatewayPort) -> None:
+        self._sockets = [control, *filter(None, [port.socket])]
+        self._context = Context(port, self._stop)
+        self._control, self._gateway = Control(self._context), Gateway(self._context)
+        self._in_flight = 0
+        self._wants_restart = False
+        # No logging at all: a logged path or traceback could hold a value.
+        config = uvicorn.Config(
+            self._dispatch,
+            interface="asgi3",
+            http="httptools",
+            ws="none",
+            lifespan="off",
+            log_config=None,
+            log_level="critical",
+            access_log=False,
+            server_header=False,
+            date_header=False,
+            proxy_headers=False,
+            backlog=BACKLOG,
+            timeout_keep_alive=600,
+            timeout_graceful_shutdown=2,
+        )
+        self._server = uvicorn.Server(config)
+
+    def serve(self) -> bool:
+        """Returns whether the service should start again."""
+        # A thread that scans a large text must hand over quickly to one that answers a hook.
+        sys.setswitchinterval(0.0005)
+        gc.freeze()
+        gc.set_threshold(50_000)
+        # The server raises a signal again once it has wound down, which would skip our own ending.
+        for number in (signal.SIGTERM, signal.SIGINT):
+            signal.signal(number, lambda *_: self._stop())
+        threading.Thread(target=self._context.warm, daemon=True).start()
+        try:
+            asyncio.run(self._run())
+        finally:
+            self._context.protector.workshop.close()
+        return self._wants_restart
+
+    async def _run(self) -> None:
+        anyio.to_thread.current_default_thread_limiter().total_tokens = _THREADS
+        housekeeping = asyncio.ensure_future(self._keep_house())
+        await self._server.serve(self._sockets)
+        housekeeping.cancel()
+
+    async def _dispatch(self, scope: Scope, receive: Receive, send: Send) -> None:
+        from_gateway = (scope.get("server") or ("", None))[1] is not None
+        self._in_flight += 1
+        try:
+            await (self._gateway if from_gateway else self._control)(scope, receive, send)
+        finally:
+            self._in_flight -= 1
+
+    def _stop(self) -> None:
+        self._server.should_exit = True
+
+    async def _keep_house(self) -> None:
+        workshop = self._context.protector.workshop
+        socket_identity, package_identity = _identity(paths.socket_file()), _identity(Path(pii.__file__))
+        tidied = time.monotonic()
+        while _identity(paths.socket_file()) == socket_identity:
+            await asyncio.sleep(_TICK_SECONDS)
+            now, last_used = time.monotonic(), self._context.last_used
+            upgraded = _identity(Path(pii.__file__)) not in (package_identity, None)
+            may_restart = not self._in_flight and not workshop.holds_unsaved_values
+            if may_restart and (upgraded or self._context.port.needs_rebinding()):
+                self._wants_restart = True
+                break
+            if (tidied < last_used < now - IDLE_SECONDS) or tidied < now - _DAY_SECONDS:
+                tidied = now
+                with suppress(PiiError):
+                    await asyncio.to_thread(workshop.tidy)
+        self._stop()
+
+
+def _identity(path: Path) -> tuple[int, int] | None:
+    try:
+        found = os.stat(path)
+    except OSError:
+        return None
+    return found.st_ino, found.st_mtime_ns

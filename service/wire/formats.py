@@ -1,0 +1,56 @@
+"""Picks a request's format, and masks the request by it."""
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
+
+from pii.core.errors import explain
+from pii.core.placeholders import Entry
+from pii.core.session.session import Session
+from pii.service import limits
+from pii.service.wire import anthropic, chat
+from pii.service.wire.shapes import fields
+from pii.service.wire.walk import Walk
+from pii.service.wire.wire import Wire
+
+WIRES = (anthropic.WIRE, chat.WIRE)
+_UNKNOWN_FORMAT = fields("model")
+# Logins, and what describes the connection or the client.
+_PROTOCOL_NAME = re.compile(
+    r"key|token|auth|secret|cookie|signature|version|beta|-id$|^(accept|content-|user-agent|x-stainless-|openai-)"
+)
+
+
+class Outgoing(NamedTuple):
+    body: Any
+    headers: Mapping[str, str]
+
+
+def wire_for(path: str) -> Wire | None:
+    return next((wire for wire in WIRES if path.rstrip("/").endswith(wire.endpoints)), None)
+
+
+def mask_request(
+    session: Session, wire: Wire | None, request: Outgoing, released: Iterable[Entry] = ()
+) -> Outgoing:
+    """With no `wire`, every string of the body is masked."""
+    walk = Walk(session, released)
+
+    def one_pass() -> Outgoing:
+        headers = {
+            name: value if _PROTOCOL_NAME.search(name.lower()) or value.isdecimal() else walk.metadata(value)
+            for name, value in request.headers.items()
+        }
+        return Outgoing((wire.request if wire else _UNKNOWN_FORMAT)(walk, request.body), headers)
+
+    try:
+        masked: Outgoing = walk.until_masked(one_pass)
+    except RecursionError:
+        raise limits.too_deep() from None
+    except Exception as error:
+        session.conversation.blocked_by = explain(error)
+        raise
+    session.conversation.blocked_by = ""
+    return (
+        masked._replace(body=wire.add_note(masked.body)) if wire and isinstance(masked.body, dict) else masked
+    )

@@ -1,0 +1,124 @@
+"""One pass over a request, which swaps each string that is masked already and lists those that are not."""
+
+import base64
+import json
+import re
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from pii.core.masking.masker import Block
+from pii.core.media.formats import is_media
+from pii.core.placeholders import PLACEHOLDER, Entry
+from pii.core.session.attachments import Attachment, mask_attachment, withheld
+from pii.core.session.session import Session
+
+_DATA_URL = re.compile(r"data:[^,]{0,200};base64,")
+_BASE64_START = re.compile(r"[A-Za-z0-9+/]{128}")
+_OPAQUE_ID = re.compile(r"([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9a-f]{32,})")
+# The user's name is in nearly every path, and may be a word.
+_OUTSIDE_HOME_PATH = re.compile(rf"(?<!/home/)(?<!/Users/){PLACEHOLDER.pattern}")
+_LABELLED_LENGTH = 300
+_LARGEST_PLAIN_NUMBER = 9999
+
+
+class Walk:
+    def __init__(self, session: Session, released: Iterable[Entry] = ()) -> None:
+        self.session = session
+        self._released = {entry.placeholder: entry.decoded for entry in released if entry.placeholder}
+        self._masked: dict[Block, str] = {}
+        self._missing: list[Block] = []
+        self._attachments: dict[str, Attachment | None] = {}
+        self._echoes: dict[str, tuple[str, ...]] = {}
+        self._refusals: dict[str, str] = {}
+
+    def until_masked(self, one_pass: Callable[[], Any]) -> Any:
+        """A repeated request takes one pass. New strings are masked together, and then it takes another."""
+        while True:
+            result = one_pass()
+            if not self._missing:
+                return result
+            self._masked |= self.session.mask(self._missing)
+            self._missing.clear()
+
+    def text(self, text: str, label: str = "", echoes: tuple[str, ...] = ()) -> str:
+        if not text:
+            return text
+        block = Block(text, label, echoes)
+        masked = self._masked.get(block) or self.session.recall(block)
+        if masked is None:
+            self._missing.append(block)
+            return text
+        self._masked[block] = masked
+        for placeholder, value in self._released.items():
+            masked = masked.replace(placeholder, value)
+        return masked
+
+    def data(self, value: Any, label: str = "", echoes: tuple[str, ...] = ()) -> Any:
+        """Any JSON: its strings, keys and numbers, with each key as evidence about its value."""
+        if isinstance(value, str):
+            if len(value) <= _LABELLED_LENGTH:
+                return self.text(value, label, echoes)
+            if _holds_media(value):
+                return withheld("It stood in a field that pii does not know.").text
+            return self.text(value, "", echoes)
+        if isinstance(value, dict):
+            return {self.text(key, "", echoes): self.data(item, key, echoes) for key, item in value.items()}
+        if isinstance(value, list):
+            return [self.data(item, label, echoes) for item in value]
+        if isinstance(value, float) or (isinstance(value, int) and abs(value) > _LARGEST_PLAIN_NUMBER):
+            masked = self.text(str(value), label, echoes)
+            return value if masked == str(value) else masked
+        return value
+
+    def metadata(self, text: str) -> str:
+        """Text around ids, which providers need as they are."""
+        pieces = _OPAQUE_ID.split(text)
+        return "".join(piece if index % 2 else self.text(piece) for index, piece in enumerate(pieces))
+
+    def reply(self, shown: str) -> str:
+        """Text of the model's own, which goes back as the model wrote it."""
+        history = self.session.history
+        written = history.reply_as_written(shown)
+        if written is not None:
+            return written
+        # It was cut short or edited, so it may hold any ordinary word that we restored.
+        waiting = len(self._missing)
+        masked = self.text(shown, "", tuple(sorted(self.session.conversation.shown_words)))
+        if len(self._missing) == waiting and masked != shown:
+            history.remember_reply(shown, masked)
+        return masked
+
+    def call(self, call_id: Any, name: Any, replayed: Any) -> tuple[Any, Any]:
+        """The name and the input of a tool call, as the model wrote them."""
+        if known := self.session.history.call_as_written(str(call_id), replayed):
+            name, arguments = known.name, known.written
+            self._refusals[str(call_id)] = known.refusal
+        else:
+            arguments = self.data(replayed)
+        self._echoes[str(call_id)] = tuple(sorted(set(_OUTSIDE_HOME_PATH.findall(json.dumps(arguments)))))
+        return name, arguments
+
+    def echoes(self, call_id: Any) -> tuple[str, ...]:
+        """The placeholders that went into a call, and whose values its result may repeat."""
+        return self._echoes.get(str(call_id), ())
+
+    def refusal(self, call_id: Any) -> str:
+        return self._refusals.get(str(call_id), "")
+
+    def attachment(self, encoded: str) -> Attachment | None:
+        """Takes base64 or a data URL. None means that it goes as it is."""
+        if encoded not in self._attachments:
+            prefix = _DATA_URL.match(encoded)
+            self._attachments[encoded] = mask_attachment(
+                self.session, encoded[prefix.end() if prefix else 0 :]
+            )
+        return self._attachments[encoded]
+
+
+def data_url(attachment: Attachment) -> str:
+    return f"data:{attachment.media_type};base64,{attachment.picture}"
+
+
+def _holds_media(text: str) -> bool:
+    start = _BASE64_START.match(text)
+    return bool(_DATA_URL.match(text) or (start and is_media(base64.b64decode(start[0]))))
