@@ -1,0 +1,110 @@
+"""Installs into Claude Code: the base URL, four hooks and the mod."""
+
+import contextlib
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from pii.adapters import installing
+from pii.adapters.claude_code import coverage
+from pii.core.errors import PiiError
+from pii.core.setup import Coverage, Edit, Key, OwnFile, Place, Scope, Settings, Setup, value_at
+
+_MOD = Path(__file__).with_name("mod")
+_BASE_URL = ("env", "ANTHROPIC_BASE_URL")
+_BLOCKS_ON_FAILURE = {
+    "SessionStart": False,
+    "UserPromptSubmit": True,
+    "PreToolUse": True,
+    "PostToolUse": False,
+}
+_OTHER_CLOUDS = ("CLAUDE_CODE_USE_BEDROCK", "CLAUDE_CODE_USE_VERTEX", "CLAUDE_CODE_USE_FOUNDRY")
+_MANAGED = (
+    Path("/etc/claude-code/managed-settings.json"),
+    Path("/Library/Application Support/ClaudeCode/managed-settings.json"),
+)
+_WITHOUT_GATEWAY = "run `pii install --target claude-code --no-gateway`."
+
+
+def user_folder() -> Path:
+    return installing.folder_from("CLAUDE_CONFIG_DIR", Path.home() / ".claude")
+
+
+def _settings_file(place: Place) -> Path:
+    return place.folder / ("settings.json" if place.scope == "user" else "settings.local.json")
+
+
+def _layers(place: Place, cwd: Path) -> list[Path]:
+    """The settings files that apply in `cwd`, strongest first."""
+    user = place.folder if place.scope == "user" else user_folder()
+    project = cwd / ".claude" if place.scope == "user" else place.folder
+    return [*_MANAGED, project / "settings.local.json", project / "settings.json", user / "settings.json"]
+
+
+def _first(settings: Settings, files: list[Path], key: Key) -> tuple[Path | None, Any]:
+    for file in files:
+        # Claude Code ignores a file that it cannot parse.
+        with contextlib.suppress(PiiError):
+            if (value := value_at(settings.read(file, comments=False), key)) is not None:
+                return file, value
+    return None, None
+
+
+def _other_cloud(settings: Settings, files: list[Path]) -> Iterator[PiiError]:
+    for name in _OTHER_CLOUDS:
+        file, value = _first(settings, files, ("env", name))
+        if str(value if file else os.environ.get(name)).lower() in ("1", "true", "yes", "on"):
+            yield PiiError(f"{name} sends requests around the gateway.", f"Unset it, or {_WITHOUT_GATEWAY}")
+
+
+class ClaudeCodeSetup(Setup):
+    uses_gateway = True
+
+    def folder(self, scope: Scope, project: Path) -> Path:
+        return user_folder() if scope == "user" else project / ".claude"
+
+    def edits(self, place: Place, settings: Settings) -> Iterator[Edit]:
+        file, mod = _settings_file(place), place.folder / "skills" / "pii"
+        settings.read(file, comments=False)
+        yield from installing.kept_out_of_git(place, file, mod)
+        for source in sorted(filter(Path.is_file, _MOD.rglob("*"))):
+            copy = mod / source.relative_to(_MOD)
+            is_script = source.suffix == ".js"
+            yield (
+                installing.script(copy, place, source)
+                if is_script
+                else OwnFile(copy, source.read_text("utf-8"))
+            )
+        if not place.direct:
+            layers = _layers(place, place.project)
+            _, inherited = _first(settings, layers[-2:] if place.scope == "project" else [], _BASE_URL)
+            yield installing.route(settings, file, _BASE_URL, [inherited, os.environ.get(_BASE_URL[1])])
+        for event, blocking in _BLOCKS_ON_FAILURE.items():
+            yield installing.hook(file, place, event, blocking)
+
+    def coverage(self, place: Place, settings: Settings) -> Coverage:
+        if not place.direct:
+            return coverage.WITH_GATEWAY
+        if any(file.exists() for file in _MANAGED):
+            return coverage.without_gateway(organisation=True)
+        login = _layers(place, place.project)[-1].with_name(".credentials.json")
+        _, plan = _first(settings, [login], ("claudeAiOauth", "subscriptionType"))
+        if plan or os.environ.get("ANTHROPIC_API_KEY"):
+            return coverage.without_gateway(organisation=plan in ("team", "enterprise"))
+        return coverage.without_gateway(organisation=None)
+
+    def problems(self, place: Place, settings: Settings, cwd: Path) -> Iterator[PiiError]:
+        settings.read(_settings_file(place), comments=False)
+        layers = _layers(place, cwd)
+        for switch, files in (("disableAllHooks", layers), ("allowManagedHooksOnly", list(_MANAGED))):
+            file, value = _first(settings, files, (switch,))
+            if value:
+                yield PiiError(f"`{switch}` in {file} switches off pii's hooks.", "Remove it.")
+        if place.direct:
+            return
+        yield from _other_cloud(settings, layers)
+        file, url = _first(settings, layers, _BASE_URL)
+        if file and file != _settings_file(place) and not installing.is_gateway(url):
+            way = _WITHOUT_GATEWAY if file in _MANAGED else "run `pii install --scope project` there."
+            yield PiiError(f"{file} sets {_BASE_URL[1]}, which bypasses the gateway.", f"Remove it, or {way}")

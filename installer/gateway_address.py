@@ -1,0 +1,33 @@
+"""Makes sure that the hosts are given an address that the gateway can have."""
+
+import socket
+from dataclasses import replace
+
+from pii.core.errors import PiiError
+from pii.core.routes import Routes, ensure_routes, new_routes, routes_file, save_routes, stored_routes
+
+
+def readable_routes() -> Routes | None:
+    try:
+        return stored_routes()
+    except PiiError:
+        return None
+
+
+def port_is_taken(port: int) -> bool:
+    try:
+        socket.create_server(("127.0.0.1", port)).close()
+    except OSError:
+        return True
+    return False
+
+
+def secure_address(served_port: int | None) -> None:
+    """`served_port` is the port that our own service holds, if it runs."""
+    routes = readable_routes()
+    if routes is None:
+        routes_file().unlink(missing_ok=True)
+        ensure_routes()
+    elif routes.port != served_port and port_is_taken(routes.port):
+        # The prefix changes too, as hosts may have sent it to the other process.
+        save_routes(replace(new_routes(), upstreams=routes.upstreams))

@@ -1,0 +1,58 @@
+"""Stops a commit that would carry a secret."""
+
+import shlex
+from collections.abc import Iterator
+from pathlib import Path
+
+from pii.adapters.installing import git, kept_out_of_git
+from pii.core.errors import PiiError
+from pii.core.launch import pii_command
+from pii.core.setup import SIGNATURE, Coverage, Edit, OwnFile, Place, Scope, Settings, Setup
+
+# Each of these can stop a commit, so another tool's hook never has to be moved or edited.
+_HOOKS = ("pre-commit", "commit-msg", "prepare-commit-msg")
+# The pre-commit framework gives this name to a hook that it finds, and goes on running it.
+_ADOPTED = "pre-commit.legacy"
+
+_SCRIPT = """#!/bin/sh
+# {signature}. `pii uninstall --target git-hook` removes it.
+if [ ! -x {program} ]; then
+  echo "pii has moved or is gone. Run 'pii install --target git-hook' again, or delete $0." >&2
+  exit 1
+fi
+exec {command}
+"""
+
+
+def _hook_file(folder: Path) -> Path:
+    files = [folder / name for name in _HOOKS]
+    for file in [*files, folder / _ADOPTED]:
+        if file.is_file() and SIGNATURE.encode() in file.read_bytes():
+            return file
+    for file in files:
+        if not (file.exists() or file.is_symlink()):
+            return file
+    raise PiiError(
+        f"Other tools own the commit hooks in {folder}, so they were left alone.",
+        "Add `pii scan --staged` to the tool that runs them.",
+    )
+
+
+class GitHookSetup(Setup):
+    def folder(self, scope: Scope, project: Path) -> Path:
+        hooks = git(project, "rev-parse", "--git-path", "hooks")
+        if hooks is None:
+            raise PiiError(f"{project} is not in a git repository.", "Run this inside the one to protect.")
+        return (project / hooks).resolve()
+
+    def edits(self, place: Place, settings: Settings) -> Iterator[Edit]:
+        file, command = _hook_file(place.folder), pii_command("scan", "--staged")
+        if ".git" not in file.parts:
+            yield from kept_out_of_git(place, file)
+        script = _SCRIPT.format(
+            signature=SIGNATURE, program=shlex.quote(command[0]), command=shlex.join(command)
+        )
+        yield OwnFile(file, script, executable=True)
+
+    def coverage(self, place: Place, settings: Settings) -> Coverage:
+        return Coverage(covers="what a commit would carry", uncovered=("git commit --no-verify",))

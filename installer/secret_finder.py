@@ -1,0 +1,25 @@
+"""Finds secrets with the rule tier alone, so it needs no model and no service."""
+
+from collections.abc import Sequence
+
+from pii.core.detect.engine import Detector, built_in_detectors
+from pii.core.plugins import plugin_manager
+from pii.core.policy import Policy
+
+
+class SecretFinder:
+    def __init__(self, allowed: Policy | None = None) -> None:
+        """Of `allowed`, only the values that the user has exempted count."""
+        allowed = allowed or Policy()
+        self._policy = Policy(
+            preset="secrets",
+            detector="rules",
+            never_mask=allowed.never_mask + allowed.allow_values,
+            never_mask_patterns=allowed.never_mask_patterns,
+        )
+        self._detector = Detector(plugin_manager(built_in_detectors()))
+
+    def ranges(self, texts: Sequence[str]) -> list[list[tuple[int, int]]]:
+        return [
+            [(span.start, span.end) for span in spans] for spans in self._detector.find(texts, self._policy)
+        ]

@@ -1,0 +1,61 @@
+"""The words with which install and uninstall end."""
+
+import difflib
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from pii.core.setup import Coverage, Place
+from pii.installer.draft import Draft
+
+
+def short(path: Path) -> str:
+    return f"~/{path.relative_to(Path.home())}" if Path.home() in path.parents else str(path)
+
+
+def where(place: Place) -> str:
+    scope = (
+        f"user scope, {short(place.folder)}" if place.scope == "user" else f"project {short(place.project)}"
+    )
+    return scope + (", no gateway" if place.direct else "")
+
+
+def labelled(label: str, texts: Iterable[object]) -> list[str]:
+    return [f"  {label if number == 0 else '':<12} {text}" for number, text in enumerate(texts)]
+
+
+def changes(drafts: Sequence[Draft]) -> list[str]:
+    def verb(draft: Draft) -> str:
+        return "created" if draft.before is None else "removed" if draft.after is None else "changed"
+
+    return [line for draft in drafts for line in labelled(verb(draft), [short(draft.file)])]
+
+
+def limits(coverage: Coverage) -> list[str]:
+    return [
+        *labelled("covers", [coverage.covers]),
+        *labelled("not covered", coverage.uncovered),
+        *labelled("costs", coverage.costs),
+    ]
+
+
+def diff(drafts: Sequence[Draft]) -> Iterator[str]:
+    """Settings can hold keys, and this may be shown to a model that is not yet protected."""
+    from pii.installer.secret_finder import SecretFinder
+
+    finder = SecretFinder()
+    for draft in drafts:
+        if any(change.kind == "file" for change in draft.changes) or draft.after is None:
+            yield from changes([draft])
+            continue
+        texts = [(content or b"").decode("utf-8-sig", "replace") for content in (draft.before, draft.after)]
+        before, after = (
+            _hidden(*pair).splitlines() for pair in zip(texts, finder.ranges(texts), strict=True)
+        )
+        source = "/dev/null" if draft.before is None else str(draft.file)
+        yield from difflib.unified_diff(before, after, source, str(draft.file), n=0, lineterm="")
+
+
+def _hidden(text: str, secrets: list[tuple[int, int]]) -> str:
+    for start, end in reversed(secrets):
+        text = f"{text[:start]}<hidden>{text[end:]}"
+    return text
