@@ -13,7 +13,7 @@ def whole(reply: Reply, request: Request) -> dict[str, Any]:
 
 
 def events(reply: Reply, request: Request) -> Iterator[Event]:
-    thoughts = [{"text": part, "thought": True} for part in pieces(reply.thinking)]
+    thoughts: list[dict[str, Any]] = [{"text": part, "thought": True} for part in pieces(reply.thinking)]
     for part in (*thoughts, *({"text": part} for part in pieces(reply.text))):
         yield {"candidates": [_candidate([part])]}
     yield _last(reply, [] if reply.calls else [{"text": ""}])

@@ -10,7 +10,11 @@ from urllib.parse import quote, urlsplit
 
 from pii.core.placeholders import PLACEHOLDER
 
-_SUMMARY_ORDERS = ("Your task is to create a detailed summary", "CONTEXT CHECKPOINT COMPACTION")
+_SUMMARY_ORDERS = (
+    "Your task is to create a detailed summary",
+    "CONTEXT CHECKPOINT COMPACTION",
+    "compaction_trigger",
+)
 
 
 @dataclass(frozen=True, repr=False)
@@ -50,7 +54,7 @@ class Request:
     def compacts(self) -> bool:
         """Whether it asks for a summary while it still offers tools."""
         latest = "\n".join(_strings(self.history[-1:]))
-        return any(order in latest for order in (*_SUMMARY_ORDERS, "compaction_trigger"))
+        return any(order in latest for order in _SUMMARY_ORDERS)
 
     @property
     def is_turn(self) -> bool:
@@ -58,8 +62,8 @@ class Request:
         items = [item for item in self.history if isinstance(item, dict)]
         has_tools = any(part.get("tools") for part in (self.body, *items))
         wants_json = "format" in (self.body.get("text") or {})
-        counts = self.endpoint.endswith(("/count_tokens", ":countTokens"))
-        return has_tools and not (wants_json or counts or self.compacts)
+        aside = self.endpoint.endswith(("/count_tokens", ":countTokens", "/search"))
+        return has_tools and not (wants_json or aside or self.compacts)
 
     def holds(self, value: str) -> bool:
         """Also when the value is escaped for JSON or a URL."""

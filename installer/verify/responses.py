@@ -64,7 +64,7 @@ def _call_item(call: ScriptedCall) -> dict[str, Any]:
 
 
 def _events(response: dict[str, Any]) -> Iterator[Event]:
-    begun = {**response, "status": "in_progress", "output": [], "usage": None}
+    begun: Event = {**response, "status": "in_progress", "output": [], "usage": None}
     yield {"type": "response.created", "response": begun}
     for index, item in enumerate(response["output"]):
         empty, filling = _in_pieces(item)

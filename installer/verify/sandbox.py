@@ -3,6 +3,7 @@
 import os
 import shutil
 import signal
+import site
 import subprocess
 import tempfile
 from collections.abc import Iterable, Mapping, Sequence
@@ -155,5 +156,9 @@ class Sandbox:
             # Some hosts refuse a home inside the temp folder, so that folder lies beside the home.
             "TMPDIR": str(self.root / "tmp"),
             "GIT_CONFIG_NOSYSTEM": "1",
+            # Git over SSH would go round the proxy.
+            "GIT_ALLOW_PROTOCOL": "file:http:https",
+            # After `pip install --user`, Python finds pii through the real home.
+            "PYTHONUSERBASE": site.getuserbase(),
             "PII_CONFIG": str(self.root / "config.toml"),
         }
