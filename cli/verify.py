@@ -27,10 +27,11 @@ def verify(target: Annotated[list[str] | None, _TARGET] = None) -> None:
     from pii.core.policy_source import PolicySource
     from pii.installer.verify.scenario import planted_categories
     from pii.installer.verify.trials import subjects
+    from pii.service.client import ServiceClient
 
     policy = PolicySource().current(Path.cwd()).policy
-    if not (chosen := subjects(target or (), policy)):
-        print("Not protected: pii is installed for no host. Run `pii install`.")
+    if not (chosen := subjects(target or (), policy, ServiceClient().running())):
+        print("Not protected: pii is installed for no host here. Run `pii install`.")
         raise typer.Exit(1)
     if not planted_categories(policy):
         print("Not protected: the policy masks no secrets, emails or names. Run `pii policy reset`.")
@@ -57,11 +58,14 @@ def _report(subject: Subject, policy: Policy) -> int:
         print(f"  {'ok' if finding.fine else 'FAIL':<5} {finding.channel:<15} {finding.words}")
     if outcome.complaint:
         print(f"  The host failed, and said:\n{indent(outcome.complaint, '    ')}")
-    if outcome.protected:
-        print("  No planted value arrived. `pii doctor` checks that your own settings have pii switched on.")
-        return 0
-    print(f"  Not protected. {_fix(subject)}")
-    return 1
+    for problem in subject.problems:
+        print(f"  Not protected with your own settings. {problem}")
+    if not outcome.protected:
+        print(f"  Not protected. {_fix(subject)}")
+    if subject.problems or not outcome.protected:
+        return 1
+    print("  Protected: no planted value arrived.")
+    return 0
 
 
 def _fix(subject: Subject) -> str:

@@ -76,7 +76,7 @@ class Sandbox:
         finished = self.pii("install", "--target", self.host.name, "--yes", *flags)
         if finished.returncode:
             said = (finished.stdout + finished.stderr).strip()
-            raise PiiError(f"Installing into a throwaway home failed:\n{said}\n", "Run `pii doctor`.")
+            raise PiiError("Installing into a throwaway home failed.", f"See what it said:\n{said}")
         return finished
 
     def run(

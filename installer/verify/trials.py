@@ -2,15 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 import tomlkit
 
 from pii.adapters.registry import hosts
 from pii.core import paths
-from pii.core.errors import unknown_name
+from pii.core.errors import PiiError
 from pii.core.hosts import Host
 from pii.core.policy import Policy
 from pii.installer.receipt import load_receipt
+from pii.installer.status import Service, status_of
+from pii.installer.targets import known_targets, named
 from pii.installer.verify.provider import Provider
 from pii.installer.verify.sandbox import Sandbox
 from pii.installer.verify.scenario import USER, Outcome, play
@@ -32,26 +35,26 @@ class Subject:
     host: Host
     installed: bool
     direct: bool = False
+    problems: tuple[PiiError, ...] = ()
+    """Faults of the user's own installation, which a fresh one in a sandbox would not show."""
 
     def __str__(self) -> str:
         if not self.installed:
-            return f"{self.host.title} (pii is not installed for it)"
+            return f"{self.host.title} (pii is not installed for it here)"
         return f"{self.host.title} (without the gateway)" if self.direct else self.host.title
 
 
-def subjects(targets: Sequence[str], policy: Policy) -> list[Subject]:
-    """The named hosts, or with no name every host that pii is installed for."""
-    known = hosts(policy.plugins)
-    for name in set(targets).difference(known, ["all"]):
-        raise unknown_name("target", name, [*known, "all"])
-    places = [installation.place for installation in load_receipt().installations.values()]
+def subjects(names: Sequence[str], policy: Policy, service: Service | None) -> list[Subject]:
+    """The named hosts. With no name, or `all`, those that pii is installed for in this folder."""
+    known, receipt = hosts(policy.plugins), load_receipt()
+    targets = {name: target for name, target in known_targets().items() if target.is_host}
+    insisted = named([name for name in names if name != "all"], targets)
     found = []
-    for name, host in known.items():
-        modes = sorted({place.direct for place in places if place.target == name})
-        if name in targets and not modes:
-            found.append(Subject(host, installed=False))
-        elif name in targets or "all" in targets or not targets:
-            found += [Subject(host, installed=True, direct=direct) for direct in modes]
+    for target in named(names or ["all"], targets):
+        if standing := status_of(target, receipt, service, Path.cwd()).deciding:
+            found.append(Subject(known[target.name], True, standing.place.direct, tuple(standing.problems)))
+        elif target in insisted:
+            found.append(Subject(known[target.name], installed=False))
     return found
 
 

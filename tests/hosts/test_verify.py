@@ -51,6 +51,15 @@ def test_a_protected_host_sends_only_placeholders(with_hosts, pii, home, host):
     assert files_in(home) == before
 
 
+def test_settings_that_lost_pii_fail_although_a_fresh_install_works(with_hosts, pii, home):
+    assert pii("install", "--target", "claude-code", "--yes").returncode == 0
+    (home / ".claude/settings.json").write_text("{}")
+    finished = pii("verify")
+    assert finished.returncode == 1, finished.stderr
+    assert {verdict for verdict, _ in rows(finished).values()} == {"ok"}
+    assert "Not protected with your own settings" in finished.stdout
+
+
 @pytest.mark.models
 def test_names_are_planted_when_the_models_are_in_use(with_hosts, models, pii, configure):
     configure("")
