@@ -1,3 +1,34 @@
+"""`pii status` and `pii doctor`."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
 import typer
 
 app = typer.Typer()
+
+
+@app.command()
+def status(as_json: Annotated[bool, typer.Option("--json", help="For scripts.")] = False) -> None:
+    """Say whether each host is protected in this folder, and why not. Exits 1 if one is not, or none is."""
+    from pii.installer import status_report
+    from pii.service.client import ServiceClient
+
+    report = status_report.gather(ServiceClient().running(), Path.cwd())
+    print(json.dumps(status_report.as_data(report), indent=2) if as_json else status_report.as_text(report))
+    raise typer.Exit(0 if report.protected else 1)
+
+
+@app.command()
+def doctor() -> None:
+    """Check the service, key, vault, models, policy, port and hosts, and name the fix for each failure."""
+    from pii.installer.doctor import Doctor
+    from pii.service.client import ServiceClient
+
+    client, failures = ServiceClient(), 0
+    for part, finding in Doctor(Path.cwd(), client.start, client.running).examine():
+        print(f"{finding.level:<5} {part:<12} {finding.text}", flush=True)
+        failures += finding.level == "FAIL"
+    print(f"\nFailed checks: {failures}." if failures else "\nEverything works.")
+    raise typer.Exit(1 if failures else 0)

@@ -6,10 +6,13 @@ from typing import Annotated
 
 import typer
 
+from pii.cli.confirm import Yes
 from pii.core.errors import PiiError
 
 app = typer.Typer()
 
+FAILED = 2
+NOTHING_SELECTED = 64
 _PLATFORMS = ("linux", "darwin")
 
 
@@ -22,7 +25,6 @@ Targets = Annotated[
     list[str] | None,
     typer.Option("--target", help="claude-code, codex, opencode, pi, all or git-hook. May be repeated."),
 ]
-Yes = Annotated[bool, typer.Option("--yes", "-y", help="Ask nothing.")]
 
 
 @app.command()

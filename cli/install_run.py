@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pii import __version__
+from pii.cli.install import FAILED, NOTHING_SELECTED
 from pii.cli.model import fetch_with_progress
-from pii.cli.terminal import FAILED, NOTHING_SELECTED, is_interactive
 from pii.core import paths
 from pii.core.errors import PiiError, explain
 from pii.core.policy_file import read_table
@@ -29,7 +29,7 @@ class Request:
 
     @property
     def may_ask(self) -> bool:
-        return is_interactive() and not self.yes
+        return sys.stdin.isatty() and not self.yes
 
 
 def run(request: Request) -> int:
@@ -57,7 +57,7 @@ def run(request: Request) -> int:
 
 
 def _ask_for_hosts(request: Request, known: dict[str, Target]) -> list[Target]:
-    if not is_interactive():
+    if not sys.stdin.isatty():
         choices = "|".join([*known, "all"])
         print(f"There is no terminal to choose in. Pass --target {choices}.", file=sys.stderr)
         return []

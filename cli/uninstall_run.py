@@ -3,9 +3,8 @@
 import sys
 from pathlib import Path
 
-import typer
-
-from pii.cli.terminal import FAILED, NOTHING_SELECTED, agreed, is_interactive
+from pii.cli.confirm import confirm
+from pii.cli.install import FAILED
 from pii.core import paths
 from pii.core.errors import PiiError, explain
 from pii.core.setup import Place, Scope
@@ -28,9 +27,8 @@ def run(names: list[str], scope: Scope | None, purge: bool, yes: bool) -> int:
         raise PiiError(
             f"--purge would erase what {staying[0].target} still needs.", "Leave out --target and --scope."
         )
-    if not _confirmed(places, purge, yes):
-        print("Nothing was changed.", file=sys.stderr)
-        return NOTHING_SELECTED
+    if not yes:
+        _ask(places, purge)
     if not places:
         print("pii is not installed there.")
     succeeded = [_remove(place, known.get(place.target)) for place in places]
@@ -73,12 +71,12 @@ def _select(
     return places + [place for place in unrecorded if place.scope in scopes]
 
 
-def _confirmed(places: list[Place], purge: bool, yes: bool) -> bool:
-    if places and not yes and is_interactive():
+def _ask(places: list[Place], purge: bool) -> None:
+    if places and sys.stdin.isatty():
         listed = "".join(f"  {place.target} ({summary.where(place)})\n" for place in places)
-        if not typer.confirm(f"{listed}Remove pii from these?"):
-            return False
-    return not purge or agreed(_PURGE_QUESTION, yes)
+        confirm(f"{listed}Remove pii from these?")
+    if purge:
+        confirm(_PURGE_QUESTION)
 
 
 def _remove(place: Place, target: Target | None) -> bool:

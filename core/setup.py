@@ -102,6 +102,7 @@ class Setup(Protocol):
     """Subclass it to inherit the methods that a host may leave out."""
 
     uses_gateway: bool = False
+    tested_version: str = ""
 
     def folder(self, scope: Scope, project: Path) -> Path:
         """The host's config folder. Two folders are two installations."""

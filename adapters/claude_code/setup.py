@@ -60,6 +60,7 @@ def _other_cloud(settings: Settings, files: list[Path]) -> Iterator[PiiError]:
 
 class ClaudeCodeSetup(Setup):
     uses_gateway = True
+    tested_version = "2.1.358"
 
     def folder(self, scope: Scope, project: Path) -> Path:
         return user_folder() if scope == "user" else project / ".claude"

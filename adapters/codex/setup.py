@@ -85,6 +85,7 @@ def _trusted(config: Path, hook: str, digest: str) -> SetValue:
 
 class CodexSetup(Setup):
     uses_gateway = True
+    tested_version = "0.177.4"
 
     def folder(self, scope: Scope, project: Path) -> Path:
         return user_folder() if scope == "user" else project / ".codex"

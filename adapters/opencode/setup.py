@@ -44,6 +44,8 @@ def _lock_file(place: Place, settings: Settings) -> Path:
 
 
 class OpenCodeSetup(Setup):
+    tested_version = "1.19.5"
+
     def folder(self, scope: Scope, project: Path) -> Path:
         if scope == "project":
             return project / ".opencode"

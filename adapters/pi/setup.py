@@ -33,6 +33,8 @@ def _is_trusted(project: Path, settings: Settings) -> bool:
 
 
 class PiSetup(Setup):
+    tested_version = "1.11.0"
+
     def folder(self, scope: Scope, project: Path) -> Path:
         return user_folder() if scope == "user" else project / ".pi"
 

@@ -1,0 +1,206 @@
+"""Checks every part on its own, so that one broken part hides nothing about the others."""
+
+import os
+import re
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from pii import __version__
+from pii.core import paths
+from pii.core.errors import PiiError, explain
+from pii.core.policy_source import PolicySource
+from pii.core.setup import REINSTALL
+from pii.installer import operations, summary
+from pii.installer.gateway_address import port_is_taken, readable_routes
+from pii.installer.receipt import load_receipt
+from pii.installer.status import Service, Standing, status_of
+from pii.installer.status_report import KEY_STORES, RULES_ONLY
+from pii.installer.targets import Target, known_targets
+
+_VERSION_SECONDS = 20
+_LOW_DISK_BYTES = 20_000_000
+
+
+class Finding(NamedTuple):
+    level: Literal["ok", "note", "FAIL"]
+    text: str
+
+
+Check = Callable[[], Iterator[Finding]]
+
+
+@dataclass(frozen=True)
+class Doctor:
+    cwd: Path
+    start_service: Callable[[], Service]
+    running_service: Callable[[], Service | None]
+
+    def examine(self) -> Iterator[tuple[str, Finding]]:
+        """Each finding, with the part that it is about."""
+        checks: dict[str, Check] = {
+            "disk": _disk,
+            "policy": self._policy,
+            "key": _key,
+            "vault": _vault,
+            "models": _models,
+            "service": self._service,
+            "port": self._port,
+            "hosts": self._any_host,
+        }
+        for name, check in checks.items():
+            yield from ((name, finding) for finding in _findings(check))
+        targets = list(known_targets().values())
+        with ThreadPoolExecutor() as pool:
+            results = pool.map(_findings, (partial(self._target, target) for target in targets))
+            for target, findings in zip(targets, results, strict=True):
+                yield from ((target.title, finding) for finding in findings)
+
+    def _policy(self) -> Iterator[Finding]:
+        from pii.core.plugins import plugin_manager
+
+        in_force = PolicySource().current(self.cwd)
+        plugin_manager([], in_force.policy.plugins)
+        yield Finding("ok", f"preset {in_force.policy.preset}, from {summary.short(paths.config_file())}")
+        if in_force.pending:
+            pending = ", ".join(in_force.pending)
+            yield Finding("note", f"A file loosens {pending}, which waits for `pii policy trust`.")
+
+    def _service(self) -> Iterator[Finding]:
+        service = self.start_service()
+        if service["version"] != __version__:
+            raise PiiError(f"Version {service['version']} is running, and this is {__version__}.", REINSTALL)
+        yield Finding("ok", f"running, pid {service['pid']}; models: {service['models']}")
+
+    def _port(self) -> Iterator[Finding]:
+        service, routes = self.running_service(), readable_routes()
+        if routes is None:
+            raise PiiError("The gateway's address is missing or damaged.", REINSTALL)
+        if service.get("gateway_error") if service else port_is_taken(routes.port):
+            raise PiiError(
+                f"Another process holds port {routes.port}.", "Run `pii install` to move to another."
+            )
+        yield Finding("ok", f"127.0.0.1:{routes.port} is {'held by the service' if service else 'free'}")
+
+    def _any_host(self) -> Iterator[Finding]:
+        receipt = load_receipt()
+        hosts = (target for target in known_targets().values() if target.is_host)
+        if not any(status_of(host, receipt, None, self.cwd).here for host in hosts):
+            raise PiiError("pii is installed into no host for this folder.", "Run `pii install`.")
+        yield from ()
+
+    def _target(self, target: Target) -> Iterator[Finding]:
+        status = status_of(target, operations.usable_receipt(), self.running_service(), self.cwd)
+        if status.deciding:
+            yield from self._installation(target, status.deciding)
+            yield from _version(target)
+        elif target.is_host and target.found:
+            yield Finding("note", f"It is on PATH and unprotected. Run `pii install --target {target.name}`.")
+
+    def _installation(self, target: Target, standing: Standing) -> Iterator[Finding]:
+        setup, place, installation = target.setup(), standing.place, standing.installation
+        # Where the host can be asked now, its answer replaces the one that it gave at install.
+        problems = [
+            problem
+            for problem in standing.problems
+            if not (target.found and (problem.cause, problem.fix) in installation.doubts)
+        ]
+        if not problems and target.found:
+            problems = operations.gathered(setup.confirm(place, self.cwd))
+        if not problems and not operations.is_current(installation, setup):
+            problems = [PiiError("It was installed by another version or copy of pii.", REINSTALL)]
+        yield from (Finding("FAIL", str(problem)) for problem in problems)
+        if not problems:
+            route = "; routed through the gateway" if installation.gateway else ""
+            yield Finding("ok", f"protected ({summary.where(place)}){route}")
+
+
+def _findings(check: Check) -> list[Finding]:
+    findings = []
+    try:
+        for finding in check():
+            findings.append(finding)
+    except Exception as error:  # The doctor must outlast whatever is broken.
+        words = explain(error).replace(
+            "Run `pii doctor`.", "Mend any failure above, or reinstall the package."
+        )
+        findings.append(Finding("FAIL", words))
+    return findings
+
+
+def _disk() -> Iterator[Finding]:
+    folder = next(path for path in (paths.data_dir(), *paths.data_dir().parents) if path.exists())
+    if not (folder.is_dir() and os.access(folder, os.W_OK)):
+        raise PiiError(f"{folder} is not a folder that pii can write to.", "Mend its owner and mode.")
+    if shutil.disk_usage(folder).free < _LOW_DISK_BYTES:
+        raise PiiError(f"The disk of {folder} is full, so new values cannot be stored.", "Free some space.")
+    yield Finding("ok", summary.short(paths.data_dir()))
+
+
+def _key() -> Iterator[Finding]:
+    from pii.core.store.keys import key_store, load_key
+
+    if key_store() or paths.vault_file().exists():
+        load_key()
+    yield Finding("ok", KEY_STORES[key_store()])
+
+
+def _vault() -> Iterator[Finding]:
+    from pii.core.store import check_vault
+
+    check_vault()
+    yield Finding("ok", "every entry opens" if paths.vault_file().exists() else "nothing is stored yet")
+
+
+def _models() -> Iterator[Finding]:
+    from pii.core.models.fetch import check
+
+    try:
+        rules_only = PolicySource().current().policy.detector == "rules"
+    except PiiError:
+        rules_only = False
+    if rules_only:
+        yield Finding("note", f'With `detector = "rules"`, {RULES_ONLY}.')
+    else:
+        check(paths.model_dir())
+        yield Finding("ok", f"intact, in {summary.short(paths.model_dir())}")
+
+
+def _version(target: Target) -> Iterator[Finding]:
+    if not target.is_host:
+        return
+    if not target.found:
+        yield Finding("note", f"`{target.program}` is not on PATH, so its version was not checked.")
+        return
+    found, tested = _ask_version(target.program), target.setup().tested_version
+    if not found:
+        raise PiiError(f"`{target.program} --version` gave no version.", f"Reinstall {target.title}.")
+    if tested and _numbers(found) < _numbers(tested):
+        yield Finding("note", f"Version {found} is older than {tested}. Upgrade it, or run `pii verify`.")
+    elif tested and found != tested:
+        yield Finding("note", f"Version {found} is newer than the tested {tested}. `pii verify` tries it.")
+    else:
+        yield Finding("ok", f"version {found}")
+
+
+def _ask_version(program: str) -> str:
+    # Some hosts fill their home folder even to print a version.
+    with tempfile.TemporaryDirectory() as scratch:
+        for home in (scratch, str(Path.home())):  # A version manager's shim needs the real one.
+            command, environment = [program, "--version"], {**os.environ, "HOME": home}
+            done = subprocess.run(
+                command, env=environment, input=b"", capture_output=True, timeout=_VERSION_SECONDS
+            )
+            if found := re.search(rb"\d+\.\d+\.\d+", done.stdout):
+                return found[0].decode()
+    return ""
+
+
+def _numbers(version: str) -> list[int]:
+    return [int(part) for part in version.split(".")]

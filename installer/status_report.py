@@ -1,0 +1,148 @@
+"""All that `pii status` says: gathered once, then written as text or as JSON."""
+
+import time
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from pii import __version__
+from pii.core import paths
+from pii.core.errors import PiiError
+from pii.core.models.fetch import is_ready
+from pii.core.policy_source import InForce, PolicySource
+from pii.core.store.keys import key_file, key_store
+from pii.installer import summary
+from pii.installer.receipt import DamagedReceipt, Receipt, load_receipt
+from pii.installer.status import Service, TargetStatus, status_of
+from pii.installer.targets import known_targets
+
+RULES_ONLY = (
+    "names, addresses and other details in free text are missed unless a label or a pattern shows them"
+)
+KEY_STORES = {"keyring": "in the OS keyring", "file": "in an owner-only file", None: "not made yet"}
+_UNITS = (("day", 86400), ("hour", 3600), ("minute", 60), ("second", 1))
+
+
+@dataclass(frozen=True)
+class Report:
+    targets: list[TargetStatus]
+    service: Service | None
+    in_force: InForce | None
+    faults: list[PiiError]
+    """What stops every host."""
+
+    @property
+    def protected(self) -> bool:
+        """At least one host is protected here, and none is installed without being so."""
+        installed = [status for status in self.targets if status.here]
+        has_host = any(status.target.is_host for status in installed)
+        return has_host and all(status.protected for status in installed) and not self.faults
+
+
+def gather(service: Service | None, cwd: Path) -> Report:
+    faults: list[PiiError] = []
+    in_force, receipt = None, Receipt()
+    try:
+        in_force = PolicySource().current(cwd)
+    except PiiError as error:
+        faults.append(error)
+    try:
+        receipt = load_receipt()
+    except DamagedReceipt as error:
+        faults.append(error)
+    if paths.vault_file().exists() and key_store() is None:
+        faults.append(PiiError(f"The vault's key, {key_file()}, is missing.", "Run `pii doctor`."))
+    targets = [status_of(target, receipt, service, cwd) for target in known_targets().values()]
+    shown = [status for status in targets if status.target.is_host or status.here or status.elsewhere]
+    return Report(shown, service, in_force, faults)
+
+
+def as_text(report: Report) -> str:
+    lines = [line for status in report.targets for line in _target_lines(status, bool(report.faults))]
+    service = f"running (pid {report.service['pid']})" if report.service else "stopped; hosts start it"
+    lines += ["", f"Service: {service}", f"Key: {KEY_STORES[key_store()]}"]
+    if report.in_force:
+        policy = report.in_force.policy
+        lines.append(f"Preset: {policy.preset}")
+        rules_only = policy.detector == "rules"
+        lines.append(f"Detector: rules only, so {RULES_ONLY}" if rules_only else f"Models: {_models(report)}")
+        if policy.vault == "memory":
+            lines.append("Vault: in memory, so placeholders do not outlast the service")
+        if report.in_force.pending:
+            lines.append(f"Not in force until `pii policy trust`: {', '.join(report.in_force.pending)}")
+    return "\n".join([*lines, *(f"Problem: {fault}" for fault in report.faults)])
+
+
+def as_data(report: Report) -> dict[str, Any]:
+    policy = report.in_force.policy if report.in_force else None
+    return {
+        "version": __version__,
+        "protected": report.protected,
+        "problems": _problem_data(report.faults),
+        "hosts": {status.target.name: _target_data(status, report.faults) for status in report.targets},
+        "service": report.service,
+        "key_store": key_store(),
+        "preset": policy and policy.preset,
+        "detector": policy and policy.detector,
+        "detector_limit": RULES_ONLY if policy and policy.detector == "rules" else None,
+        "models": _models(report),
+        "vault": policy and policy.vault,
+        "pending": list(report.in_force.pending) if report.in_force else [],
+    }
+
+
+def _target_lines(status: TargetStatus, stopped: bool) -> list[str]:
+    elsewhere = summary.labelled("elsewhere", map(summary.where, status.elsewhere))
+    if not (standing := status.deciding):
+        here = " here" if status.elsewhere else ""
+        found = f"; run `pii install --target {status.target.name}`" if status.target.found else ""
+        return [f"{status.target.title}: not installed{here}{found}", *elsewhere]
+    state = "not protected" if standing.problems else "blocked, see below" if stopped else "protected"
+    traffic = [f"{kind} {_ago(moment)}" for kind, moment in sorted(status.seen.items(), reverse=True)]
+    return [
+        f"{status.target.title} ({summary.where(standing.place)}): {state}",
+        *summary.labelled("why", standing.problems),
+        *summary.labelled("last seen", [", ".join(traffic) or "never"] if status.target.is_host else []),
+        *summary.limits(standing.coverage),
+        *summary.labelled("also", [summary.where(one.place) for one in status.here if one is not standing]),
+        *elsewhere,
+    ]
+
+
+def _target_data(status: TargetStatus, faults: list[PiiError]) -> dict[str, Any]:
+    standing = status.deciding
+    return {
+        "found": status.target.found,
+        "installed": standing is not None,
+        "protected": status.protected and not faults,
+        "scope": standing and standing.place.scope,
+        "gateway": bool(standing and standing.installation.gateway),
+        "problems": _problem_data(standing.problems + faults) if standing else [],
+        "covers": standing and standing.coverage.covers,
+        "uncovered": list(standing.coverage.uncovered) if standing else [],
+        "costs": list(standing.coverage.costs) if standing else [],
+        "last_request": _timestamp(status.seen.get("request")),
+        "last_hook": _timestamp(status.seen.get("hook")),
+        "folders": [str(place.folder) for place in (*(one.place for one in status.here), *status.elsewhere)],
+    }
+
+
+def _models(report: Report) -> str:
+    if report.service and report.service["models"] != "not loaded":
+        return str(report.service["models"])
+    return "downloaded" if is_ready(paths.model_dir()) else "not downloaded; run `pii model fetch`"
+
+
+def _problem_data(problems: list[PiiError]) -> list[dict[str, str]]:
+    return [{"cause": problem.cause, "fix": problem.fix} for problem in problems]
+
+
+def _timestamp(moment: float | None) -> str | None:
+    return None if moment is None else datetime.fromtimestamp(moment, UTC).isoformat(timespec="seconds")
+
+
+def _ago(moment: float) -> str:
+    seconds = max(time.time() - moment, 1)
+    unit, count = next((name, int(seconds // size)) for name, size in _UNITS if seconds >= size)
+    return f"{count} {unit}{'s' * (count > 1)} ago"
