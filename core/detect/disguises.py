@@ -1,0 +1,67 @@
+"""The detector plugin for encoded text: it is masked if the rules find anything in what it stands for."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import accumulate
+
+from pii.core.detect.document import Document
+from pii.core.detect.encoded import Encoded, blobs, dumps
+from pii.core.detect.engine import Detector, built_in_detectors
+from pii.core.hookspecs import hookimpl
+from pii.core.plugins import plugin_manager
+from pii.core.policy import Policy
+from pii.core.spans import Span
+
+MAX_LAYERS = 4
+
+
+@hookimpl
+def pii_detect(documents: Sequence[Document], policy: Policy) -> list[Iterator[Span]]:
+    return _Layer(1).pii_detect(documents, policy)
+
+
+@dataclass(frozen=True)
+class _Layer:
+    """Looks through one encoding. The plugin for the next depth looks at what comes out."""
+
+    depth: int
+
+    @hookimpl
+    def pii_detect(self, documents: Sequence[Document], policy: Policy) -> list[Iterator[Span]]:
+        return [self._find(document.text, policy) for document in documents]
+
+    def _find(self, text: str, policy: Policy) -> Iterator[Span]:
+        groups = [[blob] for blob in blobs(text)] + list(dumps(text))
+        contents = [
+            b"".join(part.content for part in group).decode(errors="surrogateescape") for group in groups
+        ]
+        findings = _detector_below(self.depth).find(contents, policy) if groups else []
+        for group, content, spans in zip(groups, contents, findings, strict=True):
+            if not group[0].complete or self.depth > MAX_LAYERS:
+                yield Span(group[0].start, group[-1].end, "secret", "encoded-unchecked")
+            yield from _parts_holding(group, content, spans)
+
+
+@cache
+def _detector_below(depth: int) -> Detector:
+    plugins = [plugin for plugin in built_in_detectors() if getattr(plugin, "__name__", "") != __name__]
+    return Detector(plugin_manager([*plugins, _Layer(depth + 1)] if depth <= MAX_LAYERS else plugins))
+
+
+def _parts_holding(parts: list[Encoded], content: str, spans: list[Span]) -> Iterator[Span]:
+    """Of a dump only the rows that hold a finding are masked, so that the rest can still be studied."""
+    ends = list(accumulate(len(part.content) for part in parts))
+    read = offset = 0
+    for span in spans:
+        start = offset + _size(content[read : span.start])
+        read, offset = span.end, start + _size(content[span.start : span.end])
+        for part in parts[bisect_right(ends, start) : bisect_left(ends, offset) + 1]:
+            yield span._replace(
+                start=part.start, end=part.end, rule=f"encoded-{span.rule.removeprefix('encoded-')}"
+            )
+
+
+def _size(text: str) -> int:
+    return len(text.encode(errors="surrogateescape"))

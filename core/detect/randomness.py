@@ -1,0 +1,69 @@
+"""Tells text that a machine drew at random from names that a person wrote.
+
+Entropy cannot: at 20 characters `getElementsByTagName` has as much as a key. Being made of words can.
+"""
+
+import re
+from functools import cache, lru_cache
+
+from pii.core.detect.vocabulary import word_list
+
+_CHUNK = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
+_FILLER = re.compile(r"(?i)x{6}|\*{4}|\.{3}|your[_-]|example|placeholder|redacted|changeme|replace[_-]?me")
+_ALPHABETS = re.compile(r"(?i)abcdefgh|12345678|0a1b2c3d")
+UUID = re.compile(r"[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}")
+_SAMPLE = 200
+
+
+@cache
+def _known_triples() -> frozenset[str]:
+    words = (f" {word} " for name in ("ordinary_words", "secret_jargon") for word in word_list(name))
+    return frozenset(word[at : at + 3] for word in words for at in range(len(word) - 2))
+
+
+@lru_cache(maxsize=4096)
+def _is_wordlike(chunk: str) -> bool:
+    if chunk in word_list("secret_jargon"):
+        return True
+    if len(chunk) < 4:
+        return len(chunk) == 3 and chunk in word_list("ordinary_words")
+    padded = f" {chunk} "
+    known = sum(padded[at : at + 3] in _known_triples() for at in range(len(chunk)))
+    return known >= 0.75 * len(chunk)
+
+
+def wordiness(value: str) -> float:
+    """The share of its letters and digits that stand in words. Keys score about 0.1, names about 0.9."""
+    chunks = _CHUNK.findall(value[:_SAMPLE])
+    in_words = sum(len(chunk) for chunk in chunks if _is_wordlike(chunk.lower()))
+    return in_words / max(sum(map(len, chunks)), 1)
+
+
+def is_filler(value: str) -> bool:
+    """A stand-in from documentation, such as `sk-xxxxxxxx` or `your-token-here`."""
+    if _FILLER.search(value):
+        # A real key can hold such letters by chance, or beside them.
+        rest = re.sub(r"(?i)x{3,}", "", value)
+        return len(rest) < 24 or wordiness(rest) > 0.4 or value.endswith(("EXAMPLE", "EXAMPLEKEY"))
+    return len(value) >= 8 and len(set(value[len(value) // 3 :])) <= 2
+
+
+def is_generated(value: str) -> bool:
+    """For a value that already has a vendor's form. The vendor's prefix may be a word, so its end decides."""
+    return not is_filler(value) and min(wordiness(value), wordiness(value[-20:])) < 0.7
+
+
+def is_random(value: str) -> bool:
+    """For a value that only its context calls a secret."""
+    if is_filler(value) or not _CHUNK.search(value):
+        return False
+    longest = max(re.split(r"[-_.:/]", value), key=len)
+    return wordiness(value) < 0.5 or (len(longest) >= 16 and wordiness(longest) < 0.4)
+
+
+def is_unmistakably_random(value: str) -> bool:
+    """For a value with no context: both cases and digits, well mixed."""
+    chunks = _CHUNK.findall(value)
+    has_all = not value.islower() and not value.isupper() and any(map(str.isdigit, chunks))
+    is_mixed = len(value) < 3.2 * len(chunks) and len(set(value)) > min(len(value) / 2.2, 30)
+    return has_all and is_mixed and wordiness(value) < 0.35 and not _ALPHABETS.search(value)
