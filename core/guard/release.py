@@ -1,0 +1,76 @@
+"""Works out which values a call would let off this machine, and where to."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from pii.core.calls import ToolCall
+from pii.core.guard.arguments import strings
+from pii.core.guard.ledger import Ledger
+from pii.core.guard.network import URL, host_of
+from pii.core.guard.shell.command import Command
+from pii.core.guard.shell.reach import stays_local, traffic_of
+from pii.core.placeholders import Entry
+
+
+@dataclass(frozen=True, repr=False)
+class Release:
+    destination: str
+    is_host: bool
+    entries: tuple[Entry, ...]
+
+
+def _values(texts: Iterable[str], ledger: Ledger) -> list[Entry]:
+    """Placeholders come last, so that a value given both ways is listed with its placeholder."""
+    text = "\n".join(map(ledger.without_home, texts))
+    return [*ledger.raw(text), *ledger.placed(text)]
+
+
+def released_by_tool(call: ToolCall, restored: Mapping[str, Any], ledger: Ledger) -> list[Release]:
+    # A key tells the detector what its value is, as in `password: …`.
+    labelled = [f"{key}: {value}" for key, value in call.arguments.items() if isinstance(value, str | int)]
+    nested = [value for value in call.arguments.values() if not isinstance(value, str | int)]
+    entries = tuple(_values([*labelled, *strings(nested)], ledger))
+    # Only a host's own web tool is known to go where its `url` says. An MCP server sees the values itself.
+    url = restored.get("url") if call.name.lower().replace("_", "") == "webfetch" else None
+    host = host_of(url) if isinstance(url, str) and URL.match(url) else ""
+    return [Release(host or call.name, bool(host), entries)] if entries else []
+
+
+def released_by_shell(masked: Sequence[Command], ready: Sequence[Command], ledger: Ledger) -> list[Release]:
+    """The two lists hold the same commands, before and after restoring."""
+    releases = []
+    for index, (command, twin) in enumerate(zip(masked, ready, strict=True)):
+        if stays_local(twin):
+            continue
+        sources = [command, *command.feeders(), *_writers(command, masked[:index])]
+        entries = _values([" ".join(source.texts) for source in sources], ledger)
+        traffic = traffic_of(twin)
+        hosts = traffic.remote_hosts if traffic else []
+        addresses = traffic.addresses if traffic else ()
+        leaving = tuple(entry for entry in entries if not _is_address(entry, hosts, addresses))
+        if leaving:
+            releases += [Release(host, True, leaving) for host in hosts] or [
+                Release(twin.program, False, leaving)
+            ]
+    return releases
+
+
+def _writers(reader: Command, earlier: Sequence[Command]) -> list[Command]:
+    """The commands of the same call that fill a file which the reader names."""
+    named = " ".join(text for source in (reader, *reader.feeders()) for text in source.texts)
+    writers = []
+    for command in earlier:
+        files = (*command.output_files, *(command.arguments if command.program == "tee" else ()))
+        if any(name in named and not name.startswith(("/dev/", "-")) for name in files):
+            writers += [command, *command.feeders()]
+    return writers
+
+
+def _is_address(entry: Entry, hosts: Sequence[str], addresses: Sequence[str]) -> bool:
+    """A machine learns nothing from its own address, and `user@host` only looks like an email."""
+    if entry.category == "ip":
+        return list(hosts) == [entry.decoded]
+    return entry.category == "email" and any(
+        f"{address}:".startswith(f"{entry.decoded}:") for address in addresses
+    )

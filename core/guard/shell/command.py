@@ -1,0 +1,83 @@
+"""One simple command, with its quoting removed and whatever feeds it."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+UNKNOWN = "${unknown}"
+"""Stands in a word for text that is only known when the command runs."""
+
+_VERSIONED = re.compile(r"(python|pypy|pip|perl|ruby|php|lua)[\d.]+")
+_ALIASES = {
+    **{"nodejs": "node", "pypy": "python", "gsed": "sed", "gawk": "awk", "mawk": "awk", "nawk": "awk"},
+    **{"ggrep": "grep", "ncat": "nc", "netcat": "nc", "nc.openbsd": "nc", "nc.traditional": "nc"},
+    **{"podman": "docker", "nerdctl": "docker", "oc": "kubectl", "mariadb": "mysql", "wget2": "wget"},
+    **{"mariadb-dump": "mysqldump", "nvim": "vim", "vi": "vim", "hub": "git", "autossh": "ssh"},
+}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Command:
+    words: tuple[str, ...]
+    """Empty for a bare assignment or redirection."""
+    cwd: Path
+    env: Mapping[str, str] = field(default_factory=dict)
+    """The variables that the call itself sets for this command."""
+    stdin: str | None = None
+    """The input, where the call spells it out."""
+    input_files: tuple[str, ...] = ()
+    output_files: tuple[str, ...] = ()
+    error_files: tuple[str, ...] = ()
+    piped: tuple[Command, ...] = ()
+    """The commands whose output is this one's input."""
+    substituted: tuple[Command, ...] = ()
+    """The commands and assignments whose results stand in this one's words."""
+    elsewhere: bool = False
+    """Whether it runs in a container or on another machine, where paths mean other files."""
+    depth: int = 0
+    """How many shells read its text before it runs."""
+
+    @cached_property
+    def program(self) -> str:
+        name = os.path.basename(self.words[0]).removesuffix(".exe") if self.words else ""
+        name = versioned[1] if (versioned := _VERSIONED.fullmatch(name)) else name
+        return _ALIASES.get(name, name)
+
+    @property
+    def arguments(self) -> tuple[str, ...]:
+        return self.words[1:]
+
+    @property
+    def texts(self) -> list[str]:
+        """Everything that the call hands to this command in writing."""
+        assigned = [f"{name}={value}" for name, value in self.env.items()]
+        return [*self.words, *assigned, self.stdin or "", *self.input_files, *self.output_files]
+
+    def path(self, word: str) -> Path:
+        return local_path(word, self.cwd)
+
+    def feeders(self) -> Iterator[Command]:
+        """Every command whose output can reach this one, at any remove."""
+        seen: set[Command] = set()
+        waiting = [*self.piped, *self.substituted]
+        while waiting:
+            feeder = waiting.pop()
+            if feeder not in seen:
+                seen.add(feeder)
+                waiting += [*feeder.piped, *feeder.substituted]
+                yield feeder
+
+
+def is_dynamic(word: str) -> bool:
+    """An unknown variable stays in a word as `${NAME}`."""
+    return "${" in word
+
+
+def local_path(word: str, cwd: Path) -> Path:
+    # No file name holds a NUL or a lone surrogate, and the system calls raise on them.
+    return cwd / os.path.expanduser(re.sub("[\0\ud800-\udc7f\udd00-\udfff]", "?", word))

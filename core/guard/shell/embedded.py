@@ -1,0 +1,202 @@
+"""Quoting for the program behind the shell: what each word means to it, and what a value must not become."""
+
+import json
+import re
+from collections.abc import Collection, Iterable, Iterator
+from functools import partial
+from urllib.parse import quote
+
+from pii.core.guard import literals
+from pii.core.guard.network import URL, in_url
+from pii.core.guard.shell import dialects, escapes, inline, programs, wrappers
+from pii.core.guard.shell.command import Command, is_dynamic
+from pii.core.guard.shell.dialects import Reader, everywhere
+from pii.core.guard.shell.escapes import MARKER, Escape
+from pii.core.guard.shell.http import CLIENTS, curl_options
+from pii.core.guard.shell.options import names
+from pii.core.guard.shell.printing import echo_flags, printf_words
+
+Escapes = Iterator[tuple[str, Escape]]
+
+# These read their arguments or their input in a language that pii has no quoting for.
+_EVALUATORS = """make gmake just crontab tmux screen vim ex ed emacs expect osascript pwsh powershell cmd csh tcsh fish
+    gdb lldb bc dc Rscript R lua ansible ansible-playbook parallel xargs source . sftp lftp ftp m4 sqlplus"""
+_NAME_TAKERS = "export declare typeset local readonly unset read mapfile readarray let getopts"
+_PASSERS = "echo printf cat tee sed awk jq envsubst read readarray mapfile set"
+_GLUED_VALUES = {
+    "mysql": "-p -u",
+    "mysqldump": "-p -u",
+    "curl": "-u -d",
+    "git": "-S -G -m",
+    "grep": "-e",
+    "psql": "-U",
+}
+_TAKES_ANY_VALUE = (
+    "-e --regexp -m --message -u --user --password -a -d --data --data-raw -name -iname = == !="
+)
+_NO_OPTION = escapes.only("(?!-).*", "where it would be read as an option. Put `--` before it")
+_NO_FILE = escapes.only("(?![@<=]).*", "where it would name a file to send")
+
+
+def carried(origins: Iterable[Command]) -> set[str]:
+    """The markers that can be part of these commands' output."""
+    sources = {source for origin in origins for source in (origin, *origin.feeders())}
+    passing = [source for source in sources if source.program in ("", *names(_PASSERS))]
+    return {marker for source in passing for text in source.texts for marker in MARKER.findall(text)}
+
+
+def printer_escapes(command: Command) -> Escapes:
+    if command.program == "echo" and "e" in "".join(echo_flags(command)):
+        yield from _read(" ".join(command.arguments), everywhere(escapes.slashing(r"\\")))
+    if command.program == "printf" and (words := printf_words(command)):
+        in_format = escapes.then(escapes.slashing(r"\\"), lambda value: value.replace("%", "%%"))
+        yield from _read(
+            words[0],
+            lambda at: escapes.never("after `%` or a backslash") if _open(words[0], at) else in_format,
+        )
+        if "%b" in words[0]:
+            yield from _read(" ".join(words[1:]), everywhere(escapes.only(r"[^\\]*", "in printf's `%b`")))
+
+
+def _open(template: str, position: int) -> bool:
+    return template[position - 1 : position] == "%" or literals.after_backslash(template, position)
+
+
+def program_escapes(command: Command, settled: Collection[str]) -> Escapes:
+    """`settled` holds the markers that go into a file, whose kind decides their form."""
+    code = dict(_code(command))
+    yield from _indirect(command, code)
+    if not any(map(MARKER.search, command.texts)):
+        return
+    for text, reader in code.items():
+        yield from _read(text, reader)
+    is_wrapper = any(wrappers.nested(command)) and not inline.is_interpreter(command)
+    for text in (*command.arguments, *command.env.values(), command.stdin or ""):
+        if text not in code and not is_wrapper and (data := _data(text, command)):
+            yield from ((marker, escape) for marker, escape in _read(text, data) if marker not in settled)
+    yield from _as_arguments(command)
+
+
+def _read(text: str, reader: Reader) -> Escapes:
+    return ((match[0], reader(match.start())) for match in MARKER.finditer(text))
+
+
+def _code(command: Command) -> Iterator[tuple[str, Reader]]:
+    """The texts that the program runs or matches, other than shell scripts."""
+    program = command.program
+    for text in programs.sql_texts(command):
+        yield text, dialects.sql(text, program)
+    for text in programs.mongo_scripts(command):
+        yield text, dialects.script(inline.Code(text, literals.JAVASCRIPT), program)
+    for text in programs.search_patterns(command):
+        yield text, everywhere(escapes.pattern)
+    if script := inline.code_of(command):
+        yield script.text, dialects.script(script, program)
+    if program == "sed":
+        yield from ((text, dialects.SedScript(text)) for text in programs.sed_scripts(command))
+    if program == "awk":
+        parsed = programs.awk_options(command)
+        yield (
+            parsed.operand(0),
+            everywhere(escapes.unchanged) if parsed.has("-f") else dialects.awk(parsed.operand(0)),
+        )
+        limit = escapes.plain if dialects.AWK_RUNS_COMMANDS.search(parsed.operand(0)) else escapes.one_line
+        for text in (
+            *parsed.values("-v --assign"),
+            *(word for word in parsed.operands[1:] if re.match(r"\w+=", word)),
+        ):
+            yield text, everywhere(escapes.then(limit, escapes.slashing(r"\\")))
+    if program in ("jq", "yq", "gojq"):
+        yield programs.jq_filter(command), dialects.jq(programs.jq_filter(command))
+    if program == "find":
+        for test, text in zip(command.words, command.arguments, strict=False):
+            if test in names("-name -iname -path -ipath"):
+                yield text, everywhere(literals.glob_literal)
+    yield from ((text, everywhere(escapes.plain)) for text in _evaluated(command))
+
+
+def _evaluated(command: Command) -> Iterable[str]:
+    program, arguments = command.program, command.arguments
+    if program == "xargs":
+        return [command.stdin or ""]
+    if program in names(_EVALUATORS):
+        return [*arguments, command.stdin or ""]
+    if program in names(_NAME_TAKERS) or (program in ("test", "[", "[[") and "-v" in arguments):
+        return arguments
+    if program in ("scp", "rsync"):
+        return [word for word in arguments if re.match("[^/]*:", word)]
+    if program == "redis-cli":
+        return [command.stdin or "", *(arguments if "eval" in map(str.lower, arguments) else ())]
+    return [
+        word
+        for word in arguments
+        if re.match(r"--(?:to-command|checkpoint-action|[\w-]*filter)=|alias\.", word)
+    ]
+
+
+def _indirect(command: Command, code: Collection[str]) -> Escapes:
+    """A value can reach a script through a filter or a variable whose result pii does not work out."""
+    script = wrappers.shell_source(command)
+    scripts = [
+        *code,
+        script or "",
+        *command.words[:1],
+        *(command.arguments if command.program == "ssh" else ()),
+    ]
+    is_shell = command.program in names(f"{wrappers.SHELLS} ssh")
+    origins = list(command.substituted) if any(map(is_dynamic, scripts)) or (is_shell and not script) else []
+    reads_script = command.program in programs.SQL_CLIENTS or command.program in names(_EVALUATORS)
+    if is_shell or inline.is_interpreter(command):
+        reads_script = not script and not code and all(word.startswith("-") for word in command.arguments)
+    if (reads_script or command.program == "ssh") and command.stdin is None:
+        origins += command.piped
+    return ((marker, escapes.plain) for marker in carried(origins))
+
+
+def _data(text: str, command: Command) -> Reader | None:
+    if not MARKER.search(text):
+        return None
+    prefix = re.match(r"(?:[\w-]+:?=)?\s*(?=[\[{])", text)
+    if prefix and _is_json(text[prefix.end() :]):
+        return dialects.json_text(text)
+    if re.match(rf"(?:[\w-]+=)?{URL.pattern}\Z", text) and command.program not in ("echo", "printf"):
+        return lambda position: partial(in_url, before=text[:position])
+    if (
+        command.program == "curl"
+        and text in curl_options(command).values("-d --data")
+        and re.match(r"[\w.\[\]-]+=", text)
+    ):
+        return everywhere(partial(quote, safe="@", errors="surrogatepass"))
+    return None
+
+
+def _is_json(text: str) -> bool:
+    try:
+        json.loads(re.sub(rf"{MARKER.pattern}|\$\{{\w+\}}", "1", text))
+    except ValueError:
+        return False
+    return True
+
+
+def _as_arguments(command: Command) -> Escapes:
+    program, words = command.program, command.words
+    if words and "/" not in words[0]:
+        yield from _read(words[0], everywhere(escapes.never("as the name of a program")))
+    computes = program in ("[[", "let") and any(re.fullmatch("let|-(eq|ne|[lg][te])", word) for word in words)
+    if computes or (
+        program in names(_NAME_TAKERS) and any(re.match("-[a-zA-Z]*[in]", word) for word in words)
+    ):
+        yield from _read(" ".join(words), everywhere(escapes.number))
+    for index, word in enumerate(words[1:], start=1):
+        if glued := re.match(rf"(-[\w-]*?)({MARKER.pattern})", word):
+            if glued[1] not in names(_GLUED_VALUES.get(program, "")) and program not in ("echo", "printf"):
+                yield glued[2], escapes.never("in the name of an option. Put a space or `=` before it")
+        elif start := MARKER.match(word):
+            if program == "echo":
+                yield start[0], escapes.only(r"(?!-[neE]+\Z).*", "where echo would read it as an option")
+            elif not ("--" in words[:index] or words[index - 1] in names(_TAKES_ANY_VALUE)):
+                yield start[0], escapes.unchanged if program == "printf" and index > 1 else _NO_OPTION
+        if program in CLIENTS and words[index - 1] not in names("-u --user --data-raw --form-string"):
+            yield from (
+                (found[1], _NO_FILE) for found in re.finditer(rf"^(?:-d|[\w-]*=)?({MARKER.pattern})", word)
+            )

@@ -1,0 +1,117 @@
+"""Whether a command stays on this machine, and if not, where it goes."""
+
+import re
+
+from pii.core.guard.network import URL, host_of
+from pii.core.guard.shell import dialects, http, inline, programs, remote, wrappers
+from pii.core.guard.shell.command import Command, is_dynamic
+from pii.core.guard.shell.options import names, options
+from pii.core.guard.shell.services import service_traffic
+from pii.core.guard.shell.traffic import UPLOADS, Traffic
+
+SAYS_NO_DATA = """echo printf date pwd seq true false : test [ [[ uname hostname whoami id basename dirname realpath
+    readlink uuidgen mktemp nproc arch which type expr sleep cd pushd popd yes wc lsb_release getconf tty"""
+FILTERS = """cat tac head tail sort uniq cut tr sed awk jq yq gojq grep egrep fgrep zgrep rg ag ack base64 base32 xxd od
+    hexdump rev paste join comm column fold fmt nl expand iconv tee envsubst gzip gunzip zcat bzip2 xz zstd strings
+    md5 md5sum shasum sha1sum sha256sum sha512sum cksum shuf less more bat json.tool xargs read readarray mapfile"""
+_LOCAL = f"""{SAYS_NO_DATA} {FILTERS} ls tree find fd stat file du df diff cmp cp mv rm rmdir mkdir touch ln chmod chown
+    chgrp install truncate split csplit dd shred patch tar zip unzip zipinfo 7z dos2unix unix2dos sponge sd ditto
+    export declare typeset local readonly unset set shift let return exit break continue wait umask shopt printenv env
+    ps pgrep kill lsof bc dc cal locate getent sqlite3 sqlite duckdb litecli htpasswd ssh-keygen keytool age xmllint
+    csvcut csvgrep csvlook csvstat csvsort csvjson xsv qsv mlr pdftotext pdfgrep exiftool journalctl pii apply_patch"""
+_LOCAL_GIT = """add am annotate apply bisect blame branch cat-file check-ignore check-mailmap checkout cherry-pick clean
+    commit config describe diff diff-tree for-each-ref format-patch grep hash-object init interpret-trailers log
+    ls-files ls-tree merge merge-base mv notes rebase reflog reset restore rev-list rev-parse revert rm shortlog show
+    stash status switch tag worktree"""
+_SOCKET_FILE = re.compile("/dev/(?:tcp|udp)/([^/]+)")
+_HOST_NAME = re.compile(
+    r"(?i)(?:[a-z0-9-]+\.)+(?:com|net|org|io|dev|app|co|cloud|test|example)|localhost|[\d.]{7,15}"
+)
+
+
+def traffic_of(command: Command) -> Traffic | None:
+    """None for a program that is not known to use the network."""
+    files = (*command.input_files, *command.output_files, *command.error_files)
+    if hosts := [found[1] for name in files if (found := _SOCKET_FILE.match(name))]:
+        silent = command.program in names(SAYS_NO_DATA) or (
+            not command.input_files[1:] and not command.output_files
+        )
+        return Traffic(tuple(hosts), "" if silent else "writes to a raw socket")
+    program = command.program.removesuffix(".sh") if command.program.startswith("kafka") else command.program
+    if reader := http.CLIENTS.get(program) or remote.READERS.get(program):
+        return reader(command)
+    if (code := inline.code_of(command)) and code.uses_network:
+        return _script_traffic(command, code)
+    return service_traffic(command) or (_git_traffic(command) if program == "git" else None)
+
+
+def _script_traffic(command: Command, code: inline.Code) -> Traffic:
+    texts = [*code.strings, *code.arguments]
+    urls = [url for text in texts for url in URL.findall(text)[:1] if text.startswith(url)]
+    hosts = [*map(host_of, urls), *filter(_HOST_NAME.fullmatch, texts)]
+    # A download that is then compared with a file sends nothing, so the data must be able to reach the request.
+    uploads = (
+        (code.reads_data and (code.sends or code.builds_url))
+        or re.search(r"\.upload_\w+|\.put\(", code.skeleton)
+        and not urls
+    )
+    return Traffic(
+        tuple(hosts) or ("a host that the script picks",),
+        exposure=UPLOADS if uploads else "",
+        sends_words=code.sends,
+        writes=code.sends,
+        payload=tuple(urls),
+    )
+
+
+def _git_traffic(command: Command) -> Traffic | None:
+    _, subcommand, arguments = programs.git_parts(command)
+    if subcommand not in names("clone fetch pull push ls-remote remote submodule"):
+        return None
+    addresses = [word for word in arguments if URL.match(word) or re.match(r"[^/@]+@[^/:]+:", word)]
+    return Traffic(
+        tuple(map(host_of, addresses)) or ("the git remote",), sends_words=False, addresses=tuple(addresses)
+    )
+
+
+def stays_local(command: Command) -> bool:
+    """The commands inside a wrapper are judged on their own."""
+    if (
+        command.words
+        and "/" in command.words[0]
+        and not re.match("/(usr|s?bin|opt/homebrew)/", command.words[0])
+    ):
+        # A script of the project's own can have any name. An interpreter of its environment is still one.
+        if not inline.is_interpreter(command):
+            return False
+    code = inline.code_of(command)
+    if traffic := traffic_of(command):
+        return not traffic.remote_hosts and not (code and not code.names_its_hosts) and not _escapes(command)
+    if code:
+        return code.is_offline
+    if (source := wrappers.shell_source(command)) is not None:
+        return not is_dynamic(source.strip().partition(" ")[0])
+    if command.program == "git":
+        return programs.git_parts(command)[1] in names(_LOCAL_GIT)
+    if wrappers.contained(command):
+        given = options(command.arguments, wrappers.DOCKER_VALUED, leading=True)
+        moved = given.has("-H --host -c --context") or {"DOCKER_HOST", "DOCKER_CONTEXT"} & set(command.env)
+        return "exec" in command.words and not moved
+    return command.program in ("", *names(_LOCAL)) and not _escapes(command)
+
+
+def _escapes(command: Command) -> bool:
+    """Whether a local program is told to start another, or to reach out by itself."""
+    if command.program == "awk":
+        parsed = programs.awk_options(command)
+        return parsed.has("-f") or bool(dialects.AWK_RUNS_COMMANDS.search(parsed.operand(0)))
+    if command.program == "sed":
+        return any(dialects.SedScript(text).runs_commands for text in programs.sed_scripts(command))
+    if command.program == "tar":
+        return any(
+            re.match(r"--to-command|--checkpoint-action|[^/]+@[^/]+:", word) for word in command.arguments
+        )
+    reaching = (
+        r"(?im)\\!|^\s*\.(?:shell|system)|\bprogram\s+'|\bdblink|'(?:s3|gs)://|read_\w+\(\s*'http|\\[og]\s*\|"
+    )
+    return any(re.search(reaching, text) for text in programs.sql_texts(command))

@@ -1,0 +1,221 @@
+"""Expands shell words as far as the call itself tells: quotes, variables, braces and `$(echo …)`."""
+
+import codecs
+import os
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from pathlib import Path
+
+from tree_sitter import Node
+
+from pii.core.guard.shell.command import UNKNOWN, Command
+from pii.core.guard.shell.options import names
+from pii.core.guard.shell.printing import printed
+from pii.core.guard.shell.syntax import (
+    Unparsable,
+    child,
+    decode,
+    heredoc_expands,
+    heredoc_pieces,
+    parse,
+    text_of,
+)
+
+LONGEST_WORD = 16 * 2**20
+_MOST_BRACE_WORDS = 256
+_FOLDER_VARIABLES = re.compile(r"HOME|XDG_\w+_HOME|PII_CONFIG")
+_PLAIN_VARIABLE = re.compile(r"\$(\w+)|\$\{(\w+)(?::?[-=?](.*))?\}", re.DOTALL)
+_EXPANSIONS = ("simple_expansion", "expansion", "command_substitution")
+_C_ESCAPE = re.compile(r"\\(?:x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|[0-7]{1,3}|[abfnrtv\\'\"])")
+_SETTERS = "read readarray mapfile set getopts printf"
+
+
+class Variables:
+    def __init__(self) -> None:
+        self._values: dict[str, str] = {}
+        self._origins: dict[str, list[Command]] = defaultdict(list)
+        self._exported: set[str] = set()
+        self._setters: list[Command] = []
+        self.copies: list[str] = []
+        """Texts that a variable carried to another spot."""
+        self.split: list[Command] = []
+        """The origins of texts that were expanded without quotes, so that the shell splits and globs them."""
+        self.computed: list[Command] = []
+        """The origins of texts that the shell evaluates as arithmetic."""
+
+    def set(self, name: str, value: str, origin: Command) -> None:
+        self._values[name] = value
+        self._origins[name].append(origin)
+
+    def export(self, name: str) -> None:
+        self._exported.add(name)
+
+    def exported(self) -> dict[str, str]:
+        return {name: self._values[name] for name in sorted(self._exported) if name in self._values}
+
+    def notice(self, command: Command) -> None:
+        if command.program == "export":
+            self._exported.update(command.arguments)
+        if command.program in names(_SETTERS) and (command.program != "printf" or "-v" in command.words):
+            self._setters.append(command)
+            for name in command.arguments:
+                self._values.pop(name, None)
+
+    def value(self, name: str) -> str | None:
+        return self._values.get(name)
+
+    def origins(self, name: str) -> list[Command]:
+        """Every assignment so far counts, since branches decide at run time which one holds."""
+        return self._origins[name] + ([] if name in self._values else self._setters)
+
+
+class Expander:
+    """Expands the words of one command, and gathers what feeds them."""
+
+    def __init__(
+        self,
+        variables: Variables,
+        substitute: Callable[[Node | str], list[Command]],
+        cwd: Path,
+        env: Mapping[str, str],
+    ) -> None:
+        self.feeders: list[Command] = []
+        self._variables = variables
+        self._substitute = substitute
+        self._inherited = {"PWD": str(cwd), **env}
+
+    def words(self, nodes: Sequence[Node]) -> list[str]:
+        words: list[str] = []
+        for node in _flat(nodes):
+            word = self.word(node)
+            parts = node.children if node.type == "concatenation" else [node]
+            if node.type in _EXPANSIONS:
+                words += word.split()
+            else:
+                words += _brace_words(word) if any(part.text == b"{" for part in parts) else [word]
+        return words
+
+    def word(self, node: Node) -> str:
+        text = text_of(node)
+        if node.type == "raw_string":
+            return text[1:-1]
+        if node.type == "ansi_c_string":
+            return _C_ESCAPE.sub(lambda escape: codecs.decode(escape[0], "unicode_escape"), text[2:-1])
+        if node.type == "string":
+            return self._joined(node, r'\\(?:\n|([\\"$`]))')[1:-1]
+        if node.type in (*_EXPANSIONS, "process_substitution"):
+            known = len(self.feeders)
+            result = self._output(node) if node.type.endswith("substitution") else self._variable(node)
+            if _is_split(node):
+                self._variables.split += [Command(("echo", result), Path()), *self.feeders[known:]]
+            return result
+        if node.type in ("arithmetic_expansion", "subscript"):
+            self._variables.computed += self._inspect(node)
+            return UNKNOWN
+        word = self._joined(node, r"\\(?:\n|(.))")
+        return os.path.expanduser("~") + word[1:] if re.match("~(/|$)", text) else word
+
+    def assignment(self, node: Node) -> tuple[str, str]:
+        name, value = node.child_by_field_name("name"), node.child_by_field_name("value")
+        assert name
+        variable = text_of(name).partition("[")[0]
+        earlier = (self._variables.value(variable) or "") if child(node, "+=") else ""
+        return variable, earlier + (self.word(value) if value else "")
+
+    def heredoc(self, redirect: Node) -> str:
+        start, end = child(redirect, "heredoc_body"), child(redirect, "heredoc_end")
+        source, offset = redirect.text or b"", redirect.start_byte
+        if not (start and end):
+            return ""
+        first = source.rfind(b"\n", 0, start.start_byte - offset) + 1
+        body = decode(source[first : end.start_byte - offset])
+        body = re.sub(r"(?m)^\t+", "", body) if child(redirect, "<<-") else body
+        if not heredoc_expands(redirect):
+            return body
+        return "".join(self._piece(text) if expands else text for text, expands in heredoc_pieces(body))
+
+    def _piece(self, expansion: str) -> str:
+        return self.word(parse(f'x "{expansion}"').children[0].children[1])
+
+    def _joined(self, node: Node, escape: str) -> str:
+        """The node's text, with its parts expanded and the text between them unescaped."""
+        source, done, pieces = node.text or b"", 0, []
+        for part in node.named_children:
+            if part.type != "string_content":
+                # Inside quotes, the grammar counts blanks before an expansion as part of it.
+                start = part.end_byte - node.start_byte - len((part.text or b"").lstrip())
+                pieces += [re.sub(escape, r"\1", decode(source[done:start])), self.word(part)]
+                done = part.end_byte - node.start_byte
+        word = "".join([*pieces, re.sub(escape, r"\1", decode(source[done:]))])
+        if len(word) > LONGEST_WORD:
+            raise Unparsable
+        return word
+
+    def _variable(self, node: Node) -> str:
+        self._inspect(node)
+        plain = _PLAIN_VARIABLE.fullmatch(text_of(node).lstrip())
+        if not plain:
+            return UNKNOWN
+        name = plain[1] or plain[2]
+        value = self._variables.value(name)
+        value = self._inherited.get(name) if value is None else value
+        if value is None and _FOLDER_VARIABLES.fullmatch(name):
+            value = os.environ.get(name)
+        if value is None and plain[3] and node.named_child_count > 1:
+            return "".join(map(self.word, node.named_children[1:]))
+        self._variables.copies.append(value or "")
+        return f"${{{name}}}" if value is None else value
+
+    def _inspect(self, node: Node) -> list[Command]:
+        """Takes note of all that feeds an expansion whose result is not worked out."""
+        known = len(self.feeders)
+        for part in node.named_children:
+            if part.type in ("variable_name", "special_variable_name"):
+                self.feeders += self._variables.origins(text_of(part))
+            elif part.type == "command_substitution":
+                self._output(part)
+            else:
+                self._inspect(part)
+        return self.feeders[known:]
+
+    def _output(self, node: Node) -> str:
+        text = text_of(node).lstrip()
+        commands = self._substitute(re.sub(r"\\([\\$`])", r"\1", text[1:-1]) if text[0] == "`" else node)
+        self.feeders += commands
+        output = printed(commands) if text[0] == "$" else None
+        return UNKNOWN if output is None else output.rstrip("\n")
+
+
+def _is_split(expansion: Node) -> bool:
+    holder = expansion.parent
+    holder = holder.parent if holder and holder.type == "concatenation" else holder
+    unsplit = ("string", "variable_assignment", "herestring_redirect")
+    return expansion.type in _EXPANSIONS and holder is not None and holder.type not in unsplit
+
+
+def _flat(nodes: Sequence[Node]) -> Iterator[Node]:
+    for node in nodes:
+        if (
+            node.type == "command_name"
+            or node.type.endswith("_expression")
+            and node.type != "brace_expression"
+        ):
+            yield from _flat(node.children)
+        else:
+            yield node
+
+
+def _brace_words(word: str) -> list[str]:
+    done, waiting = list[str](), [word]
+    while waiting:
+        word = waiting.pop()
+        if group := re.search(r"(?<!\$)\{([^{},]*,[^{}]*)\}", word):
+            waiting += [word[: group.start()] + item + word[group.end() :] for item in group[1].split(",")][
+                ::-1
+            ]
+        else:
+            done.append(word)
+        if len(done) + len(waiting) > _MOST_BRACE_WORDS:
+            raise Unparsable
+    return done

@@ -1,0 +1,128 @@
+"""Restores file writes, edits and patches, and says which files they change."""
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from pii.core.calls import ToolCall
+from pii.core.guard.arguments import fill, rewrite, strings
+from pii.core.guard.disk import text_at
+from pii.core.guard.file_forms import FileForms
+from pii.core.guard.ledger import Ledger
+from pii.core.guard.shell.changes import PATCH_HEADER
+from pii.core.guard.shell.command import local_path
+from pii.core.guard.verdicts import Change, Refusal
+from pii.core.placeholders import PLACEHOLDER
+
+
+def refuse_unknown(text: str, path: Path, ledger: Ledger) -> None:
+    unknown = ledger.unknown(text)
+    held = text_at(path) if unknown else ""
+    for placeholder in unknown:
+        if placeholder not in held:
+            raise Refusal(
+                "unknown-placeholder",
+                f"{placeholder} stands for no known value, and writing it could replace real data. "
+                "Read the source again and copy the placeholder exactly, or ask the user for the value.",
+            )
+
+
+class _File:
+    def __init__(self, path: Path, ledger: Ledger) -> None:
+        self._path = path
+        self._ledger = ledger
+        self._held: str | None = None
+
+    @property
+    def held(self) -> str:
+        if self._held is None:
+            self._held = text_at(self._path)
+        return self._held
+
+    def restore(self, text: str, lead: str = "") -> str:
+        """`lead` is the part of the line that comes before the text."""
+        if not PLACEHOLDER.search(text):
+            return text
+        refuse_unknown(text, self._path, self._ledger)
+        # A notebook tool takes a cell's source, and encodes it itself.
+        is_cell = self._path.suffix == ".ipynb" and not text.lstrip().startswith(("{", '"'))
+        path, held = (Path("cell.py"), "") if is_cell else (self._path, self.held)
+        forms = FileForms(path, lead + text, held, self._ledger.lookup)
+        whole = PLACEHOLDER.sub(
+            lambda found: forms.form(found) if found.start() >= len(lead) else found[0], lead + text
+        )
+        return whole[len(lead) :]
+
+    def restore_edits(self, node: Any) -> Any:
+        """An edit can start in the middle of a quoted string, so its texts take their lead from the file."""
+        if isinstance(node, list):
+            return [self.restore_edits(item) for item in node]
+        if not isinstance(node, Mapping):
+            return rewrite(node, self.restore)
+        old = next((text for key, text in node.items() if _is_old(key) and isinstance(text, str)), "")
+        old, lead = self._locate(old) if old and any(map(PLACEHOLDER.search, strings(node))) else (old, "")
+        restored = {}
+        for key, item in node.items():
+            if isinstance(item, str):
+                item = old if _is_old(key) else self.restore(item, lead)
+            else:
+                item = self.restore_edits(item)
+            restored[fill(key, self._ledger)] = item
+        return restored
+
+    def _locate(self, old: str) -> tuple[str, str]:
+        candidates = (
+            fill(old, self._ledger, lambda entry: entry.exact),
+            self.restore(old),
+            *(self.restore(old, quote) for quote in "\"'"),
+            fill(old, self._ledger),
+            old,
+        )
+        for candidate in candidates:
+            if (start := self.held.find(candidate)) >= 0:
+                return candidate, self.held[self.held.rfind("\n", 0, start) + 1 : start]
+        return candidates[0], ""
+
+
+def _is_old(key: str) -> bool:
+    return key.lower().startswith("old")
+
+
+def restore_write(call: ToolCall, ledger: Ledger) -> tuple[dict[str, Any], list[Change]]:
+    name = fill(str(call.arguments[call.subject]), ledger)
+    # Pi lets a path start with the `@` of a file mention.
+    path = local_path(name.removeprefix("@"), call.cwd)
+    refuse_unknown("" if path.exists() else name, path, ledger)
+    rest = _File(path, ledger).restore_edits({**call.arguments, call.subject: ""})
+    return {**rest, call.subject: name}, [Change(path, "\n".join(_new_texts(rest)))]
+
+
+def _new_texts(node: Any) -> Iterator[str]:
+    if isinstance(node, Mapping):
+        node = [item for key, item in node.items() if not _is_old(key)]
+    if isinstance(node, list):
+        for item in node:
+            yield from _new_texts(item)
+    elif isinstance(node, str):
+        yield node
+
+
+def restore_patch(patch: str, cwd: Path, ledger: Ledger) -> tuple[str, list[Change]]:
+    preamble, *parts = PATCH_HEADER.split(patch)
+    pieces, changes = [preamble], []
+    file = None
+    for header, name, ending, body in zip(*(parts[index::4] for index in range(4)), strict=True):
+        name = fill(name, ledger)
+        path = local_path(name.strip(), cwd)
+        file = file if file and "Move to" in header else _File(path, ledger)
+        lines = [_restore_line(line, file) for line in body.split("\n")]
+        pieces += [header, name, ending, "\n".join(lines)]
+        added = [line[1:] for line in "\n".join(lines).split("\n") if line.startswith("+")]
+        changes.append(Change(path, "\n".join(added)))
+    return "".join(pieces), changes
+
+
+def _restore_line(line: str, file: _File) -> str:
+    """A value with line breaks gets the line's mark on each, and so cannot pass for a header."""
+    mark = line[:1] if line[:1] in "+- " else ""
+    return mark + file.restore(line[len(mark) :]).replace("\n", f"\n{mark or ' '}")
