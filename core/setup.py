@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, Literal, Protocol
 
 from pii.core.errors import PiiError
+from pii.core.transcripts import Transcripts
 
 Scope = Literal["user", "project"]
 Key = tuple[str, ...]
@@ -123,6 +124,10 @@ class Setup(Protocol):
     def before_removal(self, place: Place, settings: Settings) -> Iterable[RenameTable]:
         """Keeps the user's own settings working once our entries are gone."""
         return ()
+
+    def transcripts(self, running_since: float | None) -> Transcripts:
+        """`running_since` is when the oldest running copy of the host started, if one runs."""
+        return Transcripts()
 
 
 def value_at(data: Any, key: Key) -> Any:

@@ -6,10 +6,12 @@ from pii.core.detect.engine import Detector, built_in_detectors
 from pii.core.plugins import plugin_manager
 from pii.core.policy import Policy
 
+Range = tuple[int, int]
+
 
 class SecretFinder:
-    def __init__(self, allowed: Policy | None = None) -> None:
-        """Of `allowed`, only the values that the user has exempted count."""
+    def __init__(self, allowed: Policy | None = None, detectors: Sequence[object] = ()) -> None:
+        """Of `allowed`, only the values that the user has exempted count. `detectors` replace the rules."""
         allowed = allowed or Policy()
         self._policy = Policy(
             preset="secrets",
@@ -17,9 +19,9 @@ class SecretFinder:
             never_mask=allowed.never_mask + allowed.allow_values,
             never_mask_patterns=allowed.never_mask_patterns,
         )
-        self._detector = Detector(plugin_manager(built_in_detectors()))
+        self._detector = Detector(plugin_manager(detectors or built_in_detectors()))
 
-    def ranges(self, texts: Sequence[str]) -> list[list[tuple[int, int]]]:
+    def ranges(self, texts: Sequence[str]) -> list[list[Range]]:
         return [
             [(span.start, span.end) for span in spans] for spans in self._detector.find(texts, self._policy)
         ]

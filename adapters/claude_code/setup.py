@@ -8,8 +8,10 @@ from typing import Any
 
 from pii.adapters import installing
 from pii.adapters.claude_code import coverage
+from pii.adapters.claude_code.transcripts import find_transcripts
 from pii.core.errors import PiiError
 from pii.core.setup import Coverage, Edit, Key, OwnFile, Place, Scope, Settings, Setup, value_at
+from pii.core.transcripts import Transcripts
 
 _MOD = Path(__file__).with_name("mod")
 _BASE_URL = ("env", "ANTHROPIC_BASE_URL")
@@ -109,3 +111,6 @@ class ClaudeCodeSetup(Setup):
         if file and file != _settings_file(place) and not installing.is_gateway(url):
             way = _WITHOUT_GATEWAY if file in _MANAGED else "run `pii install --scope project` there."
             yield PiiError(f"{file} sets {_BASE_URL[1]}, which bypasses the gateway.", f"Remove it, or {way}")
+
+    def transcripts(self, running_since: float | None) -> Transcripts:
+        return find_transcripts(user_folder())

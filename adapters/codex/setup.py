@@ -7,6 +7,7 @@ from typing import Any
 
 from pii.adapters import installing
 from pii.adapters.codex import coverage, trust
+from pii.adapters.codex.transcripts import find_transcripts
 from pii.core.errors import PiiError
 from pii.core.setup import (
     REINSTALL,
@@ -21,6 +22,7 @@ from pii.core.setup import (
     SetValue,
     value_at,
 )
+from pii.core.transcripts import Transcripts
 
 _BASE_URL = ("openai_base_url",)
 _TRUST = ("hooks", "state")
@@ -169,3 +171,6 @@ class CodexSetup(Setup):
             )
             if moved != hook and not hook.is_ours:
                 yield RenameTable(_config(place), (*_TRUST, hook.key(file)), moved.key(file))
+
+    def transcripts(self, running_since: float | None) -> Transcripts:
+        return find_transcripts(user_folder(), running_since is not None)

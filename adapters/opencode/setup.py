@@ -10,8 +10,10 @@ from pathlib import Path
 from typing import Any
 
 from pii.adapters import installing
+from pii.adapters.opencode.transcripts import find_transcripts
 from pii.core.errors import PiiError
 from pii.core.setup import Coverage, Edit, Place, Scope, Settings, Setup, SetValue
+from pii.core.transcripts import Transcripts
 
 LOCK = "pii-plugin-not-loaded"
 HELD = "pii:"
@@ -84,3 +86,6 @@ class OpenCodeSetup(Setup):
                     f"`{_PROVIDERS}` in {file} overrides the lock, so a skipped plugin would go unnoticed.",
                     "Run `pii install --target opencode --scope project` there.",
                 )
+
+    def transcripts(self, running_since: float | None) -> Transcripts:
+        return find_transcripts(running_since)

@@ -6,8 +6,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from pii.adapters import installing
+from pii.adapters.pi.transcripts import find_transcripts
 from pii.core.errors import PiiError
 from pii.core.setup import Coverage, Edit, Place, Scope, Settings, Setup
+from pii.core.transcripts import Transcripts
 
 _COVERAGE = Coverage(
     covers="every request to the model",
@@ -63,6 +65,9 @@ class PiSetup(Setup):
                     yield PiiError(
                         f"`extensions` in {file} leaves out pii's extension.", "Remove that entry."
                     )
+
+    def transcripts(self, running_since: float | None) -> Transcripts:
+        return find_transcripts(user_folder(), running_since)
 
 
 def _excludes(file: Path, pattern: str, extension: Path) -> bool:

@@ -1,0 +1,1 @@
+"""`pii clean-history`: takes secrets out of the transcripts that hosts have already stored."""
