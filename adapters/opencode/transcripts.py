@@ -1,4 +1,4 @@
-"""OpenCode's conversations. It does not mark the open ones, so those written since it started count as open."""
+"""OpenCode's conversations. It marks none as open, so those written since it started count as open."""
 
 import sqlite3
 from contextlib import closing

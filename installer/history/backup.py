@@ -52,4 +52,4 @@ def reversed_patches(file: Path) -> Mapping[Store, Patches]:
 
 
 def _address(stored: Any) -> Address:
-    return stored if isinstance(stored, int) else Cell(*stored[:2], tuple(map(tuple, stored[2])))
+    return stored if isinstance(stored, int) else Cell(stored[0], stored[1], tuple(map(tuple, stored[2])))
