@@ -17,11 +17,14 @@ _HEX = re.compile(r"(?:0x|x)?((?:[0-9a-fA-F]{2})++)")
 _HEX_LIST = re.compile(r"(?<![\w:])(?:0x)?[0-9a-fA-F]{2}(?:(?:,\s{0,4}+|[ :-])(?:0x)?[0-9a-fA-F]{2}\b){7,}+")
 _TEXT = re.compile(r"[^\0-\x08\x0e-\x1a\ufffd]++")
 
+_CHARACTER = r"(?:   .|  \\[0a-z]| [0-3][0-7]{2}|  \*\*)"
 _DUMP_ROW = re.compile(
-    r"^[ \t]*+(?:(?:0x)?[0-9a-f]{4,16}(:)|[0-9a-f]{6,8}(?= ))(.*+)|^(?: {1,3}\S{1,3}){8,16}$", re.M
+    r"^[ \t]*+(?:(?:0x)?[0-9a-f]{4,16}(:)|[0-9a-f]{6,8}(?= ))(.*+)"
+    rf"|^(?:{_CHARACTER}++|(?: [0-9a-f]{{2,8}})++)$",  # `od -An` prints no offsets.
+    re.MULTILINE,
 )
 _OCTAL_WORDS = re.compile(r"(?: [01][0-7]{5})++ *")
-_CHARACTERS = re.compile(r"(?:   .|  \\[0a-z]| [0-3][0-7]{2}|  \*\*)++")
+_CHARACTERS = re.compile(f"{_CHARACTER}++")
 _HEX_GROUPS = re.compile(r"(?: {1,2}[0-9a-fA-F]{2}\b){1,16}+(?=  |$| *[|>])|(?: (?:[0-9a-fA-F]{2}){1,4}\b)++")
 
 

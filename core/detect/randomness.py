@@ -6,7 +6,7 @@ Entropy cannot: at 20 characters `getElementsByTagName` has as much as a key. Be
 import re
 from functools import cache, lru_cache
 
-from pii.core.detect.vocabulary import word_list
+from pii.core.detect.vocabulary import is_ordinary, word_list
 
 _CHUNK = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
 _FILLER = re.compile(r"(?i)x{6}|\*{4}|\.{3}|your[_-]|example|placeholder|redacted|changeme|replace[_-]?me")
@@ -39,6 +39,10 @@ def wordiness(value: str) -> float:
     return in_words / max(sum(map(len, chunks)), 1)
 
 
+def is_known_word(word: str) -> bool:
+    return is_ordinary(word) or word in word_list("secret_jargon") or word in word_list("technical_words")
+
+
 def is_filler(value: str) -> bool:
     """A stand-in from documentation, such as `sk-xxxxxxxx` or `your-token-here`."""
     if _FILLER.search(value):
@@ -49,21 +53,26 @@ def is_filler(value: str) -> bool:
 
 
 def is_generated(value: str) -> bool:
-    """For a value that already has a vendor's form. The vendor's prefix may be a word, so its end decides."""
-    return not is_filler(value) and min(wordiness(value), wordiness(value[-20:])) < 0.7
+    """For a value that already has a vendor's form. Only a run of real words speaks against it."""
+    words = [
+        chunk for chunk in _CHUNK.findall(value[-24:]) if len(chunk) > 2 and is_known_word(chunk.lower())
+    ]
+    return not is_filler(value) and (len(words) < 2 or sum(map(len, words)) < 0.55 * min(len(value), 24))
 
 
 def is_random(value: str) -> bool:
     """For a value that only its context calls a secret."""
-    if is_filler(value) or not _CHUNK.search(value):
+    ending = _CHUNK.findall(value[-30:])[-2:]
+    # `MLKEM768X25519PublicKey` gives itself away only at its end.
+    if is_filler(value) or all(len(chunk) > 2 and is_ordinary(chunk) for chunk in ending):
         return False
     longest = max(re.split(r"[-_.:/]", value), key=len)
     return wordiness(value) < 0.5 or (len(longest) >= 16 and wordiness(longest) < 0.4)
 
 
-def is_unmistakably_random(value: str) -> bool:
-    """For a value with no context: both cases and digits, well mixed."""
+def is_well_mixed(value: str) -> bool:
+    """For a value with no context: it keeps switching between cases, or between letters and digits."""
     chunks = _CHUNK.findall(value)
-    has_all = not value.islower() and not value.isupper() and any(map(str.isdigit, chunks))
-    is_mixed = len(value) < 3.2 * len(chunks) and len(set(value)) > min(len(value) / 2.2, 30)
-    return has_all and is_mixed and wordiness(value) < 0.35 and not _ALPHABETS.search(value)
+    is_mixed = len(value) < 4.5 * len(chunks) and len(set(value)) > min(len(value) / 2.2, 25)
+    is_mixed = is_mixed and sum(map(value.count, "_-./")) <= len(value) / 7 + 0.5
+    return len(value) >= 16 and is_mixed and wordiness(value) < 0.4 and not _ALPHABETS.search(value)

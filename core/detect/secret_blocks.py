@@ -1,12 +1,11 @@
 """Secrets that span lines: private keys, whole or cut at either end, and the data of a Kubernetes Secret."""
 
 import re
-from bisect import bisect_left
 from collections.abc import Iterator
-from operator import attrgetter
+from itertools import pairwise
 
 from pii.core.detect.document import Document
-from pii.core.detect.secret_fields import is_literal
+from pii.core.detect.secret_values import is_literal
 from pii.core.spans import Span
 
 _ARMOUR = r"[A-Z0-9 ]{0,30}(?:PRIVATE KEY(?: BLOCK)?|Static key V1) ?-{4,5}"
@@ -18,7 +17,7 @@ _OPENING = re.compile(
 _CLOSING = re.compile(rf"---[- ]END {_ARMOUR}")
 # How the DER of an RSA, PKCS #8 or EC key and an OpenSSH key begin, for a key that has lost its armour.
 _BARE = re.compile(
-    r"MII[A-Za-z0-9+/]{3}IBA(?:AK[BC]|DANBgkq)|M[HI][A-Za-z]CAQEEI|MIG[A-Za-z]AgEAM|MC4CAQAwBQYDK2V|b3BlbnNzaC1rZXk"
+    r"MII[A-Za-z0-9+/]{3}IBA(?:AK[BC]|DANBgkq)|MH[cQ]CAQEEI|MI[GH][A-Za-z]AgEBB[DE]|MIG[A-Za-z]AgEAM|MC4CAQAwBQYDK2V|b3BlbnNzaC1rZXk"
 )
 # Between the lines of a key in source code: quotes, commas, joining operators and comment marks.
 _FORWARDS = re.compile(r"""(?:\\+[nr]|[\s"'`,#>*\\]|[+.](?=[\s"'])|//\s|b(?=["']))*+([A-Za-z0-9+/=]++)""")
@@ -28,9 +27,11 @@ FULL_LINE, LONGEST_KEY = 32, 20_000
 _IS_SECRET = re.compile(r"""kind["']?: *["']?Secret\b""")
 _NEXT_OBJECT = re.compile(r"""^(?:---|[ \t]*+(?:- |")?apiVersion\b)""", re.MULTILINE)
 _DATA = re.compile(
-    r"""^([ \t]*+)(?:data|stringData):[ \t]*+\n(?:\1[ \t].*+\n?)++|"(?:data|stringData)": ?\{[^{}]*+""",
+    r"""^([ \t]*+)(?:data|stringData):[ \t]*+\n((?:\1[ \t].*+\n?)++)|"(?:data|stringData)": ?\{([^{}]*+)""",
     re.MULTILINE,
 )
+_YAML_VALUE = re.compile(r"""^[ \t]++(?!#)(?:[\w.-]++:(?: ++|$))?+["']?+(.*[^\s"'])""", re.MULTILINE)
+_JSON_VALUE = re.compile(r'": ?"([^"]++)')
 
 
 def private_keys(document: Document) -> Iterator[Span]:
@@ -85,9 +86,9 @@ def kubernetes_secrets(document: Document) -> Iterator[Span]:
     if not _IS_SECRET.search(text):
         return
     borders = [0, *(found.start() for found in _NEXT_OBJECT.finditer(text)), len(text)]
-    for start, end in zip(borders, borders[1:], strict=False):
+    for start, end in pairwise(borders):
         for block in _DATA.finditer(text, start, end) if _IS_SECRET.search(text, start, end) else ():
-            first, last = (bisect_left(document.fields, at, key=attrgetter("start")) for at in block.span())
-            for field in document.fields[first:last]:
-                if field.label not in ("data", "stringData") and is_literal(text[field.start : field.end]):
-                    yield Span(field.start, field.end, "secret", "kubernetes-secret")
+            values = _YAML_VALUE if block[2] else _JSON_VALUE
+            for value in values.finditer(text, *block.span(block.lastindex or 0)):
+                if is_literal(value[1]):
+                    yield Span(*value.span(1), "secret", "kubernetes-secret")

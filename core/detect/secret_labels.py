@@ -55,17 +55,17 @@ def kind_of(label: str) -> Kind | None:
             if before in _words("about_passwords") or joined in _words("not_passwords")
             else Kind.PASSWORD
         )
-    if joined.endswith(_endings("public_endings")):
+    if {last, before + last, "".join(words[-3:])} & _words("public_phrases"):
         return Kind.PUBLIC
     if joined.endswith(_endings("token_endings")) or last in _words("token_words"):
         return Kind.TOKEN
     if last in _words("public_words"):
-        return Kind.PUBLIC
+        return Kind.HINT if before + last in _words("hints") else Kind.PUBLIC
     return Kind.HINT if mentions_secret(words) else None
 
 
 def mentions_secret(words: list[str]) -> bool:
-    endings = _endings("token_endings") + _endings("password_endings")
+    endings = (*_endings("token_endings"), *_endings("password_endings"), "key")
     return any(
         word in _words("hints") or word in _words("token_words") or word.endswith(endings) for word in words
     )
@@ -81,5 +81,9 @@ def mentions_vendor(words: list[str]) -> bool:
     return not _words("vendors").isdisjoint((*words, *joined))
 
 
+def says_nothing(value: str) -> bool:
+    return value.lower() in _words("empty_values")
+
+
 def is_public(word: str) -> bool:
-    return word in _words("public_words") or word.endswith(_endings("public_endings"))
+    return word in _words("public_words") or word in _words("public_phrases")
