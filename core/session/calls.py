@@ -1,15 +1,13 @@
 """A tool call's way through the guard and the user's consent, and what is noted of it."""
 
-import re
 from dataclasses import replace
 
 from pii.core.calls import Decision, ToolCall, ToolKind
 from pii.core.guard.question import notice
 from pii.core.masking.audit import ran_events, refused_events
+from pii.core.session.prompts import speaks_to_pii
 from pii.core.session.session import Session
 
-# A scheduled or delegated prompt comes back as if the user had typed it.
-_TYPED_COMMAND = re.compile(r"\s*(?:pii[:!]|/pii\b)", re.IGNORECASE)
 _HOW_TO_ALLOW = (
     "Nobody could be asked. Tell the user: to let this call through, they can type `pii: allow once` "
     "and ask you to try again."
@@ -19,7 +17,8 @@ _HOW_TO_ALLOW = (
 def decide(session: Session, call: ToolCall) -> Decision:
     """An `ask` that the user has answered before comes back as `allow`."""
     texts = [value for value in call.arguments.values() if isinstance(value, str)]
-    if call.kind is ToolKind.MODEL and any(map(_TYPED_COMMAND.match, texts)):
+    # A scheduled or delegated prompt comes back as if the user had typed it.
+    if call.kind is ToolKind.MODEL and any(map(speaks_to_pii, texts)):
         reason = "pii rule `tamper`: only the user gives pii commands. Ask them to type it."
         return Decision("block", call.arguments, reason, ("tamper",))
     decision = session.workshop.guard(session.policy).decide(call, session, session.policy)

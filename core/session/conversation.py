@@ -17,6 +17,8 @@ class Conversation:
     cwd: Path | None = None
     paused_until: float = 0
     rules_only: bool = False
+    home_readable: bool = False
+    """Without the gateway, not every call can be restored, and nearly every call holds the home path."""
     blocked_by: str = ""
     """Why the last request was refused, until one goes through."""
     masked: dict[str, str] = field(default_factory=dict)

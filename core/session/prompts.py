@@ -36,6 +36,11 @@ def goes_as_it_is(prompt: str) -> bool:
     return bool(_AS_IT_IS.match(prompt))
 
 
+def speaks_to_pii(prompt: str) -> bool:
+    """Whether it is a prompt that only the user may send."""
+    return bool(_COMMAND.fullmatch(prompt)) or goes_as_it_is(prompt)
+
+
 def admit(session: Session, prompt: str, wait_seconds: float) -> None:
     """Raises, with the reason, if the prompt could not be masked now."""
     session.conversation.blocked_by = ""

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
+from pathlib import Path
 
 from pii.core.detect.engine import is_distinctive
 from pii.core.detect.overlaps import merged
@@ -66,6 +67,12 @@ class Session:
         block = Block(text, encoding=encoding)
         return self.mask([block])[block]
 
+    def mask_once_and_for_all(self, text: str, encoding: str = "utf_8") -> str:
+        """For text that may be fed in again, where placeholders would change what its words seem to be."""
+        masked = self.mask_text(text, encoding)
+        self.bench.finder.declare_clean(masked, self.policy)
+        return masked
+
     def mask_except(self, text: str, readable: Collection[str] | None) -> None:
         """Settles how a prompt will be sent: with the `readable` values as they are, or all of it."""
         blocks = list({Block(text), Block(text.strip())})
@@ -81,6 +88,8 @@ class Session:
     ) -> dict[Block, list[Swap]]:
         self.wait_for_models()
         found = self.bench.masker.find(blocks, self.policy)
+        if self.conversation.home_readable:
+            readable = {*readable, Path.home().name}
         if readable:
             found = [without(spans, block.text, readable) for block, spans in zip(blocks, found, strict=True)]
         swaps = dict(zip(blocks, self.bench.masker.swaps(blocks, found), strict=True))
