@@ -19,7 +19,7 @@ def start() -> None:
     state = ServiceClient().start()
     print(f"The service is running (pid {state['pid']}).")
     if state["gateway_error"]:
-        raise PiiError(state["gateway_error"], "")
+        typer.echo(f"pii: {state['gateway_error']}", err=True)
 
 
 @service.command()

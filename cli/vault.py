@@ -30,7 +30,7 @@ def forget(
     names: Annotated[list[str] | None, typer.Argument(help="Placeholders, values or categories.")] = None,
     yes: Yes = False,
 ) -> None:
-    """Erase some values. With no names, erase the vault, the cache, the log and the key."""
+    """Erase some values. With no names, erase all that is stored, and the key."""
     from pii.core.store.stores import erase_stores
     from pii.service.client import ServiceClient
 

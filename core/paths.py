@@ -44,5 +44,9 @@ def cache_file() -> Path:
     return data_dir() / "cache.db"
 
 
+def corrections_file() -> Path:
+    return data_dir() / "corrections.db"
+
+
 def log_file() -> Path:
     return data_dir() / "log.db"

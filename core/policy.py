@@ -92,5 +92,5 @@ class Policy:
             if not key.name.startswith(about_guard + by_category)
         ]
         parts = [sorted(value.items()) if isinstance(value, Mapping) else value for value in plain]
-        modes = [(self.masks(name), self.threshold_for(name)) for name in CATEGORIES]
+        modes = [(name, self.threshold_for(name)) for name in CATEGORIES if self.masks(name)]
         return hashlib.sha256(ascii((parts, modes)).encode()).hexdigest()

@@ -1,5 +1,6 @@
 """Spans are the only currency between finding a value and replacing it."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 
@@ -11,3 +12,10 @@ class Span(NamedTuple):
     category: str
     rule: str
     score: float = 1.0
+
+
+def with_category_marks(text: str, spans: Sequence[Span]) -> str:
+    """For previews, which must issue no placeholder."""
+    for span in reversed(spans):
+        text = f"{text[: span.start]}[{span.category}]{text[span.end :]}"
+    return text

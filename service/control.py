@@ -13,7 +13,7 @@ from starlette.types import Receive, Scope, Send
 from pii import __version__
 from pii.core.errors import PiiError, explain, unknown_name
 from pii.core.events import Handled, Hook
-from pii.service import session_api, text_api
+from pii.service import review_api, session_api, text_api
 from pii.service.bodies import parse_body, read_body
 from pii.service.context import Context
 from pii.service.wire.wire import Json, encode
@@ -85,5 +85,6 @@ _AREAS: Mapping[str, Mapping[str, Callable[[Context, Json], Any]]] = {
         "stop": lambda context, _: context.stop(),
     },
     "text": text_api.VERBS,
+    "review": review_api.VERBS,
     "session": session_api.VERBS,
 }

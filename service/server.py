@@ -12,7 +12,6 @@ from contextlib import suppress
 from pathlib import Path
 
 import anyio.to_thread
-import uvicorn
 from starlette.types import Receive, Scope, Send
 
 import pii
@@ -22,7 +21,8 @@ from pii.core.worker import IDLE_SECONDS
 from pii.service.context import Context
 from pii.service.control import Control
 from pii.service.gateway import Gateway
-from pii.service.port import BACKLOG, GatewayPort
+from pii.service.listener import quiet_server
+from pii.service.port import GatewayPort
 
 _TICK_SECONDS = 1
 _DAY_SECONDS = 86400
@@ -37,24 +37,7 @@ class Server:
         self._control, self._gateway = Control(self._context), Gateway(self._context)
         self._in_flight = 0
         self._wants_restart = False
-        # No logging at all: a logged path or traceback could hold a value.
-        config = uvicorn.Config(
-            self._dispatch,
-            interface="asgi3",
-            http="httptools",
-            ws="none",
-            lifespan="off",
-            log_config=None,
-            log_level="critical",
-            access_log=False,
-            server_header=False,
-            date_header=False,
-            proxy_headers=False,
-            backlog=BACKLOG,
-            timeout_keep_alive=600,
-            timeout_graceful_shutdown=2,
-        )
-        self._server = uvicorn.Server(config)
+        self._server = quiet_server(self._dispatch)
 
     def serve(self) -> bool:
         """Returns whether the service should start again."""

@@ -14,26 +14,23 @@ from pii.service.context import Context
 from pii.service.wire.wire import Json
 
 
-def _session(context: Context, payload: Json) -> Session:
+def session_for(context: Context, payload: Json) -> Session:
     context.last_used = time.monotonic()
     return context.protector.one_off(payload.get("cwd"), payload.get("config"))
 
 
 def _mask(context: Context, payload: Json) -> Json:
-    session = _session(context, payload)
-    masked = session.mask_text(payload["text"], payload["encoding"])
-    session.bench.finder.declare_clean(masked, session.policy)
-    return {"text": masked}
+    return {"text": session_for(context, payload).mask_once_and_for_all(payload["text"], payload["encoding"])}
 
 
 def _mask_media(context: Context, payload: Json) -> Json:
-    masked = mask_media(_session(context, payload), base64.b64decode(payload["data"]))
+    masked = mask_media(session_for(context, payload), base64.b64decode(payload["data"]))
     picture = masked.picture and base64.b64encode(masked.picture).decode()
     return {"text": masked.text, "picture": picture, "media_type": masked.media_type}
 
 
 def _restore(context: Context, payload: Json) -> Json:
-    session = _session(context, payload)
+    session = session_for(context, payload)
     vault = session.bench.stores.vault
     written = written_placeholders(payload["text"])
     entries = vault.lookup_all(written)
@@ -46,18 +43,18 @@ def _restore(context: Context, payload: Json) -> Json:
 
 
 def _detect(context: Context, payload: Json) -> list[Any]:
-    session = _session(context, payload)
+    session = session_for(context, payload)
     session.wait_for_models()
     return session.workshop.detectors.find(payload["texts"], session.policy)
 
 
 def _vault_counts(context: Context, payload: Json) -> Json:
-    return _session(context, payload).bench.stores.vault.counts()
+    return session_for(context, payload).bench.stores.vault.counts()
 
 
 def _forget(context: Context, payload: Json) -> int:
     """Takes placeholders, values and categories."""
-    bench = _session(context, payload).bench
+    bench = session_for(context, payload).bench
     names = set(payload["names"])
     entries = bench.stores.vault.entries()
     chosen = [e.placeholder for e in entries if names & {e.placeholder, e.exact, e.decoded, e.category}]

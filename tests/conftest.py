@@ -68,3 +68,20 @@ def pii(home):
         return subprocess.run(command, input=stdin, text=text, capture_output=True, cwd=cwd, timeout=300)
 
     return run
+
+
+@pytest.fixture
+def protector(configure):
+    """Core without a service, on rules only."""
+    from pii.adapters.registry import hosts
+    from pii.core.protector import Protector
+
+    configure()
+    made = Protector([host.switches for host in hosts().values()])
+    yield made
+    made.workshop.close()
+
+
+@pytest.fixture
+def session(protector, home):
+    return protector.session("claude-code", "first", str(home))

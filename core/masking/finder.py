@@ -48,7 +48,6 @@ class Finder:
         ]
 
     def declare_clean(self, masked: str, policy: Policy) -> None:
-        """Placeholders change what a model makes of the words around them; masking twice must not."""
         self._stores.cache.put({_key(masked, policy): []}, overwrite=False)
 
     def known(self, texts: Sequence[str], policy: Policy) -> list[list[Span]]:

@@ -51,7 +51,8 @@ class KnownValues:
 
     def _new_forms(self, value: str, category: str) -> Iterator[str]:
         whole = _searchable(value)
-        if whole in self._categories or not is_distinctive(value, category):
+        # The user's own rules match everywhere by themselves, and must stop when they are taken away.
+        if category == "custom" or whole in self._categories or not is_distinctive(value, category):
             return
         forms = [whole]
         if category == "secret":

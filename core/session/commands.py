@@ -12,6 +12,7 @@ from pii.core.policy import CATEGORIES, PRESETS
 from pii.core.policy_commands import CHANGING_COMMANDS, MODE_COMMANDS, change_policy, describe_policy
 from pii.core.session.session import Session
 from pii.core.session.state import counts_by_category, state_of
+from pii.core.spans import with_category_marks
 
 YES = "--yes"
 _DEFAULT_PAUSE_MINUTES = 15
@@ -135,9 +136,9 @@ def _doctor(session: Session, _: str) -> Answer:
 def _try(session: Session, text: str) -> Answer:
     if not text:
         return Answer("Give it some text: try my number is +44 7700 900123")
-    for span in reversed(spans := session.preview(text)):
-        text = f"{text[: span.start]}[{span.category}]{text[span.end :]}"
-    return Answer(f"The model would see: {text}" if spans else "Nothing in that would be masked.")
+    if spans := session.preview(text):
+        return Answer(f"The model would see: {with_category_marks(text, spans)}")
+    return Answer("Nothing in that would be masked.")
 
 
 def _resume(session: Session, _: str) -> Answer:

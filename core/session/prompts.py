@@ -44,7 +44,6 @@ def speaks_to_pii(prompt: str) -> bool:
 def admit(session: Session, prompt: str, wait_seconds: float) -> None:
     """Raises, with the reason, if the prompt could not be masked now."""
     session.conversation.blocked_by = ""
-    session.bench  # noqa: B018 - opening the vault is the check.
     if not session.wait_for_models(wait_seconds):
         raise PiiError(
             f"{state_of(session).line}. The prompt was not sent.",

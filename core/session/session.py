@@ -29,6 +29,7 @@ class Session:
     @cached_property
     def policy(self) -> Policy:
         policy = self.policies.current(self.conversation.cwd).policy
+        policy = self.workshop.bench(policy).stores.corrections.applied_to(policy)
         return replace(policy, detector="rules") if self.conversation.rules_only else policy
 
     @cached_property
@@ -106,10 +107,10 @@ class Session:
                 self.conversation.masked.update((swap.placeholder, swap.category) for swap in swaps[block])
         return masked
 
-    def preview(self, text: str) -> list[Span]:
+    def preview(self, text: str, policy: Policy | None = None) -> list[Span]:
         """What masking would find. Nothing is stored."""
         self.wait_for_models()
-        return self._with_known(text, self.workshop.detectors.find([text], self.policy)[0])
+        return self._with_known(text, self.workshop.detectors.find([text], policy or self.policy)[0])
 
     def find(self, text: str) -> list[Span]:
         """Like `preview`, but quick, since it runs no model. With `lookup`, it is what the guard needs."""

@@ -19,7 +19,7 @@ def state_of(session: Session) -> State:
     conversation, models = session.conversation, session.workshop.models
     try:
         pending = session.policies.current(conversation.cwd).pending
-        session.bench  # noqa: B018 - opening the vault is the check.
+        session.policy  # noqa: B018 - opening the vault is the check.
     except PiiError as error:
         return State("⚠ blocking", str(error))
     if conversation.paused:

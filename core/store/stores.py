@@ -1,4 +1,4 @@
-"""Opens the vault, the cache and the log under one key."""
+"""Opens the vault, the cache, the log and the corrections under one key."""
 
 import os
 from dataclasses import dataclass
@@ -7,6 +7,7 @@ from pathlib import Path
 from pii.core import paths
 from pii.core.store.cache import Cache
 from pii.core.store.cipher import Cipher
+from pii.core.store.corrections import Corrections
 from pii.core.store.database import delete_database
 from pii.core.store.keys import KEY_BYTES, delete_key, load_key
 from pii.core.store.log import DecisionLog
@@ -15,22 +16,29 @@ from pii.core.store.vault import Vault
 
 @dataclass(frozen=True)
 class Stores:
-    on_disk: bool
     cipher: Cipher
     vault: Vault
     cache: Cache
     log: DecisionLog
+    corrections: Corrections
 
     def close(self) -> None:
         self.vault.close()
         self.cache.close()
         self.log.database.close()
+        self.corrections.close()
 
 
 def open_stores(on_disk: bool) -> Stores:
     cipher = Cipher(load_key() if on_disk else os.urandom(KEY_BYTES))
-    vault, cache, log = _files() if on_disk else (None, None, None)
-    return Stores(on_disk, cipher, Vault(vault, cipher), Cache(cache, cipher), DecisionLog(log, cipher))
+    vault, cache, log, corrections = _files() if on_disk else (None,) * 4
+    return Stores(
+        cipher,
+        Vault(vault, cipher),
+        Cache(cache, cipher),
+        DecisionLog(log, cipher),
+        Corrections(corrections, cipher),
+    )
 
 
 def erase_stores() -> None:
@@ -40,5 +48,5 @@ def erase_stores() -> None:
     delete_key()
 
 
-def _files() -> tuple[Path, Path, Path]:
-    return paths.vault_file(), paths.cache_file(), paths.log_file()
+def _files() -> tuple[Path, ...]:
+    return paths.vault_file(), paths.cache_file(), paths.log_file(), paths.corrections_file()

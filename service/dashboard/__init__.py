@@ -1,0 +1,1 @@
+"""The local page where users see what was masked, and correct it."""

@@ -1,0 +1,47 @@
+from pii.core.protector import Protector
+from pii.core.session.history import WrittenCall
+
+PASSWORD = "Vq7mottle2"
+
+
+def test_a_block_keeps_its_bytes_when_its_value_is_learned_later_and_after_a_restart(session):
+    early = f"Build {PASSWORD} is green."
+    assert session.mask_text(early) == early
+    session.mask_text(f"password={PASSWORD}")
+    restarted = Protector()
+    assert restarted.session("claude-code", "first").mask_text(early) == early
+    assert PASSWORD not in restarted.session("claude-code", "second").mask_text(early)
+
+
+def test_only_new_text_reaches_the_detectors(protector, session, monkeypatch):
+    session.mask_text("old text")
+    scanned, find = [], protector.workshop.detectors.find
+    monkeypatch.setattr(
+        protector.workshop.detectors,
+        "find",
+        lambda texts, policy: scanned.extend(texts) or find(texts, policy),
+    )
+    other = protector.session("codex", "second")
+    other.mask_text("old text")
+    other.mask_text("new text")
+    assert scanned == ["new text"]
+
+
+def test_a_block_whose_value_was_forgotten_gets_the_same_placeholder_and_restores_again(session):
+    masked = session.mask_text("ines@fernpost.de")
+    session.bench.stores.vault.forget([masked])
+    assert session.mask_text("ines@fernpost.de") == masked
+    assert session.show(masked) == "ines@fernpost.de"
+
+
+def test_a_forked_conversation_sends_back_what_the_model_wrote(protector, session):
+    written = f"Hello {session.mask_text('first_name: Will').split()[-1]}. "
+    assert session.show_reply(written) == "Hello Will. "
+    assert protector.session("claude-code", "fork").history.reply_as_written("Hello Will.") == written.strip()
+
+
+def test_a_call_is_recognised_after_tidying_but_not_when_its_id_is_reused(session):
+    call = WrittenCall("Bash", {"command": "as written"}, {"command": "cd /shop && echo Will  "})
+    session.history.remember_call("call_1", call)
+    assert session.history.call_as_written("call_1", {"command": "echo Will", "timeout": 5}) == call
+    assert session.history.call_as_written("call_1", {"command": "ls"}) is None

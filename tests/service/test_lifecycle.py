@@ -1,0 +1,81 @@
+import json
+import os
+import random
+import signal
+import socket
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+
+from pii.core import paths
+from pii.core.errors import PiiError
+from pii.core.routes import ensure_routes
+from pii.service.client import ServiceClient
+
+
+def eventually(condition):
+    deadline = time.monotonic() + 60
+    while not (result := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+    return result
+
+
+def mask(service, text):
+    return service.ask("text/mask", text=text, encoding="utf_8")["text"]
+
+
+def test_twenty_simultaneous_starts_give_one_process(configure, pii):
+    configure()
+    with ThreadPoolExecutor(20) as pool:
+        answers = set(pool.map(lambda _: pii("service", "start").stdout, range(20)))
+    assert answers == {f"The service is running (pid {ServiceClient().running()['pid']}).\n"}
+
+
+def test_the_socket_is_owner_only_and_a_stopped_service_stays_stopped(service):
+    assert paths.socket_file().stat().st_mode & 0o077 == 0
+    assert service.stop()
+    time.sleep(1)
+    assert service.running() is None
+
+
+def test_a_home_too_long_for_a_socket_path_works(home, monkeypatch, pii):
+    monkeypatch.setenv("HOME", str(home / ("long" * 30)))
+    assert pii("service", "start").returncode == 0
+    assert pii("service", "stop").stdout == "The service has stopped.\n"
+
+
+def test_killed_at_random_points_it_comes_back_and_every_placeholder_it_gave_restores(service):
+    given, moments = {}, random.Random(1)
+    for attempt in range(4):
+        pid = service.running()["pid"]
+        mask(service, "warm")
+        threading.Timer(moments.uniform(0.05, 0.4), os.kill, (pid, signal.SIGKILL)).start()
+        with suppress(PiiError):
+            while (service.running() or {}).get("pid") == pid:
+                text = " ".join(f"c{attempt}.{len(given)}.{number}@fernpost.de" for number in range(200))
+                given[mask(service, text)] = text
+        eventually(lambda pid=pid: (service.running() or {}).get("pid", pid) != pid)
+    assert given
+    assert all(service.ask("text/restore", text=masked)["text"] == text for masked, text in given.items())
+
+
+def test_a_port_held_by_another_process_blocks_prompts_until_it_is_free(configure, pii, monkeypatch):
+    configure()
+    routes = ensure_routes()
+    monkeypatch.setenv("ANTHROPIC_BASE_URL", routes.url("claude-code"))
+
+    def prompt():
+        return pii(
+            "hook", "claude-code", "UserPromptSubmit", stdin=json.dumps({"session_id": "a", "prompt": "Hi"})
+        )
+
+    with socket.create_server(("127.0.0.1", routes.port)):
+        blocked = prompt()
+    assert (blocked.returncode, "Run `pii install`" in blocked.stderr) == (2, True)
+    eventually(lambda: prompt().returncode == 0)
+
+
+def test_a_hook_blocks_on_input_that_it_cannot_read(service, pii):
+    assert pii("hook", "claude-code", "PreToolUse", stdin='{"cut').returncode == 2
