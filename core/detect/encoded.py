@@ -46,7 +46,7 @@ def blobs(text: str) -> Iterator[Encoded]:
         if decoded := _decoded(run.start(), text[run.start() : position]):
             yield decoded
         elif "/" in run[0]:
-            segments = re.finditer(r"[^/]{16,}", run[0])
+            segments = re.finditer(r"[^/\n]{16,}", text[run.start() : position])
             yield from filter(None, (_decoded(run.start() + part.start(), part[0]) for part in segments))
     for found in _HEX_LIST.finditer(text):
         content = bytes.fromhex(re.sub(r"0x|[\s,:-]", "", found[0]))

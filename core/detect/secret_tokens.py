@@ -16,14 +16,16 @@ from pii.core.spans import Span
 _CANDIDATE = re.compile(r"(?<![\w+/.~-])[\w+/.~-]{16,}+(?:==?(?![\w=$]))?(?!\()", re.ASCII)
 _UNLIKE_A_NAME = re.compile(r"\d|[A-Z][a-z]?[A-Z][a-z]{1,2}[A-Z]|[a-z]{16}|[A-Z]{16}")
 _LABEL = re.compile(r"""(?<![\w.-])([\w.-]++)["'`\]]*+(?:\s*+[:=]|[>(,\s])[\s"'`(\[{<>=*]*+\Z""")
-_LEADS_ON = re.compile(r"""(?i)(?:[:=(>\\]|\bis|key|token|secret)[\s"'`*]*+\Z""")
-_BASE64 = re.compile(r"[\w+/-]+=*")
+_LEADS_ON = re.compile(r"""(?i)(?:[:=(>\\]|\bis|key|token|secret|password|private)[\s"'`*]*+\Z""")
+_BASE64 = re.compile(r"(?:\w{1,8}\.)?[\w+/-]+=*")
+_GLUED_REST = re.compile(r"(?:=[\w+/-]{4,}+=*+)?", re.ASCII)
+_NAMED_DIGEST = re.compile(rf"([A-Za-z]{{2,16}})[_-](?:[0-9a-fA-F]{{32,}}|{UUID.pattern})")
 _PATH_SEGMENT = re.compile(r"(?<=/)[\w.~-]{15,}\w(?=/|$)")
 _BEFORE_KEY_IN_PATH = re.compile(
     r"(?i)(?:api[_-]?keys?|token|secret|hooks?|(?:/api|infura\.io|alchemy\.com)/v\d)/\Z"
 )
 _NO_KEY = re.compile(
-    r"\.[a-z]{2,5}\d?$|\d\.\d+[.~+][\da-z]|^\d{4}-\d\d-\d\d|^0x.{,32}$|^sha\d+-|^AAAA[BCE]|^-?[\d_]+\.[\de+-]+$"
+    r"\.[a-z]{2,5}\d?$|\d\.\d+[.~+][\da-z]|^\d{4}-\d\d-\d\d|^0x.{,32}$|^xn--|^sha\d+-|^AAAA[BCE]|^-?[\d_]+\.[\de+-]+$"
 )
 _GROUPED = re.compile(r"(?:[A-Za-z0-9]{4,8}-){3,}[A-Za-z0-9]{4,12}")
 _DIGEST = re.compile(r"(?:0x)?[0-9a-f]+|[0-9A-F]+")
@@ -68,7 +70,8 @@ def by_context(document: Document) -> Iterator[Span]:
     alike = Counter(len(value) for value in {candidate.value for candidate in candidates})
     for candidate in candidates:
         if reason := _reason(document, candidate, is_rare=alike[len(candidate.value)] <= MAX_ALIKE):
-            yield Span(candidate.start, candidate.end, "secret", *reason)
+            rest = _GLUED_REST.match(document.text, candidate.end)
+            yield Span(candidate.start, rest.end() if rest else candidate.end, "secret", *reason)
 
 
 def _is_path(value: str) -> bool:
@@ -153,11 +156,11 @@ def _looks_like_key(value: str, words: list[str], is_rare: bool) -> bool:
     follows_name = is_rare and len(words) <= 3 and any(len(w) > 3 and not is_known_word(w) for w in words)
     if UUID.fullmatch(value) or _DIGEST.fullmatch(value):
         return follows_name and len(value) >= MIN_UNLABELLED
+    if named := _NAMED_DIGEST.fullmatch(value):
+        return is_rare and not is_known_word(named[1].lower()) and not is_public(named[1].lower())
     body = max(re.split(r"[_.-]", value), key=len)
     if len(value) < (MIN_NEARBY if follows_name else MIN_UNLABELLED) or UUID.search(value):
         return False
-    if len(body) < 12 or body.isalpha() and wordiness(body) > 0.2 or value.startswith("xn--"):
+    if len(body) < 12 or _DIGEST.fullmatch(body) or (body.isalpha() and wordiness(body) > 0.2):
         return False
-    if _DIGEST.fullmatch(body):
-        return is_rare and len(body) >= 32 and re.fullmatch(rf"[a-z]{{2,8}}_{body}", value) is not None
     return (is_well_mixed(value) or is_well_mixed(body) or follows_name) and (is_rare or len(body) >= 32)

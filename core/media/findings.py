@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from itertools import pairwise
 
+from pii.core.detect.secret_values import is_token
 from pii.core.media.layout import Placed, Sheet
 from pii.core.media.pieces import UNREADABLE
 from pii.core.spans import Span
@@ -17,12 +18,13 @@ FULL_LINE = 60
 _LABEL = re.compile(r"[^\W\d_][^\d:=@.,;(){}<>]{0,31}[.*]?")
 # With the letters that OCR takes for digits, and the country code of an IBAN.
 _DIGIT_RUN = re.compile(r"(?<![\w.])(?:[A-Z]{1,4}|\+)?\d(?:[ -]?[\dOlI](?![a-km-z]))++(?!\w|\.\d)")
+_NEXT_WORD = re.compile(r" ([\w+/-]++=*+)(?!\S)")
 _DATE = re.compile(r"(?<!\d)(?:19|20)\d\d-[01]\d-[0-3]\d(?!\d)|(?<!\d)[0-3]\d-[0-3]\d-(?:19|20)\d\d(?!\d)")
 
 
 def values_on(sheet: Sheet, find: Find, digits: bool) -> list[Span]:
     """In order and apart, each within one cell."""
-    spans = [*find(sheet.text), *_joined(sheet, find)]
+    spans = [_with_rest_of_key(sheet, span) for span in (*find(sheet.text), *_joined(sheet, find))]
     if digits:
         spans += (span for placed in sheet.cells if placed.cell.piece.edges for span in _digit_runs(placed))
     within_cells = (
@@ -32,6 +34,12 @@ def values_on(sheet: Sheet, find: Find, digits: bool) -> list[Span]:
         if placed.cell.text != UNREADABLE
     )
     return _merged(within_cells)
+
+
+def _with_rest_of_key(sheet: Sheet, span: Span) -> Span:
+    """OCR can read a space into a key, or for one of its underscores."""
+    rest = _NEXT_WORD.match(sheet.text, span.end) if span.category == "secret" else None
+    return span._replace(end=rest.end()) if rest and is_token(rest[1]) else span
 
 
 def _joined(sheet: Sheet, find: Find) -> Iterator[Span]:

@@ -1,11 +1,16 @@
-"""Sets pieces as text: a row to a line, with tabs between cells, so that tables and forms keep their shape."""
+"""Sets pieces as text, a row to a line with tabs between cells, so that tables and forms keep their shape."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import groupby
+from statistics import median
 
-from pii.core.media.pieces import Piece, main_direction
+from pii.core.media.pieces import UNREADABLE, Piece, main_direction
+
+PROSE_WORDS, MIN_PROSE_ROWS = 6, 5
+MAX_COLUMNS = 40
 
 
 @dataclass(frozen=True)
@@ -68,7 +73,7 @@ def set_out(pieces: Sequence[Piece]) -> Sheet:
     rows: list[list[Placed]] = []
     length = 0
     heading: list[Cell] = []
-    for row in _rows(_level(pieces)):
+    for row in _column_by_column([_without_false_gaps(row) for row in _rows(_level(pieces))]):
         columns = _columns(row, heading)
         if columns is None:
             heading, columns = row, list(range(len(row)))
@@ -111,9 +116,41 @@ def _continues(last: Cell, cell: Cell) -> bool:
     return abs(last.drop_to(cell)) < 0.55 * height and last.overlap(cell) < 2 * height
 
 
+def _without_false_gaps(row: list[Cell]) -> list[Cell]:
+    """OCR sometimes ends a piece at an ordinary space, which would cut a name or a card number in two."""
+    cells = row[:1]
+    for cell in row[1:]:
+        last = cells[-1]
+        is_alike = 0.75 < last.height / cell.height < 1.33 and UNREADABLE not in (last.text, cell.text)
+        if is_alike and last.piece.edges and cell.piece.edges and cell.left - last.right < 0.2 * cell.height:
+            cell = replace(cells.pop(), piece=last.piece.followed_by(cell.piece), right=cell.right)
+        cells.append(cell)
+    return cells
+
+
+def _column_by_column(rows: list[list[Cell]]) -> Iterator[list[Cell]]:
+    """Where two columns of prose stand side by side, a row is two unrelated halves."""
+    pairs = list(filter(_is_prose, rows))
+    if len(pairs) < MIN_PROSE_ROWS:
+        yield from rows
+        return
+    gutter = median((first.right + second.left) / 2 for first, second in pairs)
+    for spans_both, run in groupby(rows, lambda row: any(cell.left < gutter < cell.right for cell in row)):
+        block = list(run)
+        if spans_both or sum(map(_is_prose, block)) < MIN_PROSE_ROWS:
+            yield from block
+            continue
+        yield from filter(None, ([cell for cell in row if cell.left < gutter] for row in block))
+        yield from filter(None, ([cell for cell in row if cell.left >= gutter] for row in block))
+
+
+def _is_prose(row: list[Cell]) -> bool:
+    return len(row) == 2 and all(len(cell.text.split()) >= PROSE_WORDS for cell in row)
+
+
 def _columns(row: list[Cell], heading: list[Cell]) -> list[int] | None:
     """Where a table's row has empty cells, the column of each filled one."""
-    if not 2 <= len(row) < len(heading) <= 40:
+    if not 2 <= len(row) < len(heading) <= MAX_COLUMNS:
         return None
     columns = [max(range(len(heading)), key=lambda index: cell.overlap(heading[index])) for cell in row]
     aligned = all(cell.overlap(heading[column]) > 0 for cell, column in zip(row, columns, strict=True))

@@ -67,7 +67,7 @@ class Networks:
         size = [max(round(side * scale), 1) for side in pixels.shape[1::-1]]
         resized = cv2.resize(pixels, size, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC)
         # The network misses text that touches the edge.
-        framed = np.pad(resized, ((STEP, STEP), (STEP, STEP), (0, 0)), mode="edge")
+        framed = _framed(resized, STEP)
         likelihood = self._text_likelihood(framed)
         outline = DBPostProcess(0.3, 0.4, max_candidates=likelihood.size, unclip_ratio=1.6, use_dilation=True)
         quads, _ = outline(likelihood[None, None], likelihood.shape)
@@ -78,7 +78,8 @@ class Networks:
     def read(self, pixels: Pixels, box: Box) -> Reading:
         strip = _straightened(pixels, box)
         windows = [self._best_characters(strip, *window) for window in _windows(strip.shape[1])]
-        best, confidence = (np.concatenate(parts) for parts in zip(*windows, strict=True))
+        best = np.concatenate([characters for characters, _ in windows])
+        confidence = np.concatenate([scores for _, scores in windows])
         steps = np.flatnonzero((best != 0) & (np.diff(best, prepend=0) != 0))
         return Reading(
             box,
@@ -96,8 +97,7 @@ class Networks:
             top, left = corner
             above, before = min(top, TILE_MARGIN), min(left, TILE_MARGIN)
             tile = pixels[top - above : top + TILE + TILE_MARGIN, left - before : left + TILE + TILE_MARGIN]
-            padding = [(0, -side % TILE_MULTIPLE) for side in tile.shape[:2]]
-            found = _run(self._detector, np.pad(tile, (*padding, (0, 0)), mode="edge"))[0]
+            found = _run(self._detector, tile)[0]
             target = likelihood[top : top + TILE, left : left + TILE]
             target[:] = found[above : above + target.shape[0], before : before + target.shape[1]]
 
@@ -123,6 +123,14 @@ def _run(session: Any, pixels: Pixels) -> Pixels:
     """The networks take blue, green and red planes between -1 and 1."""
     planes = pixels[:, :, ::-1].transpose(2, 0, 1)[None].astype(np.float32, order="C") / 127.5 - 1
     return np.asarray(session.run(None, {"x": planes})[0][0])
+
+
+def _framed(pixels: Pixels, margin: int) -> Pixels:
+    """In the colour of its rim, and filled up to a size that the detector takes."""
+    rim = np.concatenate([pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]])
+    below, right = (margin + -(side + 2 * margin) % TILE_MULTIPLE for side in pixels.shape[:2])
+    colour = np.median(rim, axis=0).tolist()
+    return cv2.copyMakeBorder(pixels, margin, below, margin, right, cv2.BORDER_CONSTANT, value=colour)
 
 
 def _windows(width: int) -> Iterator[tuple[int, int]]:

@@ -9,7 +9,7 @@ from statistics import median
 from pii.core.media.networks import Networks, Pixels, Reading
 from pii.core.media.pieces import UNREADABLE, Box, Piece, main_direction
 
-# In pixels of a whole picture: the size that the detector likes, and the most that is searched for small print.
+# In pixels of a whole picture: the size that suits the detector, and the most searched for small print.
 COMFORTABLE, FINEST = 1_500_000, 16_000_000
 MAX_ENLARGEMENT = 2
 LARGE_PRINT = 28
@@ -19,7 +19,7 @@ SURE, LEGIBLE = 0.9, 0.75
 # In line heights.
 CELL_GAP, UNREAD_GAP, SHORTEST_UNREAD_LINE = 1.1, 1.6, 2.5
 
-_WORD = re.compile(r"[A-Za-z0-9]{4,}")
+_WORD = re.compile(r"[A-Za-z0-9]{3,}")
 _ZERO_FOR_O = re.compile(r"(?=.*[G-Zg-z])(?:[A-Z]*0[A-Z]+|[A-Z]{3,}0|0[a-wyz][a-z]+)")
 
 
@@ -74,10 +74,10 @@ def _facing(box: Box, direction: complex) -> Box:
 def _pieces(reading: Reading) -> Iterator[Piece]:
     """Cuts a line at wide gaps. A gap that holds ink is text in a script that the network does not know."""
     box = reading.box
-    if reading.confidence < LEGIBLE:
-        if box.width > SHORTEST_UNREAD_LINE * box.height and reading.is_inked(0, box.width):
-            yield Piece(UNREADABLE, box)
-            return
+    is_line = box.width > SHORTEST_UNREAD_LINE * box.height
+    if reading.confidence < LEGIBLE and is_line and reading.is_inked(0, box.width):
+        yield Piece(UNREADABLE, box)
+        return
     visible = [index for index, letter in enumerate(reading.text) if not letter.isspace()]
     if not visible:
         return
