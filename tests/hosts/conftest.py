@@ -54,14 +54,18 @@ def install_hosts(folder):
     installed.write_text(wanted)
 
 
-@pytest.fixture(scope="session")
-def host_path():
+def path_to_hosts():
     """A PATH that leads to the hosts, their Node, `rg` and this `pii`."""
     folder = CACHE.absolute() / "hosts" / ("newest" if NEWEST else "pinned")
     with locked(folder / "install.lock"):
         install_hosts(folder)
     first = (folder / "node_modules/.bin", Path(sys.executable).parent)
     return os.pathsep.join([*map(str, first), os.environ["PATH"]])
+
+
+@pytest.fixture(scope="session")
+def host_path():
+    return path_to_hosts()
 
 
 @pytest.fixture
