@@ -106,9 +106,16 @@ def _outdated(known: dict[str, Target], chosen: list[Target], request: Request) 
     ]
 
 
+def _place(target: Target, request: Request) -> Place:
+    """A host that is ticked in the checkbox, and not named, stays without the gateway if it was so."""
+    place = target.place(request.scope, Path.cwd(), request.direct)
+    earlier = operations.usable_receipt().installations.get(owner_of(place))
+    return earlier.place if earlier and earlier.place.direct and not request.targets else place
+
+
 def _attempt(target: Target, request: Request, place: Place | None = None) -> bool:
     try:
-        place = place or target.place(request.scope, Path.cwd(), request.direct)
+        place = place or _place(target, request)
         if request.dry_run:
             outcome = operations.preview(target.setup(), place)
         else:

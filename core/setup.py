@@ -12,7 +12,6 @@ Scope = Literal["user", "project"]
 Key = tuple[str, ...]
 
 SIGNATURE = "Written by `pii install`"
-REINSTALL = "Run `pii install` again."
 
 
 @dataclass(frozen=True, repr=False)
@@ -71,8 +70,15 @@ class Place:
     scope: Scope
     folder: Path
     project: Path
+    """In user scope, the same as `folder`."""
     direct: bool = False
     """Without the gateway."""
+
+    @property
+    def reinstall(self) -> str:
+        """The fix for most problems."""
+        options = " --scope project" * (self.scope == "project") + " --no-gateway" * self.direct
+        return f"Run `pii install --target {self.target}{options}`."
 
 
 class Settings(Protocol):

@@ -16,7 +16,6 @@ from pii import __version__
 from pii.core import paths
 from pii.core.errors import PiiError, explain
 from pii.core.policy_source import PolicySource
-from pii.core.setup import REINSTALL
 from pii.installer import operations, summary
 from pii.installer.gateway_address import port_is_taken, readable_routes
 from pii.installer.receipt import load_receipt
@@ -24,6 +23,7 @@ from pii.installer.status import Service, Standing, status_of
 from pii.installer.status_report import KEY_STORES, RULES_ONLY
 from pii.installer.targets import Target, known_targets
 
+_REINSTALL = "Run `pii install` again."
 _VERSION_SECONDS = 20
 _LOW_DISK_BYTES = 20_000_000
 
@@ -75,13 +75,13 @@ class Doctor:
     def _service(self) -> Iterator[Finding]:
         service = self.start_service()
         if service["version"] != __version__:
-            raise PiiError(f"Version {service['version']} is running, and this is {__version__}.", REINSTALL)
+            raise PiiError(f"Version {service['version']} is running, and this is {__version__}.", _REINSTALL)
         yield Finding("ok", f"running, pid {service['pid']}; models: {service['models']}")
 
     def _port(self) -> Iterator[Finding]:
         service, routes = self.running_service(), readable_routes()
         if routes is None:
-            raise PiiError("The gateway's address is missing or damaged.", REINSTALL)
+            raise PiiError("The gateway's address is missing or damaged.", _REINSTALL)
         if service.get("gateway_error") if service else port_is_taken(routes.port):
             raise PiiError(
                 f"Another process holds port {routes.port}.", "Run `pii install` to move to another."
@@ -114,7 +114,7 @@ class Doctor:
         if not problems and target.found:
             problems = operations.gathered(setup.confirm(place, self.cwd))
         if not problems and not operations.is_current(installation, setup):
-            problems = [PiiError("It was installed by another version or copy of pii.", REINSTALL)]
+            problems = [PiiError("It was installed by another version or copy of pii.", place.reinstall)]
         yield from (Finding("FAIL", str(problem)) for problem in problems)
         if not problems:
             route = "; routed through the gateway" if installation.gateway else ""

@@ -81,7 +81,7 @@ class Draft:
     @property
     def after(self) -> bytes | None:
         text = self.document.text if "document" in vars(self) else self._text
-        if self._deleted or not text and (self.before is None or not self._record.existed):
+        if self._deleted or (not text.strip() and (self.before is None or not self._record.existed)):
             return None
         return self._bom + text.encode(errors="surrogateescape")
 

@@ -14,6 +14,7 @@ Location = tuple[str | int, ...]
 _STRING = r'"(?:[^"\\\n]|\\.)*+"?'
 _STRING_OR_COMMENT = re.compile(rf"({_STRING})|//[^\r\n]*|/\*(?s:.*?)\*/|(/\*(?s:.*))")
 _STRING_OR_LAST_COMMA = re.compile(rf"({_STRING}|[\[{{,]\s*+,)|,(?=\s*+[\]}}])")
+_END_OF_LINE = re.compile(r"[ \t,]*(//|\r?\n)")
 _SPACE = " \t\r\n"
 _SEPARATORS = re.compile(r"[\s,:]*")
 _DECODER = json.JSONDecoder()
@@ -93,9 +94,8 @@ class JsonDocument(Document):
         """Of a key that stands twice, only the last one counts, and only that one goes."""
         member, text = self._find(key), self.text
         start = len(text[: member.start].rstrip(_SPACE))
-        after_comment = self._bare[start - 1] != text[start - 1]
-        rest_of_line = self._bare[member.end :].partition("\n")[0]
-        if after_comment and "\n" in text[start : member.start] and rest_of_line.strip(_SPACE + ","):
+        ends_line_comment = _blank_out(_STRING_OR_COMMENT, text[:start] + "x").endswith(" ")
+        if ends_line_comment and not _END_OF_LINE.match(text, member.end):
             start = member.start
         following = len(self._bare) - len(self._bare[member.end :].lstrip(_SPACE))
         preceding = len(self._bare[: member.start].rstrip(_SPACE)) - 1

@@ -64,7 +64,7 @@ class Receipt:
 
 
 def owner_of(place: Place) -> str:
-    return f"{place.target}:{hashlib.sha256(os.fsencode(place.folder)).hexdigest()[:12]}"
+    return f"{place.folder} ({place.target})"
 
 
 def gateway_digest(routes: Routes) -> str:

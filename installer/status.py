@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pii.core.activity import last_seen
 from pii.core.errors import PiiError
-from pii.core.setup import REINSTALL, Coverage, Place, Setup
+from pii.core.setup import Coverage, Place, Setup
 from pii.installer.gateway_address import port_is_taken, readable_routes
 from pii.installer.operations import gathered, new_plan
 from pii.installer.plan import Plan
@@ -74,9 +74,17 @@ def gateway_problems(installation: Installation, service: Service | None) -> lis
         return []
     routes = readable_routes()
     if routes is None or gateway_digest(routes) != installation.gateway:
-        return [PiiError("The host is set to an address that the gateway no longer has.", REINSTALL)]
+        return [
+            PiiError(
+                "The host is set to an address that the gateway no longer has.", installation.place.reinstall
+            )
+        ]
     if service.get("gateway_error") if service else port_is_taken(routes.port):
-        return [PiiError(f"Another process holds the gateway's port, {routes.port}.", REINSTALL)]
+        return [
+            PiiError(
+                f"Another process holds the gateway's port, {routes.port}.", installation.place.reinstall
+            )
+        ]
     return []
 
 
@@ -88,10 +96,12 @@ def _applies(setup: Setup, place: Place, cwd: Path) -> bool:
 
 def _problems(installation: Installation, setup: Setup, plan: Plan, cwd: Path) -> Iterator[PiiError]:
     if not all(map(os.path.exists, installation.programs)):
-        yield PiiError("The host starts pii from a place where it no longer is.", REINSTALL)
+        yield PiiError(
+            "The host starts pii from a place where it no longer is.", installation.place.reinstall
+        )
     altered = (file for file, change in plan.recorded() if not plan.draft(file).holds(change))
     for file in dict.fromkeys(altered):
-        yield PiiError(f"What pii wrote to {file} has been changed or removed.", REINSTALL)
+        yield PiiError(f"What pii wrote to {file} has been changed or removed.", installation.place.reinstall)
     yield from setup.problems(plan.place, plan, cwd)
 
 

@@ -9,7 +9,8 @@ from pii.adapters.registry import hosts
 from pii.core import paths
 from pii.core.errors import PiiError, unknown_name
 from pii.core.hosts import on_demand
-from pii.core.policy_source import PolicySource
+from pii.core.policy_accepted import accepted_table
+from pii.core.policy_file import read_table
 from pii.core.setup import Place, Scope, Setup
 
 
@@ -33,7 +34,7 @@ class Target:
             raise PiiError(
                 "The home folder is not a project.", "Change to the project, or use `--scope user`."
             )
-        root = project if scope == "project" else Path.home()
+        root = project if scope == "project" else folder
         return Place(self.name, scope, folder, root, direct and setup.uses_gateway)
 
 
@@ -43,11 +44,18 @@ _GIT_HOOK = Target("git-hook", "git hook", "git", on_demand("pii.installer.git_h
 def known_targets() -> dict[str, Target]:
     """In the order of installing. A broken config or plugin costs only the hosts that plugins add."""
     try:
-        found = hosts(PolicySource().current().policy.plugins if paths.config_file().exists() else ())
+        found = hosts(_accepted_plugins())
     except (PiiError, OSError):
         found = hosts()
     targets = [Target(host.name, host.title, host.switches.program, host.setup) for host in found.values()]
     return {target.name: target for target in [*targets, _GIT_HOOK]}
+
+
+def _accepted_plugins() -> list[str]:
+    """Not through `PolicySource`, which records a first config as accepted: a dry run must write nothing."""
+    listed = read_table(paths.config_file()).get("plugins", [])
+    accepted = accepted_table(paths.config_file()) if listed else None
+    return [name for name in listed if accepted is None or name in accepted.get("plugins", [])]
 
 
 def named(names: Iterable[str], known: dict[str, Target]) -> list[Target]:

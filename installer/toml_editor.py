@@ -7,6 +7,8 @@ So it gets only the statement that changes.
 import re
 import tomllib
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
+from itertools import chain
 from typing import Any, NamedTuple
 
 import tomlkit
@@ -18,7 +20,9 @@ from pii.installer.document import Document, line_end
 _LINE = re.compile(r"([^\n]*?)\r?(?:\n|\Z)")
 _NAME = r"""(?:"(?:[^"\\]|\\.)*"|'[^']*'|[^"'=\]#])+"""
 _KEY = re.compile(rf"\s*(\[*)({_NAME})")
-_CLOSER = re.compile(r"""\"\"\"|'''|[\]}]""")
+# Only a line like these can end a statement. Trying no others keeps long strings and arrays quick.
+_LAST_LINE_OF_STRING = re.compile("\"{3}|'{3}")
+_LAST_LINE = re.compile(r"[\]}]\s*(#|$)")
 
 
 class _Statement(NamedTuple):
@@ -51,16 +55,22 @@ def _names(dotted: str) -> Key:
     return tuple(names)
 
 
-def _statements(text: str) -> Iterator[_Statement]:
+@lru_cache(1)
+def _statements(text: str) -> list[_Statement]:
+    return list(_scan(text))
+
+
+def _scan(text: str) -> Iterator[_Statement]:
     table: Key = ()
     lines = _LINE.finditer(text)
     for line in lines:
         head = _KEY.match(line[1])
         if not head or not head[2].strip():
             continue
-        last = line
-        while not ((last is line or _CLOSER.search(last[1])) and _parses(text[line.start() : last.end(1)])):
-            last = next(lines)
+        is_string = _LAST_LINE_OF_STRING.match(line[1][head.end() + 1 :].lstrip())
+        may_end = (_LAST_LINE_OF_STRING if is_string else _LAST_LINE).search
+        candidates = chain([line], (later for later in lines if may_end(later[1])))
+        last = next(one for one in candidates if _parses(text[line.start() : one.end(1)]))
         if head[1]:
             table = _names(head[2])
         yield _Statement(table, table if head[1] else table + _names(head[2]), line.start(), last.end(1))
@@ -96,7 +106,7 @@ class TomlDocument(Document):
 
     def insert(self, key: Key, value: Any) -> None:
         self._require_parents(key)
-        statements, parent, end = list(_statements(self.text)), key[:-1], line_end(self.text)
+        statements, parent, end = _statements(self.text), key[:-1], line_end(self.text)
         inline = self._holder(key)
         if inline:
             return self._insert_inline(inline, key, value)

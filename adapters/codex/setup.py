@@ -10,7 +10,6 @@ from pii.adapters.codex import coverage, trust
 from pii.adapters.codex.transcripts import find_transcripts
 from pii.core.errors import PiiError
 from pii.core.setup import (
-    REINSTALL,
     Coverage,
     Edit,
     Key,
@@ -124,7 +123,7 @@ class CodexSetup(Setup):
         ours = [hook for hook in trust.hooks_in(settings.read(file, comments=False)) if hook.is_ours]
         states = [_table(main, (*_TRUST, hook.key(file))) for hook in ours]
         if not all(state.get("trusted_hash") for state in states):
-            yield PiiError("Codex does not trust pii's hooks, and skips them.", REINSTALL)
+            yield PiiError("Codex does not trust pii's hooks, and skips them.", place.reinstall)
         if any(state.get("enabled") is False for state in states):
             yield PiiError("A hook of pii is switched off in Codex.", "Switch it on under /hooks in Codex.")
         for layer in dict.fromkeys(
@@ -141,7 +140,7 @@ class CodexSetup(Setup):
     def _bypasses(self, place: Place, settings: Settings) -> Iterator[PiiError]:
         for file, key in _base_urls(place, settings):
             if not installing.is_gateway(value_at(settings.read(file), key)):
-                yield PiiError(f"`{'.'.join(key)}` in {file} bypasses the gateway.", REINSTALL)
+                yield PiiError(f"`{'.'.join(key)}` in {file} bypasses the gateway.", place.reinstall)
         provider = settings.read(_config(place)).get("model_provider")
         if provider in _unrouted(place, settings):
             fix = "Run `pii install --target codex --no-gateway`."

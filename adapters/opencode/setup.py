@@ -1,4 +1,4 @@
-"""Installs into OpenCode: one plugin file, and a lock that stops every provider while it is not loaded.
+"""Installs into OpenCode: two plugins, and a lock that stops every provider while the server's is not loaded.
 
 The lock is `enabled_providers = [LOCK, ...]`, with each provider that the user had enabled behind `HELD`.
 The plugin's `config` hook takes `LOCK` out and `HELD` off, and deletes a list that this leaves empty.
@@ -12,12 +12,13 @@ from typing import Any
 from pii.adapters import installing
 from pii.adapters.opencode.transcripts import find_transcripts
 from pii.core.errors import PiiError
-from pii.core.setup import Coverage, Edit, Place, Scope, Settings, Setup, SetValue
+from pii.core.setup import AddItem, Coverage, Edit, Place, Scope, Settings, Setup, SetValue
 from pii.core.transcripts import Transcripts
 
 LOCK = "pii-plugin-not-loaded"
 HELD = "pii:"
 _PROVIDERS = "enabled_providers"
+_TUI_PLUGIN = "pii-tui.js"
 _SCHEMA = "https://opencode.ai/config.json"
 
 
@@ -45,6 +46,15 @@ def _lock_file(place: Place, settings: Settings) -> Path:
     return with_list[0] if with_list else commented if commented.exists() else plain
 
 
+def _tui_config(place: Place) -> Path:
+    commented = place.folder / "tui.jsonc"
+    return commented if place.scope == "project" or commented.exists() else place.folder / "tui.json"
+
+
+def _sources(*names: str) -> list[Path]:
+    return [Path(__file__).with_name(name) for name in names]
+
+
 class OpenCodeSetup(Setup):
     tested_version = "1.19.5"
 
@@ -55,8 +65,12 @@ class OpenCodeSetup(Setup):
 
     def edits(self, place: Place, settings: Settings) -> Iterator[Edit]:
         plugin, config = place.folder / "plugins" / "pii.js", _lock_file(place, settings)
-        yield from installing.kept_out_of_git(place, plugin, config)
-        yield installing.shim(plugin, place, Path(__file__).with_name("plugin.js"))
+        # Outside `plugins`, from which the server would load it.
+        tui_plugin, tui_config = place.folder / _TUI_PLUGIN, _tui_config(place)
+        yield from installing.kept_out_of_git(place, plugin, config, tui_plugin, tui_config)
+        yield installing.shim(plugin, place, *_sources("dialogs.js", "fetch.js", "plugin.js"))
+        yield installing.shim(tui_plugin, place, *_sources("dialogs.js", "tui.js"))
+        yield AddItem(tui_config, ("plugin",), f"./{_TUI_PLUGIN}", _TUI_PLUGIN)
         if settings.original(config, ("$schema",)) is None:
             # OpenCode would add it by itself, and uninstall could then not give the file back as it was.
             yield SetValue(config, ("$schema",), _SCHEMA)

@@ -11,6 +11,7 @@ from pii.core.errors import PiiError
 from pii.core.setup import Coverage, Edit, Place, Scope, Settings, Setup
 from pii.core.transcripts import Transcripts
 
+_EXTENSION = "extensions/pii.js"
 _COVERAGE = Coverage(
     covers="every request to the model",
     uncovered=("runs with -ne or --agent-dir", "extensions that call a model with their own HTTP client"),
@@ -23,7 +24,7 @@ def user_folder() -> Path:
 
 
 def _extension(place: Place) -> Path:
-    return place.folder / "extensions" / "pii.js"
+    return place.folder / _EXTENSION
 
 
 def _is_trusted(project: Path, settings: Settings) -> bool:
@@ -42,7 +43,8 @@ class PiSetup(Setup):
 
     def edits(self, place: Place, settings: Settings) -> Iterator[Edit]:
         yield from installing.kept_out_of_git(place, _extension(place))
-        yield installing.shim(_extension(place), place, Path(__file__).with_name("extension.js"))
+        sources = (Path(__file__).with_name(name) for name in ("providers.js", "extension.js"))
+        yield installing.shim(_extension(place), place, *sources)
 
     def coverage(self, place: Place, settings: Settings) -> Coverage:
         if place.scope == "user":
@@ -50,7 +52,8 @@ class PiSetup(Setup):
         return replace(_COVERAGE, uncovered=(*_COVERAGE.uncovered, "runs started in a subfolder"))
 
     def problems(self, place: Place, settings: Settings, cwd: Path) -> Iterator[PiiError]:
-        if place.scope == "project" and not _is_trusted(place.project, settings):
+        alone = place.scope == "project" and not (user_folder() / _EXTENSION).exists()
+        if alone and not _is_trusted(place.project, settings):
             yield PiiError(
                 "Pi skips the extensions of a project that it does not trust, in `pi -p` without a word.",
                 "Trust the project in Pi, or run `pii install --target pi --scope user`.",

@@ -11,6 +11,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from pii.core.masking.known import KnownValues
+from pii.core.placeholders import PLACEHOLDER
 from pii.core.policy import Policy
 from pii.installer.secret_finder import Range, SecretFinder
 
@@ -27,7 +28,7 @@ _PROTOCOL = re.compile(
     r"|type|role|cwd|directory|rollout_path|model|provider|tool|toolName|timestamp|version"
 )
 _BINARY = re.compile(r"(data:[\w/+.-]+;base64,)?[\w+/=-]{1000,}", re.ASCII)
-_DONE = re.compile(rf"{re.escape(MARK[:-1])}|^\*+$")
+_DONE = re.compile(rf"{re.escape(MARK[:-1])}|^\*+$|{PLACEHOLDER.pattern}")
 
 
 class Patch(NamedTuple):
@@ -90,7 +91,7 @@ class Redactor:
 
 def _texts(record: bytes) -> Iterator[_Text]:
     try:
-        is_json = isinstance(json.loads(record), dict | list)
+        is_json = isinstance(json.loads(record.decode()), dict | list)
     except (ValueError, RecursionError):
         is_json = False
     if not is_json:

@@ -1,0 +1,3 @@
+from tests.installer.machine import machine
+
+__all__ = ["machine"]

@@ -1,0 +1,126 @@
+"""`pii status` and `pii doctor`."""
+
+import json
+import re
+import socket
+
+import pytest
+
+from pii.core import paths
+from pii.core.activity import note_activity
+from pii.core.routes import routes_file, stored_routes
+from pii.core.store.keys import key_file, load_key
+from pii.installer.receipt import receipt_file
+from tests.installer.machine import CLAUDE, CODEX, CODEX_HOOKS, OPENCODE, THEIR_HOOK
+
+PROJECT_SETTINGS = "shop/.claude/settings.json"
+PI_EXTENSION = ".pi/agent/extensions/pii.js"
+
+
+def failures(doctor):
+    return set(re.findall(r"^FAIL +(\w+)", doctor.stdout, re.MULTILINE))
+
+
+def test_nothing_installed_is_not_protected(machine):
+    assert machine.run("status", code=1).count("not installed") == 4
+
+
+def test_status_names_scope_traffic_key_store_coverage_and_costs(machine):
+    machine.install("claude-code")
+    load_key()
+    assert "never" in machine.run("status")
+    note_activity("claude-code", "request")
+    said = machine.run("status")
+    assert "Claude Code (user scope, ~/.claude): protected" in said
+    assert re.search(r"request \d+ seconds? ago", said) and machine.status("claude-code")["last_request"]
+    for words in ("owner-only file", "every request", "Remote Control", "rules only, so names"):
+        assert words in said
+
+
+def test_codex_is_not_protected_until_it_confirms_or_a_hook_has_run(machine, monkeypatch):
+    assert "not protected yet" in machine.install("codex")
+    assert "not confirmed" in machine.run("status", code=1)
+    monkeypatch.setattr("pii.installer.status.last_seen", lambda: {"codex": {"hook": 4e9}})
+    assert machine.status("codex")["protected"]
+
+
+def prepend_hook(machine):
+    hooks = machine.read(CODEX_HOOKS)
+    hooks["hooks"]["PreToolUse"].insert(0, THEIR_HOOK)
+    return hooks
+
+
+@pytest.mark.parametrize(
+    ("host", "file", "content", "words"),
+    [
+        ("claude-code", PROJECT_SETTINGS, {"disableAllHooks": True}, "disableAllHooks"),
+        ("claude-code", PROJECT_SETTINGS, {"env": {"ANTHROPIC_BASE_URL": "https://a.example"}}, "bypasses"),
+        ("claude-code", PROJECT_SETTINGS, {"env": {"CLAUDE_CODE_USE_BEDROCK": "1"}}, "--no-gateway"),
+        ("claude-code", CLAUDE, {}, "changed or removed"),
+        ("claude-code", CLAUDE, lambda machine: "// x\n" + machine.text(CLAUDE), "line 1"),
+        ("codex", "shop/.codex/config.toml", "[features]\nhooks = false\n", "hooks = false"),
+        ("codex", CODEX_HOOKS, prepend_hook, "does not trust"),
+        ("codex", CODEX, lambda machine: machine.text(CODEX) + "enabled = false\n", "switched off"),
+        ("codex", ".codex/eu.config.toml", 'openai_base_url = "https://a.example"', "bypasses"),
+        ("codex", CODEX, lambda machine: 'model_provider = "ollama"\n' + machine.text(CODEX), "ollama"),
+        ("opencode", "shop/opencode.json", {"enabled_providers": ["openai"]}, "overrides the lock"),
+        ("opencode", OPENCODE, {}, "changed or removed"),
+        ("pi", PI_EXTENSION, "", "changed or removed"),
+        ("pi", "shop/.pi/settings.json", {"extensions": [f"-~/{PI_EXTENSION}"]}, "leaves out"),
+    ],
+)
+def test_settings_that_switch_us_off_are_found(machine, host, file, content, words):
+    machine.install(host)
+    machine.put(file, content(machine) if callable(content) else content)
+    status = machine.status(host, code=1)
+    assert not status["protected"]
+    assert words in json.dumps(status["problems"])
+
+
+def test_a_project_installation_counts_only_in_its_project(machine, monkeypatch):
+    machine.install("claude-code", "--scope project")
+    assert machine.status("claude-code")["scope"] == "project"
+    monkeypatch.chdir(machine.home)
+    assert "not installed here" in machine.run("status", code=1)
+
+
+def test_pi_needs_a_trusted_project(machine):
+    assert "--scope user" in machine.install("pi", "--scope project")
+    assert not machine.status("pi", code=1)["protected"]
+    machine.put(".pi/agent/trust.json", {str(machine.project): True})
+    assert machine.status("pi")["protected"]
+
+
+@pytest.mark.parametrize(("plan", "named"), [("max", False), ("team", True)])
+def test_without_the_gateway_the_channels_left_open_depend_on_the_login(machine, plan, named):
+    machine.put(".claude/.credentials.json", {"claudeAiOauth": {"subscriptionType": plan}})
+    said = machine.install("claude-code", "--no-gateway")
+    status = machine.status("claude-code")
+    assert not status["gateway"] and "env" not in machine.read(CLAUDE)
+    assert all(channel in said for channel in status["uncovered"])
+    assert ("@file attachments" in status["uncovered"]) == named
+
+
+def test_a_corrupt_config_is_reported_by_status(machine, configure):
+    machine.install("pi")
+    configure("preset = ")
+    assert "not valid TOML" in machine.run("status", code=1)
+
+
+def test_the_doctor_passes_a_sound_installation_and_finds_a_taken_port(machine, pii):
+    machine.install("claude-code")
+    with socket.create_server(("127.0.0.1", stored_routes().port)):
+        assert failures(pii("doctor")) == {"port", "Claude"}
+        assert pii("install", "--target", "claude-code").returncode == 0
+        doctor = pii("doctor")
+    assert doctor.returncode == 0 and "held by the service" in doctor.stdout, doctor.stdout
+
+
+def test_the_doctor_works_when_everything_else_is_broken(machine, pii, configure):
+    machine.install("claude-code")
+    configure("[[[")
+    for file in (key_file(), paths.vault_file(), routes_file(), receipt_file()):
+        file.write_text("damaged")
+    doctor = pii("doctor")
+    assert doctor.returncode == 1 and not doctor.stderr
+    assert failures(doctor) >= {"policy", "key", "vault", "models", "port", "hosts"}
