@@ -19,6 +19,7 @@ HOOK_MARKER = "pii_hook.py"
 _TIMEOUT_SECONDS = {"SessionStart": 60, "UserPromptSubmit": 3600}  # A prompt may wait for the download.
 _USUAL_TIMEOUT_SECONDS = 600
 _INSTALLATION_SLOT = "/* installation */ null"
+_BETWEEN_MODULES = re.compile(r'^import \{[^}]*\} from "\.[^"]*";\n|^export (?!default)', re.MULTILINE)
 # By shape, since the port can move and the routes file can be lost.
 _GATEWAY_URL = re.compile(r"http://127\.0\.0\.1:\d+/[0-9a-f]{32}/([^/]+).*")
 
@@ -48,8 +49,10 @@ def script(file: Path, place: Place, *sources: Path) -> OwnFile:
     return OwnFile(file, header + text.replace(_INSTALLATION_SLOT, installation))
 
 
-def shim(file: Path, place: Place, source: Path) -> OwnFile:
-    return script(file, place, Path(__file__).with_name("shim_client.js"), source)
+def shim(file: Path, place: Place, *sources: Path) -> OwnFile:
+    """The shared client and a host's modules as one module, whose only export is the default one."""
+    joined = script(file, place, Path(__file__).with_name("shim_client.js"), *sources)
+    return OwnFile(file, _BETWEEN_MODULES.sub("", joined.text))
 
 
 def is_gateway(url: Any) -> bool:

@@ -8,10 +8,13 @@ HOST = Host(
     title="OpenCode",
     switches=Switches(
         program="opencode",
-        files=("opencode.json", "opencode.jsonc", "opencode/plugins/pii.js", ".opencode/plugins/pii.js"),
+        files=(
+            *("opencode.json", "opencode.jsonc", "opencode/plugins/pii.js", ".opencode/plugins/pii.js"),
+            *("opencode/pii-tui.js", ".opencode/pii-tui.js"),
+        ),
         folder_variables={"OPENCODE_CONFIG_DIR": ".opencode"},
         flags=("--pure",),
-        variables=("OPENCODE_PURE", "OPENCODE_CONFIG", "OPENCODE_CONFIG_CONTENT"),
+        variables=("OPENCODE_PURE", "OPENCODE_CONFIG", "OPENCODE_CONFIG_CONTENT", "PII_INSIDE_AGENT"),
         other_config=("AGENTS.md", ".opencode/*"),
     ),
     tools={
@@ -19,6 +22,8 @@ HOST = Host(
         "todowrite": (ToolKind.SCREEN, ""),
         "task": (ToolKind.MODEL, ""),
         "skill": (ToolKind.MODEL, ""),
+        "execute": (ToolKind.MODEL, ""),
+        "invalid": (ToolKind.MODEL, ""),
         "read": (ToolKind.READ, "filePath"),
         "grep": (ToolKind.READ, "path"),
         "glob": (ToolKind.READ, "path"),

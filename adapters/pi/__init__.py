@@ -16,11 +16,11 @@ HOST = Host(
         ),
         folder_variables={"PI_CODING_AGENT_DIR": ".pi/agent"},
         flags=("-ne", "--no-extensions", "--agent-dir"),
-        variables=("PI_CODING_AGENT_DIR",),
+        variables=("PI_CODING_AGENT_DIR", "PII_INSIDE_AGENT"),
         other_config=("AGENTS.md", ".pi/*"),
     ),
     tools={
-        "codemode": (ToolKind.MODEL, ""),
+        **dict.fromkeys(("codemode", "tool_search"), (ToolKind.MODEL, "")),
         **dict.fromkeys(("read", "grep", "find", "ls"), (ToolKind.READ, "path")),
         "write": (ToolKind.WRITE, "path"),
         "edit": (ToolKind.WRITE, "path"),

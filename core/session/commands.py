@@ -47,6 +47,8 @@ class Choice(NamedTuple):
 class Answer(NamedTuple):
     text: str
     choices: tuple[Choice, ...] = ()
+    completes: str = ""
+    """A command that lacks only a text, which a host may ask for."""
 
     def as_typed(self) -> str:
         """For a host that can draw no menu."""
@@ -135,7 +137,7 @@ def _doctor(session: Session, _: str) -> Answer:
 
 def _try(session: Session, text: str) -> Answer:
     if not text:
-        return Answer("Give it some text: try my number is +44 7700 900123")
+        return Answer("Give it some text: try my number is +44 7700 900123", completes="try")
     if spans := session.preview(text):
         return Answer(f"The model would see: {with_category_marks(text, spans)}")
     return Answer("Nothing in that would be masked.")

@@ -1,12 +1,16 @@
 """Keeps a conversation's masked history the same bytes on every turn, and after a restart."""
 
-from collections.abc import Sequence
+import json
+import threading
+from collections.abc import Sequence, Set
 from typing import Any, NamedTuple
 
 from pii.core.masking.masker import Block, Swap
 from pii.core.policy import Policy
 from pii.core.store.cache import Key
 from pii.core.store.stores import Stores
+
+_WORDS_LOCK = threading.Lock()
 
 
 class WrittenCall(NamedTuple):
@@ -62,9 +66,19 @@ class History:
     def call_as_written(self, call_id: str, replayed: Any) -> WrittenCall | None:
         for owner in (self._id, ""):
             stored = self._stores.cache.get(("call", owner, call_id))
-            if stored and _is_tidied(replayed, (call := WrittenCall(*stored)).given):
+            call = WrittenCall(*stored) if stored else None
+            if call and (replayed == call.written or _is_tidied(replayed, call.given)):
                 return call
         return None
+
+    def remember_words(self, placeholders: Set[str]) -> None:
+        with _WORDS_LOCK:
+            if placeholders and not placeholders <= (known := set(self.words())):
+                self.put("words", value=sorted(known | placeholders))
+
+    def words(self) -> list[str]:
+        """The placeholders of the ordinary words, such as `Will`, that were masked in this conversation."""
+        return list(self.get("words") or ())
 
     def get(self, *key: str) -> Any:
         """A fact about this conversation that must outlive a restart."""
@@ -75,6 +89,11 @@ class History:
 
     def _block_key(self, block: Block) -> Key:
         return "block", self._id, self._policy.fingerprint, block.label, *block.echoes, block.text
+
+
+def content_id(name: Any, arguments: Any) -> str:
+    """Stands for a call's id in a format that replays none."""
+    return json.dumps([name, arguments], sort_keys=True)
 
 
 def _is_tidied(replayed: Any, given: Any) -> bool:

@@ -12,6 +12,7 @@ from pii.core.session.session import Session
 from pii.core.session.state import state_of
 
 ASK_CHOICES = ("Mask it", "Send it readable", "Stop asking and mask")
+PAUSED_NOTICE = "pii 🔓 paused: this prompt is sent unmasked."
 
 _COMMAND = re.compile(r"\s*(?:pii:|/pii\b)(.*)", re.IGNORECASE | re.DOTALL)
 _AS_IT_IS = re.compile(r"\s*pii!", re.IGNORECASE)
@@ -41,10 +42,10 @@ def speaks_to_pii(prompt: str) -> bool:
     return bool(_COMMAND.fullmatch(prompt)) or goes_as_it_is(prompt)
 
 
-def admit(session: Session, prompt: str, wait_seconds: float) -> None:
-    """Raises, with the reason, if the prompt could not be masked now."""
+def admit(session: Session, prompt: str, wait_seconds: float | None) -> None:
+    """Raises, with the reason, if the prompt could not be masked now. With None, its request will wait."""
     session.conversation.blocked_by = ""
-    if not session.wait_for_models(wait_seconds):
+    if wait_seconds is not None and not session.wait_for_models(wait_seconds):
         raise PiiError(
             f"{state_of(session).line}. The prompt was not sent.",
             "Send it again in a while, or type `pii: rules-only` to go on with weaker detection.",

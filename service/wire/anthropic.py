@@ -102,7 +102,7 @@ def _add_note(body: Json) -> Json:
 
 WIRE = Wire(
     name="anthropic",
-    endpoints=("/messages", "/messages/count_tokens"),
+    endpoints=("/messages", "/messages/count_tokens", ":rawPredict", ":streamRawPredict"),
     request=_request,
     add_note=_add_note,
     origin="https://api.anthropic.com",

@@ -1,0 +1,69 @@
+// Wraps `fetch`, since no set of OpenCode's hooks sees everything that goes to a model.
+
+import { Conversation, HEADLESS } from "../shim_client.js";
+
+/** @typedef {{ conversation: Conversation, retold: boolean }} Origin */
+
+/** Set by `chat.headers`, and never sent. */
+export const ORIGIN_HEADER = "x-pii-origin";
+/** With this header OpenCode uses HTTP, where it might open a WebSocket. */
+export const NO_WEBSOCKET_HEADER = "x-opencode-title";
+
+const NOT_JSON = "pii: This request's body is not JSON, so it cannot be checked. Choose another provider.";
+const UNGUARDED =
+  "pii: OpenCode's /api/session routes call no plugin, so pii cannot guard their tools. Use /session.";
+
+/**
+ * Shared by reloads, and by a user's and a project's copy.
+ * @type {{ origins: Map<string, Origin>, owners: Map<string, string>, masked: number, wraps?: true }}
+ */
+export const shared = /** @type {any} */ (globalThis)[Symbol.for("pii.opencode")] ?? {
+  origins: new Map(),
+  owners: new Map(),
+  masked: 0,
+};
+Object.assign(globalThis, { [Symbol.for("pii.opencode")]: shared });
+
+/** Strict enough to leave MCP and login traffic alone. */
+function isForModel(/** @type {any} */ body) {
+  if (typeof body !== "object" || body === null || "jsonrpc" in body) return false;
+  const history = body.messages ?? body.contents ?? body.request?.contents;
+  return Array.isArray(history) || Boolean(body.model && (body.input || body.prompt));
+}
+
+/** @type {(input: Parameters<typeof fetch>[0], init: RequestInit | undefined) => Promise<any>} */
+async function parsedBody(input, init) {
+  const body = init?.body ?? (input instanceof Request && input.body ? await input.clone().blob() : null);
+  // A stream can be read only once.
+  if (body === null || Symbol.asyncIterator in Object(body)) return undefined;
+  return new Response(body).json().catch(() => undefined);
+}
+
+/** @type {(input: Parameters<typeof fetch>[0], init?: RequestInit) => Promise<RequestInit | undefined>} */
+async function maskedInit(input, init) {
+  const given = input instanceof Request ? input : undefined;
+  const headers = new Headers(init?.headers ?? given?.headers);
+  const origin = shared.origins.get(headers.get(ORIGIN_HEADER) ?? "");
+  const body = await parsedBody(input, init);
+  if (!origin && !isForModel(body)) return init;
+  if (body === undefined) throw new Error(NOT_JSON);
+  const session = headers.get("x-opencode-session-id") ?? headers.get("x-session-id");
+  if (!origin && session && body.tools?.length) throw new Error(UNGUARDED);
+  for (const name of [ORIGIN_HEADER, NO_WEBSOCKET_HEADER, "content-length"]) headers.delete(name);
+  const names = { host: "opencode", session: session ?? "none", cwd: process.cwd() };
+  const conversation = origin?.conversation ?? new Conversation(names, HEADLESS);
+  const path = decodeURIComponent(new URL(given?.url ?? String(input)).pathname);
+  const request = { path, headers: Object.fromEntries(headers), body, retold: origin?.retold ?? true };
+  const masked = await conversation.ask("request", request, init?.signal ?? given?.signal);
+  shared.masked++;
+  return { ...init, headers: masked.headers, body: JSON.stringify(masked.body) };
+}
+
+export function wrapFetch() {
+  if (shared.wraps) return;
+  shared.wraps = true;
+  const send = globalThis.fetch;
+  /** @type {typeof fetch} */
+  const wrapper = async (input, init) => send(input, await maskedInit(input, init));
+  globalThis.fetch = Object.assign(wrapper, send);
+}

@@ -1,0 +1,233 @@
+// The shims' end of the control socket. It carries events and draws answers; the service decides everything.
+// Hosts retry errors whose text sounds like a network fault, so no message here quotes one.
+
+import { execFile } from "node:child_process";
+import { request } from "node:http";
+
+/** @typedef {{ socket: string, start: string[] }} Installation */
+/** @typedef {{ line: string, detail: string, waiting?: boolean }} State */
+/**
+ * @typedef {object} Screen How a host speaks to its user. Without `choose`, nobody can be asked.
+ * @property {(text: string) => unknown} tell
+ * @property {(question: string, labels: string[]) => Promise<string | undefined>} [choose]
+ * @property {(question: string) => Promise<string | undefined>} [input]
+ */
+
+/** @type {() => Installation | null} */
+const installation = () => /* installation */ null;
+
+const START_MS = 40_000;
+const PULSE_MS = 2_000;
+const SILENCE_MS = 15_000;
+const WORK_MS = 600_000;
+const NO_ANSWER = "pii: The service does not answer, so nothing was sent. Run `pii doctor`.";
+const TOO_SLOW = "pii: Checking this took over ten minutes, so nothing was sent. Send less at once.";
+
+export const POLL_MS = 1_000;
+export const COMMAND = /^\s*(?:pii:|\/pii\b)(.*)$/is;
+const PLACEHOLDER = /PII\\?_[A-Z]{2,16}\\?_[a-z0-9]{8}/g;
+/** Set for the agent's commands. In a host started by one, a model wrote the prompt and reads the reply. */
+export const INSIDE_AGENT = "PII_INSIDE_AGENT";
+
+/** The service's own answer, or a deadline: trying again would not help. */
+class Refusal extends Error {}
+
+/** @type {Promise<unknown> | undefined} */
+let starting;
+
+function startService() {
+  const [program = "pii", ...args] = installation()?.start ?? [];
+  // Whether it worked shows when we connect.
+  starting ??= new Promise((done) => execFile(program, args, { cwd: "/", timeout: START_MS }, done)).finally(() => {
+    starting = undefined;
+  });
+  return starting;
+}
+
+/** @type {(verb: string, body: string, signal: AbortSignal) => Promise<any>} */
+const post = (verb, body, signal) =>
+  new Promise((resolve, reject) => {
+    const socketPath = installation()?.socket;
+    if (!socketPath) throw new Refusal("pii: This file is not installed. Run `pii install`.");
+    signal.throwIfAborted();
+    // A connection of its own, since the shared agent may lead to a proxy.
+    const options = { socketPath, path: `/session/${verb}`, method: "POST", agent: false, signal };
+    const outgoing = request(options, async (response) => {
+      try {
+        const chunks = [];
+        for await (const chunk of response) chunks.push(chunk);
+        const text = Buffer.concat(chunks).toString();
+        if (response.statusCode === 200) resolve(JSON.parse(text || "null"));
+        else reject(new Refusal(text));
+      } catch (error) {
+        reject(error);
+      }
+    });
+    outgoing.on("error", reject).end(body);
+  });
+
+/** @type {(error: unknown) => string} */
+export const reasonOf = (error) =>
+  error instanceof Refusal ? error.message : "pii: The shim failed, so nothing was sent. Run `pii doctor`.";
+
+/** @type {(text: string, values: Map<string, string>) => string} */
+export const withValues = (text, values) =>
+  text.replace(PLACEHOLDER, (written) => values.get(written.replaceAll("\\", "")) ?? written);
+
+/** Hosts keep their own reference to a call's arguments. @type {(target: any, source: object) => void} */
+const replaceInPlace = (target, source) => {
+  for (const key of Object.keys(target)) if (!Object.hasOwn(source, key)) delete target[key];
+  Object.assign(target, source);
+};
+
+/** @type {Screen} */
+export const HEADLESS = { tell: (text) => process.stderr.write(`${text}\n`) };
+
+export class Conversation {
+  #names;
+  #screen;
+  #unreachable = false;
+
+  /** @param {{ host: string, session: string, cwd: string }} names @param {Screen} screen */
+  constructor(names, screen) {
+    this.#names = names;
+    this.#screen = screen;
+  }
+
+  /**
+   * Starts the service if it is not running, or died meanwhile.
+   * @param {string} verb @param {object} payload @param {AbortSignal | null} [cancel]
+   */
+  async ask(verb, payload = {}, cancel = null) {
+    const body = JSON.stringify({ ...this.#names, ...payload });
+    for (let attempt = 1; ; attempt++) {
+      try {
+        const answer = await this.#whileAlive(verb, body, cancel);
+        this.#unreachable = false;
+        return answer;
+      } catch (error) {
+        if (error instanceof Refusal || cancel?.aborted) throw error;
+        this.#unreachable = attempt > 2;
+        if (this.#unreachable) throw new Refusal(NO_ANSWER);
+        await startService();
+      }
+    }
+  }
+
+  /**
+   * A large text or a download may take long, so the deadline is on the service's silence.
+   * @param {string} verb @param {string} body @param {AbortSignal | null} cancel
+   */
+  async #whileAlive(verb, body, cancel) {
+    const deadline = new AbortController();
+    const signal = cancel ? AbortSignal.any([cancel, deadline.signal]) : deadline.signal;
+    // Pulses are counted, since a clock would also run while the machine sleeps.
+    let silentMs = 0;
+    let workedMs = 0;
+    let told = "";
+    const pulse = setInterval(async () => {
+      silentMs += PULSE_MS;
+      workedMs += PULSE_MS;
+      if (silentMs > SILENCE_MS) return deadline.abort(new Refusal(NO_ANSWER));
+      if (workedMs > WORK_MS) return deadline.abort(new Refusal(TOO_SLOW));
+      const state = await post("state", JSON.stringify(this.#names), signal).catch(() => null);
+      if (state) silentMs = 0;
+      if (!state?.waiting) return;
+      workedMs = 0;
+      if (!this.#screen.choose && state.line !== told) this.#screen.tell(`pii ${state.line}`);
+      told = state.line;
+    }, PULSE_MS);
+    try {
+      return await post(verb, body, signal);
+    } catch (error) {
+      throw signal.aborted ? signal.reason : error;
+    } finally {
+      clearInterval(pulse);
+    }
+  }
+
+  /** Only with `start` does a look start the service, which the user may have stopped. @returns {Promise<State>} */
+  async state(start = false) {
+    const deadline = AbortSignal.timeout(SILENCE_MS);
+    try {
+      const state = await (start ? this.ask("state") : post("state", JSON.stringify(this.#names), deadline));
+      this.#unreachable = false;
+      return state;
+    } catch (error) {
+      if (error instanceof Refusal) return { line: "⚠ blocking", detail: error.message.replace("pii: ", "") };
+      if (this.#unreachable || deadline.aborted) return { line: "⚠ blocking", detail: NO_ANSWER.replace("pii: ", "") };
+      return { line: "🔒 idle", detail: "" };
+    }
+  }
+
+  /** The lines that a command leads to, until one has its answer. @param {string} line Typed by the user. */
+  async command(line) {
+    const { choose, input } = this.#screen;
+    const { text, choices, completes, typed } = await this.ask("command", { line });
+    if (input && completes) return this.#follow(completes, await input(text));
+    if (!choose || !choices.length) return typed;
+    const commands = new Map(choices.map((/** @type {any} */ choice) => [choice.label, choice.command]));
+    return this.#follow("", commands.get(await choose(text, [...commands.keys()])));
+  }
+
+  /** @param {string} start @param {string | undefined} rest @returns {Promise<string>} */
+  async #follow(start, rest) {
+    return rest ? this.command(`${start} ${rest}`) : "";
+  }
+
+  /**
+   * For a command, its answer: the prompt must then not be sent.
+   * @param {string} text Typed by the user. @returns {Promise<string | undefined>}
+   */
+  async prompt(text) {
+    const line = COMMAND.exec(text)?.[1];
+    if (line !== undefined) return this.command(line).catch(reasonOf);
+    // The request reports a failure better than a prompt hook can, and masks what is left unanswered.
+    await this.#admit(text).catch(() => {});
+  }
+
+  /** @param {string} text */
+  async #admit(text) {
+    const { choose, tell } = this.#screen;
+    const { questions, choices, notice } = await this.ask("prompt", { text, wait: null });
+    if (!choose) return notice && tell(notice);
+    /** @type {Record<string, string | undefined>} */
+    const answers = {};
+    for (const question of questions) answers[question] = await choose(question, choices);
+    if (questions.length) await this.ask("prompt-answers", { text, answers });
+  }
+
+  /**
+   * Puts the real values into `call.arguments`, or gives the reason why the call must not run.
+   * @param {{ id?: string, tool: string, arguments: object }} call @returns {Promise<string | undefined>}
+   */
+  async guard(call) {
+    const { choose, tell } = this.#screen;
+    try {
+      let verdict = await this.ask("call", { ...call, can_ask: Boolean(choose) });
+      while (choose && verdict.action === "ask") {
+        const label = await choose(`pii: ${verdict.question}`, Object.keys(verdict.choices));
+        const answer = verdict.choices[label ?? ""] ?? "no";
+        verdict = await this.ask("call", { ...call, can_ask: true, asked: verdict.question, answer });
+      }
+      if (verdict.action !== "allow") return verdict.reason || "pii refused this call.";
+      replaceInPlace(call.arguments, verdict.arguments);
+      if (verdict.notice) tell(verdict.notice);
+    } catch (error) {
+      return reasonOf(error);
+    }
+  }
+
+  /** Notes what the model wrote, and gives it with real values if it is `shown`. @returns {Promise<string>} */
+  async reply(/** @type {string} */ text, /** @type {boolean} */ shown) {
+    return (await this.ask("reply", { text, shown }).catch(() => ({ text }))).text;
+  }
+
+  /** Adds to `values` what the placeholders in a text stand for. If that fails, they stay on screen. */
+  async learn(/** @type {string} */ text, /** @type {Map<string, string>} */ values) {
+    const unknown = [...new Set(text.match(PLACEHOLDER))].filter((placeholder) => !values.has(placeholder));
+    const answer = unknown.length && (await this.ask("values", { text: unknown.join(" ") }).catch(() => null));
+    for (const [placeholder, value] of Object.entries(answer?.values ?? {})) values.set(placeholder, value);
+    return values;
+  }
+}
