@@ -11,6 +11,7 @@ from pii.core.guard.ledger import Ledger
 from pii.core.guard.network import is_listed
 from pii.core.guard.release import Release
 from pii.core.guard.restoring import Restored, restore
+from pii.core.guard.rules import exfil, git, payment, sql, tamper
 from pii.core.guard.shell.syntax import Unparsable
 from pii.core.guard.verdicts import Case, Refusal, Verdict
 from pii.core.placeholders import PLACEHOLDER
@@ -29,7 +30,7 @@ _UNPARSABLE = Verdict(
 
 
 def built_in_rules() -> list[object]:
-    return []
+    return [tamper, git, exfil, sql, payment]
 
 
 class Guard:

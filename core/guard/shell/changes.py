@@ -72,7 +72,7 @@ def paths(word: str, command: Command) -> list[Path]:
         else [str(path)]
     )
     matches = (match for pattern in patterns for match in glob.iglob(pattern, include_hidden="/**/" in word))
-    return [path, *map(Path, itertools.islice(matches, _MOST_MATCHES))]
+    return [Path(patterns[0]), *map(Path, itertools.islice(matches, _MOST_MATCHES))]
 
 
 def _inserted(command: Command) -> list[str]:

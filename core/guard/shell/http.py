@@ -40,12 +40,15 @@ def _traffic(
 ) -> Traffic:
     urls = tuple(urls)
     proxies = [value for name, value in command.env.items() if re.fullmatch("(?i)(https?|all)_proxy", name)]
+    # An input that the call does not show comes from a caller that pii cannot see.
+    is_fed = command.piped or command.input_files or command.stdin is not None
     return Traffic(
         tuple(map(host_of, (*urls, *proxies))),
-        exposure=UPLOADS if any(name not in _INPUT for name in files) else "",
+        exposure=UPLOADS if any(name not in _INPUT or not is_fed for name in files) else "",
         sends_input=any(name in _INPUT for name in files),
         writes=method.upper() not in _READING_METHODS if method else bool(files or bodies),
         payload=(*urls, *bodies),
+        files=() if command.substituted else tuple(files),
     )
 
 

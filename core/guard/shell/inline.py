@@ -34,12 +34,12 @@ _NETWORK_MODULES = "http https net tls dgram axios node-fetch got undici nodemai
 _SENDING = re.compile(
     r"""(?:\.|->|::)(?:post\w*|put|patch|send\w*|upload\w*|put_object|stor(?:binary|lines)|pipe|Post|Put)\b
     |\b(?:data|body|files|json|content)\s*[=:](?!=)(?!\s*(?:await|json\.load|\w+\.(?:json|get|read)|urllib))
-    |CURLOPT_POST""",
+    |\b(?:urlopen|Request)\s*\([^,()]*,\s*(?!headers|timeout|context|method)\S|CURLOPT_POST""",
     re.VERBOSE,
 )
 _READING = re.compile(
     r"""(?<![\w.])open\s*\((?![^()]*["']w)|\b(?:read_(?:text|bytes|csv|json|excel|parquet|sql)|readFile(?:Sync)?
-        |createReadStream|readTextFile\w*|check_output|execSync|stdin|STDIN|fetchall)\b
+        |createReadStream|file_get_contents|readTextFile\w*|check_output|execSync|stdin|STDIN|fetchall)\b
     |\b(?:File|IO)\.(?:read|binread|open)|\bBun\.file\b|\b(?:os\.environ|process\.env)\b(?![.\[])""",
     re.VERBOSE,
 )
@@ -106,7 +106,8 @@ class Code:
         by_import = re.search(
             r"\bfrom\s+(?:requests|httpx)\s+import\b|\bimport\s+(?:requests|httpx)\s+as", self.skeleton
         )
-        return bool(by_module or by_import or _NETWORK.search(self.skeleton))
+        by_address = "file_get_contents" in self.skeleton and any("://" in text for text in self.strings)
+        return bool(by_address or by_module or by_import or _NETWORK.search(self.skeleton))
 
     @property
     def sends(self) -> bool:

@@ -5,6 +5,7 @@ import re
 from pii.core.guard.network import URL, host_of
 from pii.core.guard.shell import dialects, http, inline, programs, remote, wrappers
 from pii.core.guard.shell.command import Command, is_dynamic
+from pii.core.guard.shell.git_calls import LOCAL_SUBCOMMANDS, NETWORK_SUBCOMMANDS
 from pii.core.guard.shell.options import names, options
 from pii.core.guard.shell.services import service_traffic
 from pii.core.guard.shell.traffic import UPLOADS, Traffic
@@ -19,10 +20,6 @@ _LOCAL = f"""{SAYS_NO_DATA} {FILTERS} ls tree find fd stat file du df diff cmp c
     export declare typeset local readonly unset set shift let return exit break continue wait umask shopt printenv env
     ps pgrep kill lsof bc dc cal locate getent sqlite3 sqlite duckdb litecli htpasswd ssh-keygen keytool age xmllint
     csvcut csvgrep csvlook csvstat csvsort csvjson xsv qsv mlr pdftotext pdfgrep exiftool journalctl pii apply_patch"""
-_LOCAL_GIT = """add am annotate apply bisect blame branch cat-file check-ignore check-mailmap checkout cherry-pick clean
-    commit config describe diff diff-tree for-each-ref format-patch grep hash-object init interpret-trailers log
-    ls-files ls-tree merge merge-base mv notes rebase reflog reset restore rev-list rev-parse revert rm shortlog show
-    stash status switch tag worktree"""
 _SOCKET_FILE = re.compile("/dev/(?:tcp|udp)/([^/]+)")
 _HOST_NAME = re.compile(
     r"(?i)(?:[a-z0-9-]+\.)+(?:com|net|org|io|dev|app|co|cloud|test|example)|localhost|[\d.]{7,15}"
@@ -66,7 +63,7 @@ def _script_traffic(command: Command, code: inline.Code) -> Traffic:
 
 def _git_traffic(command: Command) -> Traffic | None:
     _, subcommand, arguments = programs.git_parts(command)
-    if subcommand not in names("clone fetch pull push ls-remote remote submodule"):
+    if subcommand not in names(NETWORK_SUBCOMMANDS):
         return None
     addresses = [word for word in arguments if URL.match(word) or re.match(r"[^/@]+@[^/:]+:", word)]
     return Traffic(
@@ -92,7 +89,7 @@ def stays_local(command: Command) -> bool:
     if (source := wrappers.shell_source(command)) is not None:
         return not is_dynamic(source.strip().partition(" ")[0])
     if command.program == "git":
-        return programs.git_parts(command)[1] in names(_LOCAL_GIT)
+        return programs.git_parts(command)[1] in names(LOCAL_SUBCOMMANDS)
     if wrappers.contained(command):
         given = options(command.arguments, wrappers.DOCKER_VALUED, leading=True)
         moved = given.has("-H --host -c --context") or {"DOCKER_HOST", "DOCKER_CONTEXT"} & set(command.env)

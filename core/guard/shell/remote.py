@@ -54,7 +54,9 @@ def _copy(command: Command) -> Traffic:
     hosts = [host_of(word) for word in ([target] if uploads else remote)] + list(
         map(host_of, _detours(parsed))
     )
-    return Traffic(tuple(hosts), COPIES if uploads else "", addresses=tuple(remote))
+    return Traffic(
+        tuple(hosts), COPIES if uploads else "", addresses=tuple(remote), files=parsed.operands[:-1]
+    )
 
 
 def _file_session(command: Command) -> Traffic:

@@ -183,6 +183,8 @@ class _Reader:
     def _expander(self, around: Command) -> Expander:
         def substitute(code: Node | str) -> list[Command]:
             inner = replace(around, output_files=(), error_files=())
+            if not isinstance(code, str) and text_of(code).startswith(">("):
+                inner = replace(inner, input_files=(UNKNOWN,))
             return self.run_source(code, inner) if isinstance(code, str) else self._run(code, inner)
 
         return Expander(self._variables, substitute, self._cwd, around.env)

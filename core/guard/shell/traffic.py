@@ -24,6 +24,8 @@ class Traffic:
     """The addresses and bodies that it sends, without the headers that sign it in."""
     addresses: tuple[str, ...] = ()
     """Its `user@host` words."""
+    files: tuple[str, ...] = ()
+    """All the files that it uploads, where they are known."""
 
     @property
     def remote_hosts(self) -> list[str]:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from pii.core.guard.shell import inline
 from pii.core.guard.shell.command import UNKNOWN, Command
 from pii.core.guard.shell.options import names, options
+from pii.core.guard.shell.powershell import as_bash
 from pii.core.guard.shell.syntax import Unparsable
 
 SHELLS = "bash sh zsh dash ksh ash fish"
@@ -111,6 +112,10 @@ def shell_source(command: Command) -> str | None:
         return next(iter(options(arguments, "-c --command --run").values("-c --command --run")), None)
     if program == "watch":
         return " ".join(options(arguments, "-n --interval", leading=True).operands)
+    if program == "git" and arguments[:2] == ("submodule", "foreach"):
+        return " ".join(options(arguments[2:], leading=True).operands)
+    if program == "git" and arguments[:1] == ("rebase",):
+        return "\n".join(options(arguments, "-x --exec").values("-x --exec")) or None
     if program == "eval":
         return " ".join(arguments)
     if program == "trap":
@@ -124,7 +129,18 @@ def shell_source(command: Command) -> str | None:
 
 def nested(command: Command) -> Iterator[Nested]:
     bare = replace(command, words=())
-    if (source := shell_source(command)) is not None:
+    decoders = {feeder.program for feeder in (*command.piped, *command.substituted)} & {
+        "base64",
+        "xxd",
+        "rev",
+    }
+    if decoders and command.program in names(f"{SHELLS} eval") and shell_source(command) in (None, UNKNOWN):
+        raise Unparsable
+    if command.program in ("pwsh", "powershell"):
+        code = next((at for at, word in enumerate(command.words) if word.lower() in ("-c", "-command")), None)
+        if code:
+            yield Nested(bare, as_bash(" ".join(command.words[code + 1 :])))
+    elif (source := shell_source(command)) is not None:
         yield Nested(_as_script(command, source), source)
     elif command.program in ("xargs", "parallel"):
         yield from _per_item(command)

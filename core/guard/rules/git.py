@@ -1,0 +1,196 @@
+"""`git-secret` and `git-push`: secrets on their way into history or an agent's config, and any push."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from pii.core.guard import repository
+from pii.core.guard.disk import is_allowed, text_at
+from pii.core.guard.repository import Revision
+from pii.core.guard.shell.command import Command
+from pii.core.guard.shell.git_calls import COMMIT_VALUED, GitCall, git_call
+from pii.core.guard.shell.options import options
+from pii.core.guard.verdicts import Case, Change, Verdict
+from pii.core.hookspecs import hookimpl
+from pii.core.placeholders import Entry
+
+MOST_CHARACTERS = 16 * 2**20
+_LARGEST_COPY = 2**20
+_LINES_OF_CONTEXT = 3
+_KEY_FILE = re.compile(
+    r"\.env(?:\.(?!example|sample|template|dist|defaults|schema)\w+)*|id_(?:rsa|ed25519|ecdsa|dsa)|credentials(?:\.json)?"
+    r"|\.(?:netrc|pgpass|pypirc)|.*\.(?:key|p12|pfx)|.*(?:priv|key).*\.pem|secrets?\.(?:json|ya?ml|env)|service-?account.*\.json"
+)
+_OTHER_PUSH = re.compile(
+    r"jj git push|(?:hg|sl) push|gt (?:\w+ )?submit|svn (?:commit|ci)\b|gh repo sync \w|gh pr create.*--push"
+)
+_USE_AN_IGNORED_FILE = "Put it in a file that git already ignores, such as `.env`, and read it from there."
+
+
+@hookimpl
+def pii_judge(case: Case) -> Iterator[Verdict]:
+    calls = [(command, git_call(command)) for command in case.commands]
+    if any(_pushes(command, call) for command, call in calls):
+        yield Verdict("git-push", "A push publishes commits. Leave it to the user, or ask them to agree.")
+    if case.policy.level("git-secret") == "off":
+        return
+    for change in case.changes:
+        yield from _judge_change(change, case)
+    local = [call for command, call in calls if call and not command.elsewhere]
+    for index, call in enumerate(local):
+        yield from _judge_call(call, local[:index], case)
+
+
+def _pushes(command: Command, call: GitCall | None) -> bool:
+    if call is None:
+        return bool(_OTHER_PUSH.match(" ".join((command.program, *command.arguments[:4]))))
+    parsed = options(call.arguments)
+    if parsed.has("-n --dry-run -h --help"):
+        return False
+    if call.subcommand in ("subtree", "lfs", "svn", "p4", "flow"):
+        return bool({"push", "dcommit", "submit", "publish"} & set(parsed.operands))
+    return call.subcommand in ("push", "send-pack", "review")
+
+
+def _judge_change(change: Change, case: Case) -> Iterator[Verdict]:
+    if is_allowed(change.path, case.policy.allow_paths):
+        return
+    text = change.text
+    if change.source and os.path.isfile(change.source) and change.source.stat().st_size <= _LARGEST_COPY:
+        text = text_at(change.source)
+    secrets = list(case.values.secrets(text))
+    if not secrets or not _any_new(secrets, text_at(change.path)):
+        return
+    if _is_agent_config(change.path, case):
+        yield Verdict(
+            "git-secret",
+            f"This would put a secret into {change.path.name}, which an agent loads. "
+            "Refer to an environment variable there.",
+        )
+    elif repository.would_commit(change.path) and not (
+        change.source and repository.would_commit(change.source)
+    ):
+        yield Verdict(
+            "git-secret",
+            f"This would put a secret into {change.path.name}, which git would commit. {_USE_AN_IGNORED_FILE}",
+        )
+
+
+def _any_new(secrets: Sequence[Entry], held: str) -> bool:
+    return any(entry.exact not in held and entry.decoded not in held for entry in secrets)
+
+
+def _is_agent_config(path: Path, case: Case) -> bool:
+    globs = [glob for host in case.switches for glob in (*host.files, *host.other_config)]
+    return any(place.match(glob) for place in (path, path.parent) for glob in globs)
+
+
+def _judge_call(call: GitCall, earlier: Sequence[GitCall], case: Case) -> Iterator[Verdict]:
+    if call.subcommand in ("commit", "tag") and any(case.values.secrets(_message(call))):
+        yield Verdict("git-secret", "The message holds a secret. Describe the change without it.")
+    if call.subcommand == "add":
+        yield from _judge_names(call, case)
+    if not (repository.root_of(call.cwd) and call.cwd.is_dir()):
+        return
+    changed = [
+        revision
+        for revision in _carried(call, earlier)
+        if not is_allowed(revision.path, case.policy.allow_paths)
+    ]
+    left = MOST_CHARACTERS
+    for path, old, new in repository.texts(call.cwd, changed):
+        text = _changed_lines(old, new)
+        if (left := left - len(text)) < 0:
+            reason = (
+                "This carries more text than pii checks within one call. Run `pii scan`, then ask the user."
+            )
+            yield Verdict("too-large", reason)
+            return
+        if _any_new(list(case.values.secrets(text)), old):
+            mend = (
+                "Take it out of the commits that are not pushed yet."
+                if call.subcommand == "push"
+                else "Unstage it."
+            )
+            name = os.path.relpath(path, call.cwd)
+            yield Verdict("git-secret", f"This would carry a secret in {name}. {mend} {_USE_AN_IGNORED_FILE}")
+            return
+
+
+def _message(call: GitCall) -> str:
+    return "\n".join([*options(call.arguments, COMMIT_VALUED).values("-m --message"), call.stdin])
+
+
+def _judge_names(call: GitCall, case: Case) -> Iterator[Verdict]:
+    """A file that is not there yet can only be judged by its name."""
+    for word in options(call.arguments).operands:
+        path = call.cwd / word
+        if (
+            _KEY_FILE.fullmatch(path.name)
+            and not os.path.exists(path)
+            and not is_allowed(path, case.policy.allow_paths)
+        ):
+            yield Verdict("git-secret", f"{path.name} is a file for secrets. Add it to `.gitignore` instead.")
+
+
+def _carried(call: GitCall, earlier: Sequence[GitCall]) -> list[Revision]:
+    if call.subcommand == "add" and options(call.arguments).has("-f --force"):
+        return _added(call)
+    if call.subcommand == "push":
+        return _unpushed(call)
+    parsed = options(call.arguments, COMMIT_VALUED)
+    if call.subcommand != "commit" or parsed.has("--dry-run"):
+        return []
+    before = [other for other in earlier if repository.root_of(other.cwd) == repository.root_of(call.cwd)]
+    added = [
+        revision for other in before if other.subcommand in ("add", "stage") for revision in _added(other)
+    ]
+    if parsed.has("-a --all") or parsed.operands:
+        added += repository.revisions(call.cwd, "diff", "--", *parsed.operands)
+    return _with_staged(added, call.cwd)
+
+
+def _with_staged(added: Sequence[Revision], cwd: Path) -> list[Revision]:
+    """A file that is added again is committed as it is now, which may be after the secret was taken out."""
+    staged = {revision.path: revision for revision in repository.revisions(cwd, "diff", "--cached")}
+    for revision in added:
+        staged[revision.path] = Revision(revision.path, staged.get(revision.path, revision).old_blob)
+    return list(staged.values())
+
+
+def _added(call: GitCall) -> list[Revision]:
+    parsed = options(call.arguments)
+    if parsed.has("-n --dry-run") or not call.cwd.is_dir():
+        return []
+    wanted = ["." if "${" in word else word for word in parsed.operands] or [":/"]
+    unignored = () if parsed.has("-f --force") else ("--exclude-standard",)
+    new = (
+        []
+        if parsed.has("-u --update")
+        else repository.listed_files(call.cwd, "--others", *unignored, "--", *wanted)
+    )
+    return [
+        *repository.revisions(call.cwd, "diff", "--", *wanted),
+        *(Revision(Path(os.path.normpath(path))) for path in new),
+    ]
+
+
+def _unpushed(call: GitCall) -> list[Revision]:
+    parsed = options(call.arguments, "-o --push-option --repo")
+    if parsed.has("-d --delete -n --dry-run"):
+        return []
+    sources = ["HEAD" if "${" in spec else spec.lstrip("+").partition(":")[0] for spec in parsed.operands[1:]]
+    everything = ["--branches", "--tags"] if parsed.has("--all --mirror --tags --branches") else []
+    refs = [source for source in sources or ["HEAD"] if not source.startswith("-") and source]
+    return repository.revisions(
+        call.cwd, "log", "--format=", "--ignore-missing", *everything, *refs, "--not", "--remotes", "--"
+    )
+
+
+def _changed_lines(old: str, new: str) -> str:
+    """The new lines, with enough around them to show a label or a header."""
+    held, lines = set(old.split("\n")), new.split("\n")
+    fresh = (index for index, line in enumerate(lines) if line not in held)
+    near = {index + step for index in fresh for step in range(-_LINES_OF_CONTEXT, _LINES_OF_CONTEXT + 1)}
+    return "\n".join(line for index, line in enumerate(lines) if index in near or (near and index == 0))

@@ -1,0 +1,156 @@
+"""`sql-pii` and `sql-star`: queries that return personal columns, and whole rows or dumps of people."""
+
+import re
+from collections.abc import Iterator
+
+from pii.core.calls import ToolKind
+from pii.core.guard import literals
+from pii.core.guard.arguments import strings
+from pii.core.guard.disk import text_at
+from pii.core.guard.rules.sql_names import is_person_table, is_personal
+from pii.core.guard.shell import inline, programs
+from pii.core.guard.shell.command import Command
+from pii.core.guard.shell.options import options
+from pii.core.guard.shell.reach import stays_local
+from pii.core.guard.verdicts import Case, Verdict
+from pii.core.hookspecs import hookimpl
+from pii.core.policy import Policy
+
+_EVERY_TABLE = "every table"
+_LARGEST_SCRIPT = 4 * 2**20
+_DIALECTS = {
+    "mysql": "mysql",
+    "mycli": "mysql",
+    "sqlite3": "sqlite",
+    "sqlcmd": "tsql",
+    "bq": "bigquery",
+    "duckdb": "duckdb",
+}
+_LOOKS_LIKE_A_QUERY = re.compile(r"(?is)\s*(?:select\s.*\bfrom\s|with\s+\w+\s+as\s*\(|\\?copy\s.*\bto\s)")
+_RETURNS_ROWS = re.compile(r"(?is)[\s(]*(?:select|with|from)\b|\s*(?:insert|update|delete)\b.*\breturning\b")
+_COPY = re.compile(
+    r"(?is)\\?copy\s*(?:\((?P<query>.*)\)|(?P<table>[\w.\"]+)\s*(?:\((?P<columns>[^)]*)\))?)\s*to\b"
+)
+_MONGO_READ = re.compile(
+    r"""\bdb\.(?:getCollection\(\s*["'])?(\w+)["')]*\.find(?:One)?\((.{0,500})""", re.DOTALL
+)
+
+
+@hookimpl
+def pii_judge(case: Case) -> Iterator[Verdict]:
+    policy = case.policy
+    if policy.level("sql-pii") == policy.level("sql-star") == "off":
+        return
+    for table, column in sorted(set(_read_by(case))):
+        if column == "*" and (table == _EVERY_TABLE or is_person_table(table, policy)):
+            yield Verdict(
+                "sql-star",
+                f"This reads whole rows of {table}, which can hold personal data. "
+                "Name the columns that you need, count rows, or dump the schema alone.",
+            )
+        elif is_personal(table, column, policy):
+            yield Verdict(
+                "sql-pii",
+                f"This returns {table}.{column}, which is personal. Select ids, counts, lengths or null tests.",
+            )
+
+
+def _read_by(case: Case) -> Iterator[tuple[str, str]]:
+    if case.call.kind is ToolKind.OUTBOUND and not re.search("(?i)web|search|issue|comment", case.call.name):
+        for text in filter(_LOOKS_LIKE_A_QUERY.match, strings(case.call.arguments)):
+            yield from _read_by_script(text, "postgres", case.policy)
+    for command in case.commands:
+        yield from _dumped(command)
+        for text in _scripts(command, case):
+            yield from _read_by_script(text, _DIALECTS.get(command.program, "postgres"), case.policy)
+
+
+def _scripts(command: Command, case: Case) -> Iterator[str]:
+    if command.program in programs.SQL_CLIENTS:
+        texts = programs.sql_texts(command)
+        yield from texts
+        files = [*command.input_files, *programs.sql_options(command).values("-f --file -i -init")]
+        files += [name for feeder in command.piped if feeder.program == "cat" for name in feeder.arguments]
+        files += [
+            name for text in texts for name in re.findall(r"(?m)^\s*(?:\\i|\.read|source)\s+([^\s;]+)", text)
+        ]
+        for path in map(command.path, files):
+            yield from (change.text for change in case.changes if change.path == path)
+            # A larger file is a dump that is being loaded.
+            yield text_at(path) if path.is_file() and path.stat().st_size <= _LARGEST_SCRIPT else ""
+    elif code := inline.code_of(command):
+        yield from filter(_LOOKS_LIKE_A_QUERY.match, code.strings if code.evaluates or code.modules else ())
+    elif command.program not in ("git", "gh", "glab"):
+        words = [re.sub(r"\A--[\w-]+=", "", word) for word in (*command.arguments, command.stdin or "")]
+        queries = list(filter(_LOOKS_LIKE_A_QUERY.match, words))
+        is_linter = re.search("sqlfluff|sqlglot|sql-?format|pytest", command.program)
+        yield from queries if queries and not is_linter and not stays_local(command) else ()
+
+
+def _dumped(command: Command) -> Iterator[tuple[str, str]]:
+    program, tables = command.program, list[str]()
+    parsed = options(
+        [word for word in command.arguments if not re.match("-p.", word)],
+        "-h -U -u -P -p -f -F -T -c --table --collection" + (" -t -d" if program != "mysqldump" else ""),
+    )
+    if parsed.has("--help --version"):
+        return
+    if program in ("pg_dump", "pg_dumpall") and not parsed.has(
+        "-s --schema-only -g --globals-only -r --roles-only"
+    ):
+        tables = parsed.values("-t --table") or [_EVERY_TABLE]
+    elif program in ("mysqldump", "mysqlpump") and not parsed.has("-d --no-data"):
+        tables = [] if parsed.has("-B --databases") else list(parsed.operands[1:])
+        tables = tables or [_EVERY_TABLE]
+    elif program in ("mongodump", "mongoexport"):
+        tables = parsed.values("-c --collection") or [_EVERY_TABLE]
+    elif program == "bq" and parsed.operand(0) in ("extract", "head"):
+        tables = [parsed.operand(1)]
+    for script in programs.mongo_scripts(command):
+        for collection, rest in _MONGO_READ.findall(script):
+            projection = re.match(r"\s*\{.*?\}\s*,\s*\{([^}]*)\}", rest, re.DOTALL)
+            fields = re.findall(r"""(\w+)["']?\s*:\s*(?:1|true)""", projection[1]) if projection else []
+            counts = re.search(r"\)\.(?:count|explain|size)\(", rest)
+            yield from ((collection, field) for field in ([] if counts else fields or ["*"]))
+    yield from ((table.rpartition(".")[2].strip('"*'), "*") for table in tables)
+
+
+def _statements(script: str, dialect: str) -> Iterator[str]:
+    def hidden(match: re.Match[str]) -> str:
+        if match[0].startswith(("--", "/*", "#")):
+            return " "
+        # A client's own command ends at the end of its line, and ends the query before it.
+        is_client_command = match[0].lstrip()[0] in "\\."
+        return f"\0{match[0]}\0" if is_client_command else match[0].replace(";", ",")
+
+    language = literals.MYSQL if dialect == "mysql" else literals.SQL
+    text = re.sub(r"\$\{\w+\}|%\(\w+\)s|%s", "x", language.sub(hidden, script))
+    return filter(None, map(str.strip, re.split("[;\0]", text)))
+
+
+def _read_by_script(script: str, dialect: str, policy: Policy) -> Iterator[tuple[str, str]]:
+    for statement in _statements(script, dialect):
+        if dump := re.match(r"\.(?:dump|clone|recover)\b(.*)", statement):
+            tables = [word.strip("'\"") for word in dump[1].split() if not word.startswith("-")]
+            yield from ((table, "*") for table in tables or [_EVERY_TABLE])
+        if copy := _COPY.match(statement):
+            statement = copy["query"] or f"SELECT {copy['columns'] or '*'} FROM {copy['table']}"
+        statement = re.sub(r"(?i)\A\s*table\s", "SELECT * FROM ", statement)
+        statement = re.sub(r"(?is)\binto\s+(?:out|dump)file\s+'[^']*'.*?(?=\bfrom\b|\Z)", "", statement)
+        if _RETURNS_ROWS.match(statement):
+            yield from _read_by_query(statement, dialect, policy)
+
+
+def _read_by_query(query: str, dialect: str, policy: Policy) -> set[tuple[str, str]]:
+    words = set(re.findall(r"[^\W\d]\w*", query))
+    tables = {word for word in words if is_person_table(word, policy)}
+    suspects = {
+        (table, word) for table in tables or ["a table"] for word in words if is_personal(table, word, policy)
+    }
+    if not (tables or suspects or policy.sql_extra_columns):
+        return set()
+    from pii.core.guard.rules.sql_output import returned
+
+    traced = returned(query, dialect)
+    # A query that cannot be traced may return anything that it names.
+    return traced if traced is not None else suspects | {(table, "*") for table in tables}
