@@ -53,8 +53,14 @@ class Exchange:
     session: Session
     shows_text: bool = True
     """False for a summary or a subagent's report, which returns to a model inside another block."""
+    shows_words: bool = True
+    """False for text that does both. Ordinary words stay hidden there: nothing would mask them again."""
     released: tuple[Entry, ...] = ()
     """Values that the user let this one request carry."""
+    verbatim: tuple[str, ...] = ()
+    """Strings that the model wrote and the guard passed, such as a search query. They go as they are."""
+    echoes: tuple[str, ...] = ()
+    """Placeholders of ordinary words that any part of this request may repeat."""
     settle: Callable[[str, str, Mapping[str, Any]], Settled] | None = None
     """Takes a tool call's id, name and arguments. Without it, calls keep their placeholders."""
     default_url: str = ""

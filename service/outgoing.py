@@ -38,7 +38,7 @@ def prepare(
     exchange = _exchange(context, host, request)
     query = {_QUERY + name: value for name, value in incoming.query_params.items()}
     around = {**upstream.end_to_end(request.headers), **query, **({} if wire else {_PATH: path})}
-    masked = mask_request(exchange.session, wire, Outgoing(parsed, around), exchange.released)
+    masked = mask_request(exchange.session, wire, Outgoing(parsed, around), exchange)
     headers = dict(masked.headers)
     path = headers.pop(_PATH, path)
     url = upstream.joined(base_url, path) if base_url else _default_url(exchange, wire, path, request)

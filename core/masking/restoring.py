@@ -1,5 +1,6 @@
 """Puts values back into text that is read, whole or as it streams. The guard restores tool calls."""
 
+import json
 import re
 from collections.abc import Callable, Mapping
 from typing import Literal
@@ -12,15 +13,25 @@ _BEGUN = re.compile(
     rf"(?:PII\\?_[A-Z]{{2,16}}\\?_[a-z0-9]{{0,{TAG_LENGTH - 1}}}|PII\\?_[A-Z]{{0,16}}\\?|PII\\?|PI?)\Z"
 )
 _LONGEST = 32
+_JSON_OPENING = re.compile(r'\s*(?:[{\[]\s*)+"')
 
 
 def written_placeholders(text: str) -> set[str]:
     return {written.replace("\\", "") for written in _WRITTEN.findall(text)}
 
 
-def substituted(text: str, entries: Mapping[str, Entry], form: Literal["exact", "decoded"]) -> str:
+def opens_json(reply: str) -> bool:
+    """A client parses such a reply, so a value has to be escaped in it."""
+    return bool(_JSON_OPENING.match(reply))
+
+
+def substituted(
+    text: str, entries: Mapping[str, Entry], form: Literal["exact", "decoded"], in_json: bool = False
+) -> str:
     """A placeholder that was never issued stays as it is: a near match would be another's value."""
     values = {placeholder: getattr(entry, form) for placeholder, entry in entries.items()}
+    if in_json:
+        values = {name: json.dumps(value, ensure_ascii=False)[1:-1] for name, value in values.items()}
     return (
         _WRITTEN.sub(lambda match: values.get(match[0].replace("\\", ""), match[0]), text) if values else text
     )

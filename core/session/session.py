@@ -9,7 +9,7 @@ from pii.core.detect.engine import is_distinctive
 from pii.core.detect.overlaps import merged
 from pii.core.masking.audit import mask_events
 from pii.core.masking.masker import Block, Swap, swapped, without
-from pii.core.masking.restoring import substituted, written_placeholders
+from pii.core.masking.restoring import opens_json, substituted, written_placeholders
 from pii.core.placeholders import Entry
 from pii.core.policy import Policy
 from pii.core.policy_source import PolicySource
@@ -94,6 +94,8 @@ class Session:
         if readable:
             found = [without(spans, block.text, readable) for block, spans in zip(blocks, found, strict=True)]
         swaps = dict(zip(blocks, self.bench.masker.swaps(blocks, found), strict=True))
+        if self.conversation.id:
+            self.history.remember_words(_ordinary_words(swaps))
         self.history.freeze(swaps)
         self.log(mask_events(swap for some in swaps.values() for swap in some))
         return swaps
@@ -126,21 +128,42 @@ class Session:
     def entries_in(self, text: str) -> dict[str, Entry]:
         return self.bench.stores.vault.lookup_all(written_placeholders(text))
 
-    def show(self, written: str) -> str:
-        """Text for the screen."""
-        return substituted(written, self.entries_in(written), "decoded")
+    def show(self, written: str, words: bool = True, in_json: bool = False) -> str:
+        """Text for the screen. Without `words`, only the values that are masked wherever they recur."""
+        return substituted(written, self._shown_in(written, words), "decoded", in_json)
 
-    def show_reply(self, written: str) -> str:
+    def show_reply(self, written: str, words: bool = True) -> str:
         """Like `show`, for a whole reply that the host will store and send back."""
-        shown = self.show(written)
+        shown = self.show(written, words, opens_json(written))
         if not self.conversation.paused:
             self.history.remember_reply(shown, written)
-        entries = self.entries_in(written).values()
-        self.conversation.shown_words.update(
-            entry.placeholder for entry in entries if not is_distinctive(entry.decoded, entry.category)
-        )
+        entries = self._shown_in(written, words).values()
+        self.note_words(entries)
         self.log(Event("restore", entry.category, "screen", 1, entry.placeholder) for entry in entries)
         return shown
 
+    def note_words(self, restored: Iterable[Entry]) -> None:
+        self.conversation.shown_words.update(entry.placeholder for entry in restored if _is_word(entry))
+
+    def _shown_in(self, written: str, words: bool) -> dict[str, Entry]:
+        return {
+            name: entry for name, entry in self.entries_in(written).items() if words or not _is_word(entry)
+        }
+
     def log(self, events: Iterable[Event]) -> None:
         self.workshop.log(self.conversation.host, events, self.policy)
+
+
+def _is_word(entry: Entry) -> bool:
+    return not is_distinctive(entry.decoded, entry.category)
+
+
+def _ordinary_words(swaps: dict[Block, list[Swap]]) -> set[str]:
+    """Not the user's name in a home path, which is found again wherever it stands."""
+    return {
+        swap.placeholder
+        for block, found in swaps.items()
+        for swap in found
+        if not is_distinctive(block.text[swap.start : swap.end], swap.category)
+        and not block.text.endswith(("/home/", "/Users/"), 0, swap.start)
+    }

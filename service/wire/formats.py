@@ -1,23 +1,24 @@
 """Picks a request's format, and masks the request by it."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from pii.core.errors import explain
-from pii.core.placeholders import Entry
+from pii.core.events import Exchange
 from pii.core.session.session import Session
 from pii.service import limits
-from pii.service.wire import anthropic, chat, responses
+from pii.service.wire import anthropic, chat, gemini, pi, responses
 from pii.service.wire.shapes import fields
 from pii.service.wire.walk import Walk
 from pii.service.wire.wire import Wire
 
-WIRES = (anthropic.WIRE, chat.WIRE, responses.WIRE)
+WIRES = (anthropic.WIRE, chat.WIRE, responses.WIRE, responses.TOOL_WIRE, gemini.WIRE, pi.WIRE)
 _UNKNOWN_FORMAT = fields("model")
 # Logins, and what describes the connection or the client.
 _PROTOCOL_NAME = re.compile(
-    r"key|token|auth|secret|cookie|signature|version|beta|-id$|^(accept|content-|user-agent|x-stainless-|openai-)"
+    r"key|token|auth|secret|cookie|signature|attestation|version|beta|session|-(id|state)$"
+    r"|^(accept|content-|user-agent|x-stainless-|openai-|x-opencode-)"
 )
 
 
@@ -31,10 +32,10 @@ def wire_for(path: str) -> Wire | None:
 
 
 def mask_request(
-    session: Session, wire: Wire | None, request: Outgoing, released: Iterable[Entry] = ()
+    session: Session, wire: Wire | None, request: Outgoing, exchange: Exchange | None = None
 ) -> Outgoing:
     """With no `wire`, every string of the body is masked."""
-    walk = Walk(session, released)
+    walk = Walk(exchange or Exchange(session))
 
     def one_pass() -> Outgoing:
         headers = {

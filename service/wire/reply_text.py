@@ -1,7 +1,9 @@
 """One run of text in a reply."""
 
 from pii.core.events import Exchange
-from pii.core.masking.restoring import StreamRestorer
+from pii.core.masking.restoring import StreamRestorer, opens_json
+
+_OPENING_LENGTH = 100
 
 
 class ReplyText:
@@ -9,9 +11,12 @@ class ReplyText:
 
     def __init__(self, exchange: Exchange) -> None:
         self._exchange = exchange
-        self._stream = StreamRestorer(exchange.session.show if exchange.shows_text else str)
+        self._stream = StreamRestorer(self._show if exchange.shows_text else str)
+        self._opening = ""
+        self._wholes: dict[str, str] = {}
 
     def feed(self, piece: str) -> str:
+        self._opening = (self._opening + piece)[:_OPENING_LENGTH]
         return self._stream.feed(piece)
 
     def close(self) -> str:
@@ -19,9 +24,18 @@ class ReplyText:
         return self._stream.close()
 
     def whole(self, written: str) -> str:
+        """Some formats repeat the whole text in several events. It counts once."""
+        if written not in self._wholes:
+            self._wholes[written] = self._remembered(written)
+        return self._wholes[written]
+
+    def _show(self, written: str) -> str:
+        return self._exchange.session.show(written, self._exchange.shows_words, opens_json(self._opening))
+
+    def _remembered(self, written: str) -> str:
         session = self._exchange.session
         if self._exchange.shows_text:
-            return session.show_reply(written)
+            return session.show_reply(written, self._exchange.shows_words)
         if not session.conversation.paused:
             session.history.remember_reply(written, written)
         return written

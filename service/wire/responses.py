@@ -1,17 +1,22 @@
-"""OpenAI Responses requests."""
+"""OpenAI Responses requests, and those of the search and picture tools that go with them."""
 
+from functools import cache
 from itertools import takewhile
 from typing import Any
 
+from pii.core.errors import PiiError
 from pii.core.placeholders import NOTE
 from pii.core.session.attachments import withheld
 from pii.service.wire.calls import replayed_text
-from pii.service.wire.shapes import Several, by, data, each, fields, keep, metadata, reply, schema
+from pii.service.wire.responses_replies import ResponsesReplies
+from pii.service.wire.responses_results import is_still_running, masked_result
+from pii.service.wire.shapes import Several, Shape, by, data, each, fields, keep, metadata, reply, schema
 from pii.service.wire.walk import Walk, data_url
 from pii.service.wire.wire import Json, Wire
 
 _PART = ("type", "detail", "file_id", "encrypted_content")
 _ITEM = ("type", "id", "role", "status", "phase", "call_id", "name", "namespace", "encrypted_content")
+_RESULTS = ("function_call_output", "custom_tool_call_output")
 _PREAMBLE_ROLES = ("system", "developer")
 
 
@@ -42,22 +47,29 @@ _part = by(
 )
 
 
+@cache
+def _item_fields(*protocol: str, **shapes: Shape) -> Shape:
+    stamp = fields("turn_id", "create_time", "content_item_kinds")
+    return fields(*_ITEM, *protocol, internal_chat_message_metadata_passthrough=stamp, **shapes)
+
+
 def _function_call(walk: Walk, item: Json) -> Json:
     name, text = replayed_text(walk, item.get("call_id"), item.get("name"), item.get("arguments"))
-    return {**fields(*_ITEM, "arguments")(walk, item), "name": name, "arguments": text}
+    return {**_item_fields("arguments")(walk, item), "name": name, "arguments": text}
 
 
 def _custom_call(walk: Walk, item: Json) -> Json:
-    name, text = walk.call(item.get("call_id"), item.get("name"), item.get("input"))
-    return {**fields(*_ITEM, "input")(walk, item), "name": name, "input": text}
+    name, arguments = walk.call(item.get("call_id"), item.get("name"), {"input": item.get("input")})
+    return {**_item_fields("input")(walk, item), "name": name, **arguments}
 
 
-def _result(walk: Walk, item: Json) -> Any:
+def _result(walk: Walk, item: Json, echoes: tuple[str, ...]) -> Json:
     def text(walk: Walk, value: Any) -> Any:
-        return walk.data(value, echoes=walk.echoes(item.get("call_id")))
+        return masked_result(walk, value, echoes)
 
-    output = each(by("type", {"input_text": fields(*_PART, text=text)}, _part), otherwise=text)
-    return fields(*_ITEM, output=output)(walk, item)
+    shape = each(by("type", {"input_text": fields(*_PART, text=text)}, _part), otherwise=text)
+    output = walk.refusal(item.get("call_id")) or shape(walk, item.get("output"))
+    return {**_item_fields("output")(walk, item), "output": output}
 
 
 def _tool(walk: Walk, tool: Any) -> Any:
@@ -70,19 +82,30 @@ def _tool(walk: Walk, tool: Any) -> Any:
 _reply_content = each(by("type", {"output_text": fields(*_PART, text=reply)}, _part), otherwise=reply)
 _any_item = by(
     "role",
-    {"assistant": fields(*_ITEM, content=_reply_content)},
-    fields(*_ITEM, content=each(_part), tools=each(_tool)),
+    {"assistant": _item_fields(content=_reply_content)},
+    _item_fields(content=each(_part), tools=each(_tool)),
 )
 _item = by(
     "type",
-    {
-        "reasoning": keep,
-        "function_call": _function_call,
-        "custom_tool_call": _custom_call,
-        **dict.fromkeys(("function_call_output", "custom_tool_call_output"), _result),
-    },
+    {"reasoning": keep, "function_call": _function_call, "custom_tool_call": _custom_call},
     _any_item,
 )
+
+
+def _input(walk: Walk, items: Any) -> Any:
+    running: set[str] = set()
+
+    def item_or_result(walk: Walk, item: Any) -> Any:
+        if not isinstance(item, dict) or item.get("type") not in _RESULTS:
+            return _item(walk, item)
+        echoes = tuple(sorted(running.union(walk.echoes(item.get("call_id")))))
+        if echoes and is_still_running(item.get("output")):
+            running.update(echoes)
+        return _result(walk, item, echoes)
+
+    return each(item_or_result)(walk, items)
+
+
 _request = fields(
     *("model", "stream", "stream_options", "store", "include", "reasoning", "tool_choice", "service_tier"),
     *(
@@ -94,7 +117,7 @@ _request = fields(
         "conversation",
     ),
     instructions=data,
-    input=each(_item),
+    input=_input,
     tools=each(_tool),
     text=schema,
     **dict.fromkeys(("metadata", "client_metadata", "user", "safety_identifier"), metadata),
@@ -119,10 +142,29 @@ def _add_note(body: Json) -> Json:
     return {**body, "input": [*preamble, note, *items[len(preamble) :]]}
 
 
+def _picture_to_edit(walk: Walk, picture: Any) -> Any:
+    masked = _attachment(walk, picture) if isinstance(picture, dict) else walk.data(picture)
+    if not isinstance(masked, Several):
+        return masked
+    if "image_url" not in masked[0]:
+        raise PiiError("A picture for the image tool could not be checked.", "Use a PNG or a JPEG.")
+    return {"image_url": masked[0]["image_url"]}
+
+
 WIRE = Wire(
     name="responses",
     endpoints=("/responses", "/responses/compact", "/responses/input_tokens"),
     request=_request,
     add_note=_add_note,
     origin="https://api.openai.com",
+    replies=ResponsesReplies,
+)
+TOOL_WIRE = Wire(
+    name="responses-tools",
+    endpoints=("/alpha/search", "/images/generations", "/images/edits"),
+    request=fields(
+        "id", "model", "max_output_tokens", input=_input, images=each(_picture_to_edit), mask=_picture_to_edit
+    ),
+    add_note=dict,
+    origin=WIRE.origin,
 )

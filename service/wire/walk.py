@@ -3,18 +3,18 @@
 import base64
 import json
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Any
 
+from pii.core.events import Exchange
 from pii.core.masking.masker import Block
 from pii.core.media.formats import is_media
-from pii.core.placeholders import PLACEHOLDER, Entry
+from pii.core.placeholders import PLACEHOLDER
 from pii.core.session.attachments import Attachment, mask_attachment, withheld
-from pii.core.session.session import Session
 
 _DATA_URL = re.compile(r"data:[^,]{0,200};base64,")
 _BASE64_START = re.compile(r"[A-Za-z0-9+/]{128}")
-_OPAQUE_ID = re.compile(r"([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9a-f]{32,})")
+_OPAQUE_ID = re.compile(r'([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9a-f]{32,}|(?<=_ms":)\d+)')
 # The user's name is in nearly every path, and may be a word.
 _OUTSIDE_HOME_PATH = re.compile(rf"(?<!/home/)(?<!/Users/){PLACEHOLDER.pattern}")
 _LABELLED_LENGTH = 300
@@ -22,9 +22,11 @@ _LARGEST_PLAIN_NUMBER = 9999
 
 
 class Walk:
-    def __init__(self, session: Session, released: Iterable[Entry] = ()) -> None:
-        self.session = session
-        self._released = {entry.placeholder: entry.decoded for entry in released if entry.placeholder}
+    def __init__(self, exchange: Exchange) -> None:
+        self.session = exchange.session
+        self._exchange = exchange
+        self._words = self.session.bench.stores.vault.lookup_all(exchange.echoes)
+        self._released = {one.placeholder: one.decoded for one in exchange.released if one.placeholder}
         self._masked: dict[Block, str] = {}
         self._missing: list[Block] = []
         self._attachments: dict[str, Attachment | None] = {}
@@ -41,8 +43,12 @@ class Walk:
             self._missing.clear()
 
     def text(self, text: str, label: str = "", echoes: tuple[str, ...] = ()) -> str:
-        if not text:
+        if not text or text in self._exchange.verbatim:
             return text
+        if self._words:
+            # Only those that it holds, so that a new word leaves the other blocks as they were.
+            held = (name for name, word in self._words.items() if word.exact in text or word.decoded in text)
+            echoes = tuple(sorted({*echoes, *held}))
         block = Block(text, label, echoes)
         masked = self._masked.get(block) or self.session.recall(block)
         if masked is None:
@@ -71,7 +77,7 @@ class Walk:
         return value
 
     def metadata(self, text: str) -> str:
-        """Text around ids, which providers need as they are."""
+        """Text around ids and times, which providers need as they are."""
         pieces = _OPAQUE_ID.split(text)
         return "".join(piece if index % 2 else self.text(piece) for index, piece in enumerate(pieces))
 
