@@ -1,4 +1,4 @@
-"""Draws forms, receipts and terminal screenshots with invented values, in varied fonts, skew and compression."""
+"""Draws forms, receipts and terminal screenshots of invented values, in varied font, skew and quality."""
 
 import io
 import random

@@ -105,7 +105,7 @@ def _is_text(content: bytes) -> bool:
 
 
 def _row_bytes(row: str, swapped: bool) -> bytes:
-    """`od` and `hexdump` print words with their bytes swapped. `xxd`, whose offsets end in a colon, does not."""
+    """`od` and `hexdump` swap the bytes of a word. `xxd`, whose offsets end in a colon, does not."""
     if _OCTAL_WORDS.fullmatch(row):
         return b"".join(int(word, 8).to_bytes(2, "little") for word in row.split())
     if _CHARACTERS.fullmatch(row):

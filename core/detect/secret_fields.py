@@ -6,10 +6,11 @@ from dataclasses import dataclass
 
 from pii.core.detect.document import Document, Field
 from pii.core.detect.randomness import is_random, is_well_mixed, wordiness
-from pii.core.detect.secret_labels import Kind, kind_of, mentions_password, words_of
+from pii.core.detect.secret_labels import Kind, kind_of, words_of
 from pii.core.detect.secret_values import (
     CONSTANT,
     MIN_PASSWORD,
+    MIN_SPOKEN,
     MIN_TOKEN,
     is_expression,
     is_literal,
@@ -20,7 +21,9 @@ from pii.core.detect.vocabulary import is_ordinary, word_list
 from pii.core.spans import Span
 
 _NAME = re.compile(r"[A-Za-z_$][\w$]*+")
+_VARIABLE = re.compile(r"[a-z]+(?:_[a-z]+\d?)+_?\d?|[a-z]*[Pp]ass(?:wor)?d\d")
 _TYPE = re.compile(r"[A-Za-z]*(?:Str|String|Type|Field|Input|Bytes|Text|Buffer|Schema|Data)")
+_RESOURCE = re.compile(r"[A-Z_]+|\d+|[a-z]+[-_.][a-z]+|(?:[a-z]+-)+(?:secrets?|creds|tls)(?:-v?\d)?")
 _LAST_ARGUMENT = re.compile(r"[\w$-]++(?=[)\]]+(?:[\s:;,.(\]{]|$))")
 _SCHEME = re.compile(r"(?i)(?:bearer|basic|token|bot|apikey|api-key|key|ssws|splunk|ntlm|negotiate|oauth) +")
 # In `"password=" + name + "&"`, the quote after the label closes a string.
@@ -125,6 +128,8 @@ def _only_resembles_code(assignment: _Assignment) -> bool:
 def _first_word(assignment: _Assignment, kind: Kind) -> str:
     """What follows is a command, or the rest of a sentence."""
     word = assignment.value.split()[0].rstrip(",;.")
+    if kind is Kind.TOKEN and assignment.is_setting and assignment.ends_line and not is_token(word):
+        return assignment.value if _is_credential(assignment) else ""
     if kind is Kind.TOKEN:
         return word if is_token(word) else ""
     if assignment.is_setting:
@@ -149,8 +154,15 @@ def _is_credential(assignment: _Assignment) -> bool:
         return True
     is_data = assignment.field.quoted or (assignment.is_config_line and is_password_like(value))
     is_certain = assignment.is_setting or (is_data and assignment.last_word in ("secret", "key", "apikey"))
-    is_name = is_ordinary(value) or re.fullmatch(r"[A-Z_]+|\d+|[a-z]+[-_.][a-z]+", value) or " " in value
-    return is_certain and len(value) >= MIN_TOKEN and value.isascii() and is_literal(value) and not is_name
+    if not (is_certain and len(value) >= MIN_SPOKEN and value.isascii() and is_literal(value)):
+        return False
+    if " " in value:
+        return wordiness(value) < 0.4 or (assignment.last_word == "secret" and _is_lower_case_phrase(value))
+    return not is_ordinary(value) and not _RESOURCE.fullmatch(value)
+
+
+def _is_lower_case_phrase(value: str) -> bool:
+    return value.islower() and not _SMALL_WORDS.search(value)
 
 
 def _is_password(assignment: _Assignment) -> bool:
@@ -167,7 +179,7 @@ def _is_password(assignment: _Assignment) -> bool:
         return not value.isalpha() and not is_count
     if not _NAME.fullmatch(value):
         return True
-    is_variable = assignment.may_be_code and value.islower() and ("_" in value or mentions_password(value))
+    is_variable = assignment.may_be_code and _VARIABLE.fullmatch(value)
     return (is_password_like(value) and not is_variable) or _is_plain_password(assignment)
 
 

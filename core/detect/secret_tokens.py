@@ -9,11 +9,12 @@ from operator import attrgetter
 
 from pii.core.detect.document import Document
 from pii.core.detect.encoded import blobs
-from pii.core.detect.randomness import UUID, is_known_word, is_random, is_well_mixed, wordiness
+from pii.core.detect.randomness import UUID, is_filler, is_known_word, is_random, is_well_mixed, wordiness
 from pii.core.detect.secret_labels import Kind, is_public, kind_of, mentions_secret, mentions_vendor, words_of
 from pii.core.spans import Span
 
 _CANDIDATE = re.compile(r"(?<![\w+/.~-])[\w+/.~-]{16,}+(?:==?(?![\w=$]))?(?!\()", re.ASCII)
+_INSIDE_BLOB = re.compile(r"(?<=[A-Za-z0-9+/]{60}\n)[A-Za-z0-9+/]{60,80}\n[A-Za-z0-9+/]{60}")
 _UNLIKE_A_NAME = re.compile(r"\d|[A-Z][a-z]?[A-Z][a-z]{1,2}[A-Z]|[a-z]{16}|[A-Z]{16}")
 _LABEL = re.compile(r"""(?<![\w.-])([\w.-]++)["'`\]]*+(?:\s*+[:=]|[>(,\s])[\s"'`(\[{<>=*]*+\Z""")
 _LEADS_ON = re.compile(r"""(?i)(?:[:=(>\\]|\bis|key|token|secret|password|private)[\s"'`*]*+\Z""")
@@ -25,7 +26,7 @@ _BEFORE_KEY_IN_PATH = re.compile(
     r"(?i)(?:api[_-]?keys?|token|secret|hooks?|(?:/api|infura\.io|alchemy\.com)/v\d)/\Z"
 )
 _NO_KEY = re.compile(
-    r"\.[a-z]{2,5}\d?$|\d\.\d+[.~+][\da-z]|^\d{4}-\d\d-\d\d|^0x.{,32}$|^xn--|^sha\d+-|^AAAA[BCE]|^-?[\d_]+\.[\de+-]+$"
+    r"\.[a-z]{2,5}\d?$|\d\.\d+[.~+][\da-z]|^\d{4}-\d\d-\d\d|^0x.{,32}$|^_ZN|^xn--|^sha\d+-|^AAAA[BCE]|^-?[\d_]+\.[\de+-]+$"
 )
 _GROUPED = re.compile(r"(?:[A-Za-z0-9]{4,8}-){3,}[A-Za-z0-9]{4,12}")
 _DIGEST = re.compile(r"(?:0x)?[0-9a-f]+|[0-9A-F]+")
@@ -60,6 +61,8 @@ def by_context(document: Document) -> Iterator[Span]:
     candidates = []
     for found in _CANDIDATE.finditer(document.text):
         value = found[0].rstrip(".")
+        if _INSIDE_BLOB.match(document.text, found.start()):
+            continue
         if len(value) > MAX_LABELLED or not _UNLIKE_A_NAME.search(value):
             continue
         # Slashes belong to a key in base64, but divide a path.
@@ -90,8 +93,10 @@ def _is_key_shaped(value: str) -> bool:
     """Random, and no version, date, decimal, file name or host name."""
     if _NO_KEY.search(value):
         return False
+    if _DIGEST.fullmatch(value) or UUID.search(value):
+        return not is_filler(value)
     has_body = re.search(r"[A-Za-z0-9+/]{10}", value) or _GROUPED.search(value) or is_well_mixed(value)
-    return bool(UUID.search(value)) or (bool(has_body) and is_random(value))
+    return bool(has_body) and is_random(value)
 
 
 def _reason(document: Document, candidate: _Candidate, is_rare: bool) -> tuple[str, float] | None:
@@ -112,7 +117,8 @@ def _reason(document: Document, candidate: _Candidate, is_rare: bool) -> tuple[s
         return "key-nearby", 1.0
     if any(map(is_public, words)) or _is_in_blob(document.text, candidate):
         return None
-    return ("random-key", GUESS) if _looks_like_key(candidate.value, _last_words(line), is_rare) else None
+    is_named = is_rare and _is_named(line, document.text[candidate.end : candidate.end + 3])
+    return ("random-key", GUESS) if _looks_like_key(candidate.value, is_named, is_rare) else None
 
 
 def _label(document: Document, candidate: _Candidate, line: str) -> str:
@@ -130,13 +136,13 @@ def _last_words(text: str) -> list[str]:
 def _is_announced(words: list[str], value: str, kind: Kind | None) -> bool:
     """A word such as `token`, or a vendor's name, comes shortly before, with no `id` or `commit` since."""
     since = max((index + 1 for index, word in enumerate(words) if is_public(word)), default=0)
-    cues = words[since:]
+    cues = [] if is_public("".join(words[-2:])) else words[since:]
     if UUID.fullmatch(value) or value.isdigit():
         # Sessions and the keys of records are numbered like this.
         cues = [word for word in cues if word not in ("session", "login")]
         if cues in ([], ["key"], ["api"]) or cues[-2:] in (["with", "key"], ["for", "key"]):
             return False
-    elif kind is Kind.HINT:
+    elif kind is Kind.HINT and cues:
         return True
     return len(value) >= MIN_NEARBY and (mentions_secret(cues) or mentions_vendor(cues))
 
@@ -151,9 +157,14 @@ def _is_in_blob(text: str, candidate: _Candidate) -> bool:
     return len(candidate.value) > MAX_UNLABELLED or re.search(r"[\w+/]{40}|-----", around) is not None
 
 
-def _looks_like_key(value: str, words: list[str], is_rare: bool) -> bool:
-    """A digest or a UUID counts only right after a name that is no word, which is most often a vendor's."""
-    follows_name = is_rare and len(words) <= 3 and any(len(w) > 3 and not is_known_word(w) for w in words)
+def _is_named(line: str, after: str) -> bool:
+    """Its line holds little else than a name that is no word, which is most often a vendor's."""
+    words = words_of(line)
+    is_alone = len(words) <= 3 and not re.search(r"\d\d", line) and not re.match(r"\W*? \w", after)
+    return is_alone and any(len(word) > 2 and not is_known_word(word) for word in words)
+
+
+def _looks_like_key(value: str, follows_name: bool, is_rare: bool) -> bool:
     if UUID.fullmatch(value) or _DIGEST.fullmatch(value):
         return follows_name and len(value) >= MIN_UNLABELLED
     if named := _NAMED_DIGEST.fullmatch(value):

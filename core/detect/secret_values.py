@@ -16,7 +16,7 @@ _TEMPLATE = re.compile(
 )
 _REFERENCE = re.compile(
     r"""\$[({] | \$(?:[A-Z_][A-Z\d_]*|[a-z_][A-Za-z_]*|\d|env:\w+)(?:$|->|[\[./])  # Shells and PHP
-    | %\w+%$ | %[sdvqr]$ | \{\w*\}$ | <.*>$ | \[.*\]$ | __\w+__$                    # Slots
+    | %\w+%$ | %[sdvqr]$ | \{\w*\}$ | <.*>$ | \[.*\]$ | /?\^.*\$/?$ | __\w+__$                    # Slots, patterns
     | [!&*@:][A-Za-z_-]+(?:$|\ )                                                   # YAML tags, SQL parameters
     | (?:~|\.{1,2})?/[a-z_.][\w.@-]*/ | \./ | /[a-z-]+$ | [A-Za-z]:\\              # Paths
     | [\w-]+\.(?:pem|key|json|txt|ya?ml|crt|p12|pfx|jks|env|html|[jt]sx?|py)$
@@ -69,6 +69,12 @@ def is_argument(value: str) -> bool:
     )
 
 
+def is_uncommon(value: str) -> bool:
+    """The last word of `the password is …`, if it is no adjective or participle."""
+    is_grammar = re.search(r"(?:ed|ing|ble|ive|al|ous|ent|ant|ly|less|ory|ary|ure|ic)$", value)
+    return is_literal(value) and not is_ordinary(value) and not is_grammar
+
+
 def is_token(value: str) -> bool:
     if len(value) < MIN_TOKEN or not value.isascii() or not is_literal(value):
         return False
@@ -83,4 +89,5 @@ def _is_about_secrets(value: str) -> bool:
     """`Passwort`, `DB_PASSWORD` and `api-key` name a secret. `Password1!` is one."""
     if not _WORDS.fullmatch(value):
         return False
-    return mentions_password(value) or (wordiness(value) > 0.7 and mentions_secret(words_of(value)))
+    words = words_of(value)
+    return mentions_password(value) or (len(words) < 6 and wordiness(value) > 0.7 and mentions_secret(words))

@@ -101,7 +101,7 @@ class Networks:
             target = likelihood[top : top + TILE, left : left + TILE]
             target[:] = found[above : above + target.shape[0], before : before + target.shape[1]]
 
-        height, width = likelihood.shape
+        height, width = pixels.shape[:2]
         self.each(fill, [(top, left) for top in range(0, height, TILE) for left in range(0, width, TILE)])
         return likelihood
 
@@ -159,5 +159,5 @@ def _straightened(pixels: Pixels, box: Box) -> Pixels:
 def _ink(strip: Pixels) -> Pixels:
     middle = strip[STEP:-STEP, : strip.shape[1] // STEP * STEP].mean(axis=2)
     contrast = np.abs(middle - np.median(middle))
-    dark = contrast > max(30, contrast.max() / 2)
+    dark = contrast > max(15, contrast.max() / 2)
     return np.asarray(dark.reshape(len(middle), -1, STEP).any(axis=2).sum(axis=0) > STEP)

@@ -75,8 +75,10 @@ def _pieces(reading: Reading) -> Iterator[Piece]:
     """Cuts a line at wide gaps. A gap that holds ink is text in a script that the network does not know."""
     box = reading.box
     is_line = box.width > SHORTEST_UNREAD_LINE * box.height
-    if reading.confidence < LEGIBLE and is_line and reading.is_inked(0, box.width):
-        yield Piece(UNREADABLE, box)
+    if reading.confidence < LEGIBLE and is_line:
+        # With no ink it is the edge of a sheet or a rule.
+        if reading.is_inked(0, box.width):
+            yield Piece(UNREADABLE, box)
         return
     visible = [index for index, letter in enumerate(reading.text) if not letter.isspace()]
     if not visible:

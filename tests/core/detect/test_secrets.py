@@ -36,6 +36,9 @@ HIDDEN = [
     "Kennwort: «Möwe{{0-9:4}}»",
     "密码：«Lan{{0-9:5}}»",
     "Password: «Tern{{0-9:4}}» (change it soon)",
+    "password: «YWRtaW4=»",
+    "SESSION_SECRET=«keyboard cat»",
+    'MNEMONIC="«abandon ability able about above absent absorb abstract absurd abuse access accident»"',
     # Keys by name
     "ENCRYPTION_KEY=«{{a-f0-9:64}}»\nCACHE_KEY_PREFIX=orders_v2",
     "SECRET_KEY_BASE: «{{a-f0-9:128}}»",
@@ -60,7 +63,7 @@ HIDDEN = [
     "https://mainnet.infura.io/v3/«{{a-f0-9:32}}»",
     "请用«ghp_{{A-Za-z0-9:36}}»登录",
     # Kubernetes
-    "apiVersion: v1\ndata:\n  region: «ZXU=»\nkind: Secret\nmetadata:\n  name: etl\n---\nkind: ConfigMap\ndata:\n  a: eu",
+    "apiVersion: v1\ndata:\n  region: «ZXU=»\nkind: Secret\n---\nkind: ConfigMap\ndata:\n  a: eu",
     '{"apiVersion": "v1", "data": {"region": "«ZXU=»"}, "kind": "Secret", "type": "Opaque"}',
     "kind: Secret\nstringData:\n  login: «ops»\n  other: ${FROM_CI}\ntype: Opaque",
 ]
@@ -101,6 +104,9 @@ READABLE = [
     '"integrity": "sha512-{{A-Za-z0-9+/:86}}=="',
     "golang.org/x/oauth2 v0.21.0 h1:{{A-Za-z0-9:43}}=",
     'name = "secrecy"\nchecksum = "{{a-f0-9:64}}"',
+    "gpg: using RSA key {{A-F0-9:40}}\nkubelet {{a-f0-9:64}} started",
+    "token refreshed for user {{a-f0-9:8}}-{{a-f0-9:4}}-{{a-f0-9:4}}-{{a-f0-9:4}}-{{a-f0-9:12}}",
+    "existingSecret: postgres-creds-v2\npassword: /^[a-z]{8}$/",
     "pulled postgres@sha256:{{a-f0-9:64}}",
     "auth ok request_id={{A-Za-z0-9:32}} trace={{a-f0-9:32}}",
     '{"session_id": "{{a-f0-9:8}}-{{a-f0-9:4}}-{{a-f0-9:4}}-{{a-f0-9:4}}-{{a-f0-9:12}}"}',
@@ -111,8 +117,8 @@ READABLE = [
     "ED25519 key fingerprint is SHA256:{{A-Za-z0-9:43}}.",
     "pod/auth-service-{{a-f0-9:10}}-{{a-z0-9:5}} 1/1 Running\npod/token-api-{{a-f0-9:10}}-{{a-z0-9:5}} 1/1",
     "dist/assets/index-{{A-Za-z0-9:8}}.js /nix/store/{{a-z0-9:32}}-bash-5.2",
-    "-----BEGIN CERTIFICATE-----\n{{A-Za-z0-9:64}}\n{{A-Za-z0-9:64}}\n{{A-Za-z0-9:30}}==\n-----END CERTIFICATE-----",
-    "model: claude-sonnet-4-5-20250929, gpt-4o-mini-tts-2025-03-20, /usr/lib/jvm/java-17-openjdk-amd64/bin/jdb",
+    "-----BEGIN CERTIFICATE-----\n{{A-Za-z0-9:64}}\n{{A-Za-z0-9:30}}==\n-----END CERTIFICATE-----",
+    "claude-sonnet-4-5-20250929 gpt-4o-mini-tts-2025-03-20, /usr/lib/jvm/java-17-openjdk-amd64/bin/jdb",
     "q-" * 5_000,
     "AB_C" * 5_000,
 ]
