@@ -3,7 +3,18 @@
 from pii.core.calls import Switches, ToolKind
 from pii.core.hosts import Host, on_demand
 
-_MODEL = ("spawn_agent", "send_message", "send_input", "followup_task", "wait_agent", "close_agent")
+_AGENTS = (
+    *("spawn_agent", "send_message", "send_input", "followup_task", "wait_agent", "close_agent"),
+    *("interrupt_agent", "resume_agent", "list_agents"),
+)
+_MODEL = (
+    *(prefix + name for name in _AGENTS for prefix in ("", "collaboration")),
+    *("create_goal", "update_goal", "get_goal", "tool_search", "list_agent_models", "wait"),
+)
+_SCREEN = (
+    *("update_plan", "request_user_input", "message_userrequest_user_input"),
+    *("request_user_input_async", "send_message_to_user_async"),
+)
 
 HOST = Host(
     name="codex",
@@ -22,9 +33,8 @@ HOST = Host(
         other_config=("AGENTS.md", ".codex/*"),
     ),
     tools={
-        **{prefix + name: (ToolKind.MODEL, "") for name in _MODEL for prefix in ("", "collaboration")},
-        "update_plan": (ToolKind.SCREEN, ""),
-        "request_user_input": (ToolKind.SCREEN, ""),
+        **dict.fromkeys(_MODEL, (ToolKind.MODEL, "")),
+        **dict.fromkeys(_SCREEN, (ToolKind.SCREEN, "")),
         "view_image": (ToolKind.READ, "path"),
         "apply_patch": (ToolKind.PATCH, "command"),
         "Bash": (ToolKind.SHELL, "command"),

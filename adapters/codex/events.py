@@ -1,0 +1,137 @@
+"""Codex's hooks and requests. The gateway masks, and restores text; the hooks restore and guard calls."""
+
+import re
+
+from pii.adapters.codex import HOST, asking, direct, requests, turns, unhooked
+from pii.adapters.codex.hook_state import codex_home, tool_hook_is_off
+from pii.adapters.codex.own_requests import Clearance, own_requests
+from pii.adapters.codex.tool_calls import Output, before_tool
+from pii.core.errors import PiiError
+from pii.core.events import Exchange, Handled, Hook, ProviderRequest
+from pii.core.protector import Protector
+from pii.core.session import prompts
+from pii.core.session.session import Session
+from pii.core.session.state import state_of
+
+_DOWNLOAD_WAIT_SECONDS = 60
+# Codex keeps `/` for its own commands.
+_SLASH_COMMAND = re.compile(r"(?<!\S)/pii (?=resume|rules-only|trust)")
+_BYPASSED = (
+    "pii ⚠ This turn did not pass through the gateway, so your prompt and instructions went out unmasked. "
+    "Restart Codex, or run `pii doctor` to find the setting that overrides the base URL. "
+    "If it cannot be changed, run `pii install --no-gateway`."
+)
+
+
+class CodexEvents:
+    def on_hook(self, hook: Hook, protector: Protector) -> Output:
+        session_id, cwd = hook.payload["session_id"], hook.payload["cwd"]
+        if hook.event in ("SessionStart", "UserPromptSubmit") and "agent_id" not in hook.payload:
+            session = protector.session(HOST.name, session_id, cwd)
+        else:
+            session = turns.open_session(protector, session_id, cwd)
+        session.conversation.home_readable = hook.direct
+        handler = _HANDLERS.get(hook.event)
+        return handler(hook, session) if handler else None
+
+    def on_request(self, request: ProviderRequest, protector: Protector) -> Exchange:
+        purpose = requests.purpose_of(request)
+        session = turns.open_session(protector, purpose.session_id, requests.working_folder(request))
+        session.conversation.home_readable = False
+        if purpose.is_turn and not turns.hooks_run(session, purpose):
+            raise turns.HooksAreOff
+        turns.note(session, "gateway", purpose.turn_id)
+        cleared = (
+            own_requests(session).take(request.body) if requests.is_from_a_tool(request) else Clearance()
+        )
+        # An approval review quotes the conversation and the command as the host has them, restored.
+        quotes_restored_text = purpose.subagent_kind == "guardian"
+        return Exchange(
+            session,
+            shows_text=purpose.is_for_the_screen,
+            shows_words=not purpose.subagent_kind and turns.hooks_run(session, purpose),
+            released=cleared.released,
+            verbatim=cleared.verbatim,
+            echoes=tuple(sorted(session.conversation.shown_words)) if quotes_restored_text else (),
+            settle=lambda _, name, arguments: unhooked.settle(session, purpose, name, arguments),
+            default_url=requests.default_url(request),
+        )
+
+
+def _at_start(hook: Hook, session: Session) -> Output:
+    turns.check_in(session, hook)
+    if not hook.direct:
+        return None
+    return {"hookSpecificOutput": {"hookEventName": "SessionStart", "additionalContext": direct.INTRODUCTION}}
+
+
+def _before_prompt(hook: Hook, session: Session) -> Output:
+    prompt = hook.payload.get("prompt", "")
+    if "agent_id" in hook.payload:
+        # A model wrote it, so it is no command, and `pii!` means nothing in it.
+        turns.note(session, "hooks", hook.payload.get("turn_id", ""))
+        return None
+    if (answer := asking.take_answer(session, prompt) or prompts.answer_command(session, prompt)) is not None:
+        raise Handled(_as_typed(answer))
+    _confirm_protection(hook)
+    prompts.admit(session, prompt, _DOWNLOAD_WAIT_SECONDS)
+    asking.ask_about(hook, session, prompt)
+    if hook.direct:
+        direct.refuse_findings(session, prompt)
+    turns.check_in(session, hook)
+    own_requests(session).forget()
+    if session.conversation.paused:
+        return {
+            "systemMessage": "pii 🔓 paused: this prompt is sent unmasked. Type `pii: resume` to end that."
+        }
+    if prompts.goes_as_it_is(prompt):
+        return {"systemMessage": "pii 🔓 This one prompt is sent as it is."}
+    return None
+
+
+def _confirm_protection(hook: Hook) -> None:
+    if not hook.direct:
+        hook.gateway()
+    if tool_hook_is_off(codex_home(hook)):
+        raise PiiError(
+            "Codex skips pii's PreToolUse hook, so placeholders would be written over real data.",
+            "Switch it on under /hooks, or run `pii install` again.",
+        )
+
+
+def _after_tool(hook: Hook, session: Session) -> Output:
+    return direct.replace_result(hook, session) if hook.direct or _is_bypassed(hook, session) else None
+
+
+def _at_stop(hook: Hook, session: Session) -> Output:
+    lines = [_BYPASSED if _is_bypassed(hook, session) else _news(session)]
+    reply = hook.payload.get("last_assistant_message") or ""
+    if (hook.direct or _is_bypassed(hook, session)) and (shown := session.show(reply)) != reply:
+        lines.append(f"pii: the reply with its real values:\n{shown}")
+    message = "\n".join(filter(None, lines))
+    return {"systemMessage": message} if message else None
+
+
+def _is_bypassed(hook: Hook, session: Session) -> bool:
+    return not hook.direct and not turns.has_seen(session, "gateway", hook.payload.get("turn_id", ""))
+
+
+def _news(session: Session) -> str:
+    """Codex has no status line for us, so the state is told when it changes, and all through a pause."""
+    state = state_of(session)
+    line = _as_typed(f"pii {state.line} {state.detail}".strip())
+    told, session.conversation.adapter_state["state"] = session.conversation.adapter_state.get("state"), line
+    return line if line != told or session.conversation.paused else ""
+
+
+def _as_typed(text: str) -> str:
+    return _SLASH_COMMAND.sub("pii: ", text)
+
+
+_HANDLERS = {
+    "SessionStart": _at_start,
+    "UserPromptSubmit": _before_prompt,
+    "PreToolUse": before_tool,
+    "PostToolUse": _after_tool,
+    "Stop": _at_stop,
+}
