@@ -13,8 +13,7 @@ import { request } from "node:http";
  * @property {(question: string) => Promise<string | undefined>} [input]
  */
 
-/** @type {() => Installation | null} */
-const installation = () => /* installation */ null;
+const INSTALLATION = /** @type {Installation | null} */ (/* installation */ null);
 
 const START_MS = 40_000;
 const PULSE_MS = 2_000;
@@ -36,18 +35,20 @@ class Refusal extends Error {}
 let starting;
 
 function startService() {
-  const [program = "pii", ...args] = installation()?.start ?? [];
+  const [program = "pii", ...args] = INSTALLATION?.start ?? [];
   // Whether it worked shows when we connect.
-  starting ??= new Promise((done) => execFile(program, args, { cwd: "/", timeout: START_MS }, done)).finally(() => {
-    starting = undefined;
-  });
+  starting ??= new Promise((done) => execFile(program, args, { cwd: "/", timeout: START_MS }, done)).finally(
+    () => {
+      starting = undefined;
+    },
+  );
   return starting;
 }
 
 /** @type {(verb: string, body: string, signal: AbortSignal) => Promise<any>} */
 const post = (verb, body, signal) =>
   new Promise((resolve, reject) => {
-    const socketPath = installation()?.socket;
+    const socketPath = INSTALLATION?.socket;
     if (!socketPath) throw new Refusal("pii: This file is not installed. Run `pii install`.");
     signal.throwIfAborted();
     // A connection of its own, since the shared agent may lead to a proxy.
@@ -155,7 +156,8 @@ export class Conversation {
       return state;
     } catch (error) {
       if (error instanceof Refusal) return { line: "⚠ blocking", detail: error.message.replace("pii: ", "") };
-      if (this.#unreachable || deadline.aborted) return { line: "⚠ blocking", detail: NO_ANSWER.replace("pii: ", "") };
+      if (this.#unreachable || deadline.aborted)
+        return { line: "⚠ blocking", detail: NO_ANSWER.replace("pii: ", "") };
       return { line: "🔒 idle", detail: "" };
     }
   }
@@ -226,7 +228,8 @@ export class Conversation {
   /** Adds to `values` what the placeholders in a text stand for. If that fails, they stay on screen. */
   async learn(/** @type {string} */ text, /** @type {Map<string, string>} */ values) {
     const unknown = [...new Set(text.match(PLACEHOLDER))].filter((placeholder) => !values.has(placeholder));
-    const answer = unknown.length && (await this.ask("values", { text: unknown.join(" ") }).catch(() => null));
+    const answer =
+      unknown.length && (await this.ask("values", { text: unknown.join(" ") }).catch(() => null));
     for (const [placeholder, value] of Object.entries(answer?.values ?? {})) values.set(placeholder, value);
     return values;
   }

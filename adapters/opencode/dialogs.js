@@ -15,7 +15,8 @@ function openChannel(/** @type {(message: any) => void} */ onMessage) {
 export function offerDialogs(/** @type {NonNullable<Screen["choose"]>} */ choose) {
   const channel = openChannel(async ({ kind, id, question, labels }) => {
     if (kind === "anyone") channel.postMessage({ kind: "here" });
-    if (kind === "question") channel.postMessage({ kind: "answer", id, label: await choose(question, labels) });
+    if (kind === "question")
+      channel.postMessage({ kind: "answer", id, label: await choose(question, labels) });
   });
   channel.postMessage({ kind: "here" });
   return () => {

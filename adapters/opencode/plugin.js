@@ -36,7 +36,9 @@ const dialogs = findDialogs();
 const unlock = async (config) => {
   const locked = /** @type {{ enabled_providers?: string[] }} */ (config);
   if (!locked.enabled_providers?.includes(LOCK)) return;
-  const enabled = locked.enabled_providers.filter((name) => name !== LOCK).map((name) => name.replace(HELD, ""));
+  const enabled = locked.enabled_providers
+    .filter((name) => name !== LOCK)
+    .map((name) => name.replace(HELD, ""));
   if (enabled.length) locked.enabled_providers = enabled;
   else delete locked.enabled_providers;
 };
@@ -46,7 +48,9 @@ function sessionsOf(/** @type {PluginInput} */ { client, directory }) {
   /** @type {Screen} */
   const screen = {
     tell: (message) =>
-      IS_RUN ? HEADLESS.tell(message) : client.tui.showToast({ body: { message, variant: "info" } }).catch(() => {}),
+      IS_RUN
+        ? HEADLESS.tell(message)
+        : client.tui.showToast({ body: { message, variant: "info" } }).catch(() => {}),
     get choose() {
       return dialogs();
     },

@@ -47,7 +47,10 @@ function screenOf(/** @type {TuiPluginApi} */ { ui, theme }) {
     choose: (question, labels) =>
       open((done) => {
         const options = labels.map((label) => ({ title: label, value: label }));
-        return asking(question, ui.DialogSelect({ title: "Choose", options, onSelect: ({ value }) => done(value) }));
+        return asking(
+          question,
+          ui.DialogSelect({ title: "Choose", options, onSelect: ({ value }) => done(value) }),
+        );
       }),
   };
 }
@@ -59,7 +62,10 @@ class Shown extends Conversation {
 
   /** @param {TuiPluginApi} api @param {Screen} screen @param {string} session */
   constructor(api, screen, session) {
-    super({ host: "opencode", session: session || "none", cwd: api.state.path.directory || process.cwd() }, screen);
+    super(
+      { host: "opencode", session: session || "none", cwd: api.state.path.directory || process.cwd() },
+      screen,
+    );
     this.#api = api;
     this.#screen = screen;
     this.session = session;
@@ -75,15 +81,19 @@ class Shown extends Conversation {
 }
 
 function sessionOnScreen(/** @type {TuiPluginApi} */ { route, state }) {
-  let id = route.current.name === "session" ? String(route.current.params?.sessionID) : "";
-  for (let parent; (parent = state.session.get(id)?.parentID); ) id = parent;
-  return id;
+  /** @type {(id: string) => string} */
+  const rootOf = (id) => {
+    const parent = state.session.get(id)?.parentID;
+    return parent ? rootOf(parent) : id;
+  };
+  return route.current.name === "session" ? rootOf(String(route.current.params?.sessionID)) : "";
 }
 
 /** Returns what redraws the line. */
 function showState(/** @type {TuiPluginApi} */ api, /** @type {() => Conversation} */ shown) {
   const [state, setState] = createSignal(/** @type {State} */ ({ line: "", detail: "" }));
-  const colour = () => (state().line.startsWith("🔒") ? api.theme.current.textMuted : api.theme.current.warning);
+  const colour = () =>
+    state().line.startsWith("🔒") ? api.theme.current.textMuted : api.theme.current.warning;
   const text = (/** @type {keyof State} */ key) =>
     jsx("text", {
       get fg() {

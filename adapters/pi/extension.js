@@ -27,7 +27,8 @@ async function mask(path, body, options) {
   // Summaries and other extensions' calls have ids of their own, and retell the first session.
   const own = shared.sessions.get(options?.sessionId ?? "");
   const [first] = shared.sessions.values();
-  const { conversation, values } = own ?? first ?? { conversation: conversationOf("none", process.cwd(), HEADLESS) };
+  const { conversation, values } = own ??
+    first ?? { conversation: conversationOf("none", process.cwd(), HEADLESS) };
   const masked = await conversation.ask("request", { path, body, retold: !own }, options?.signal);
   // Drawing cannot wait for the service, and a model can only write placeholders that it was sent.
   if (values) await conversation.learn(JSON.stringify(masked.body), values);
@@ -138,7 +139,10 @@ function showValues(/** @type {host.ExtensionAPI} */ pi) {
   });
   /** @type {(args: unknown) => any} */
   const shown = (args) =>
-    args && JSON.parse(JSON.stringify(args), (_, value) => (typeof value === "string" ? withValues(value, values) : value));
+    args &&
+    JSON.parse(JSON.stringify(args), (_, value) =>
+      typeof value === "string" ? withValues(value, values) : value,
+    );
   pi.registerToolRenderer((_, next) => {
     const renderers = next();
     const { renderCall, renderResult } = renderers ?? {};
@@ -146,7 +150,8 @@ function showValues(/** @type {host.ExtensionAPI} */ pi) {
       renderers && {
         ...renderers,
         renderCall:
-          renderCall && ((args, theme, context) => renderCall(shown(args), theme, { ...context, args: shown(args) })),
+          renderCall &&
+          ((args, theme, context) => renderCall(shown(args), theme, { ...context, args: shown(args) })),
         renderResult:
           renderResult &&
           ((result, options, theme, context) =>
