@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from pii.core.errors import PiiError
+from pii.core.masking.masker import Block
 from pii.core.policy import CATEGORIES
 from pii.core.policy_source import set_modes
 from pii.core.session.commands import run_command
@@ -50,8 +51,18 @@ def admit(session: Session, prompt: str, wait_seconds: float | None) -> None:
             f"{state_of(session).line}. The prompt was not sent.",
             "Send it again in a while, or type `pii: rules-only` to go on with weaker detection.",
         )
-    if goes_as_it_is(prompt):
+    # A host's plugin and its hook may both admit one prompt.
+    if goes_as_it_is(prompt) and session.recall(Block(prompt)) != prompt:
         session.mask_except(prompt, None)
+
+
+def refuse_findings(session: Session, prompt: str) -> None:
+    """For a hook that can stop a prompt, but not rewrite it."""
+    if (masked := session.mask_once_and_for_all(prompt)) != prompt:
+        raise PiiError(
+            "The prompt holds protected values, and without the gateway it cannot be masked on its way.",
+            f"Start it with `pii!` to send it as it is, or send this, which works as well:\n\n{masked}",
+        )
 
 
 def questions_about(session: Session, prompt: str) -> list[Question]:
