@@ -25,6 +25,9 @@ class Terminal:
     def type(self, text):
         self._tmux("send-keys", "-l", "--", re.sub(";$", r"\\;", text))
 
+    def paste(self, text):
+        self._tmux("set-buffer", "--", text, ";", "paste-buffer", "-p")
+
     def keys(self, *names):
         """Presses keys by their tmux names, such as Enter, Down, Space, Escape and C-c."""
         for name in names:
