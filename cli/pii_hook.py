@@ -28,6 +28,8 @@ def run(host: str, event: str, socket_path: str) -> int:
             accepted, answer = _exchange(host, event, socket_path, payload)
     except Exception:  # The edge of the process: a crash would exit 1, which lets the call through.
         accepted, answer = False, _UNREACHABLE.encode()
+    if not accepted and host.endswith(":direct") and (instead := _instead(host, event, payload, answer)):
+        accepted, answer = True, instead
     (sys.stdout if accepted else sys.stderr).buffer.write(answer)
     return 0 if accepted else 2
 
@@ -50,6 +52,20 @@ def _exchange(host: str, event: str, socket_path: str, payload: bytes) -> tuple[
     if b"content-length: %d\r\n" % len(body) not in headers + b"\r\n":
         raise ConnectionError
     return headers.startswith(b"HTTP/1.1 200"), body
+
+
+def _instead(host: str, event: str, payload: bytes, reason: bytes) -> bytes:
+    """Without the gateway, exit 2 can be too late. The host's adapter then knows what to print instead."""
+    import json
+    import runpy
+    from pathlib import Path
+
+    adapter = host.removesuffix(":direct").replace("-", "_")
+    shapes = Path(__file__).parent.parent / "adapters" / adapter / "direct_output.py"
+    if not shapes.exists():
+        return b""
+    answer = runpy.run_path(str(shapes))["answer_to_failure"](event, json.loads(payload), reason.decode())
+    return json.dumps(answer).encode() if answer else b""
 
 
 def _start_service(socket_path: str) -> None:

@@ -82,6 +82,7 @@ def as_data(report: Report) -> dict[str, Any]:
         "problems": _problem_data(report.faults),
         "hosts": {status.target.name: _target_data(status, report.faults) for status in report.targets},
         "service": report.service,
+        "socket": str(paths.socket_file()),
         "key_store": key_store(),
         "preset": policy and policy.preset,
         "detector": policy and policy.detector,

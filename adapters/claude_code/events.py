@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from pii.adapters.claude_code import HOST, requests
+from pii.adapters.claude_code import HOST, direct, requests
 from pii.adapters.claude_code.tool_calls import after_tool, before_tool, can_ask, settle
 from pii.adapters.claude_code.turn import turn_of
 from pii.core.errors import PiiError
@@ -19,8 +19,13 @@ _CLOUD_SWITCHES = ("CLAUDE_CODE_USE_BEDROCK", "CLAUDE_CODE_USE_VERTEX", "CLAUDE_
 class ClaudeCodeEvents:
     def on_hook(self, hook: Hook, protector: Protector) -> Mapping[str, Any] | None:
         session = protector.session(HOST.name, hook.payload["session_id"], hook.payload.get("cwd"))
+        session.conversation.home_readable = hook.direct
         if hook.event == "UserPromptSubmit":
             return _before_prompt(hook, session)
+        if hook.event == "mod.relayed":
+            _refuse_relayed_command(hook.payload["prompt"])
+        if hook.direct:
+            return direct.on_hook(hook, session)
         if hook.event == "PreToolUse":
             return before_tool(hook, session)
         if hook.event in ("PostToolUse", "PostToolUseFailure"):
@@ -49,21 +54,34 @@ class ClaudeCodeEvents:
 
 def _before_prompt(hook: Hook, session: Session) -> Mapping[str, Any] | None:
     prompt = hook.payload.get("prompt", "")
-    if "agent_id" not in hook.payload and (answer := prompts.answer_command(session, prompt)) is not None:
+    if "agent_id" in hook.payload or hook.payload.get("source", "user") not in ("user", "sdk"):
+        _refuse_relayed_command(prompt)
+    if (answer := prompts.answer_command(session, prompt)) is not None:
         raise Handled(answer)
-    _confirm_route(hook)
+    if not hook.direct:
+        _confirm_route(hook, session)
     prompts.admit(session, prompt, _DOWNLOAD_WAIT_SECONDS)
+    if hook.direct:
+        direct.stop_unmasked_prompt(hook, session)
     turn_of(session).check_in(can_ask(hook))
     if session.conversation.paused:
         return {"systemMessage": "pii 🔓 paused: this prompt is sent unmasked."}
     return None
 
 
-def _confirm_route(hook: Hook) -> None:
+def _refuse_relayed_command(prompt: str) -> None:
+    """For a prompt from a schedule, a file or another agent."""
+    if prompts.speaks_to_pii(prompt):
+        raise PiiError("A prompt that you did not type held a pii command, and was dropped.", "")
+
+
+def _confirm_route(hook: Hook, session: Session) -> None:
     through_cloud = any(hook.environment.get(name, "") not in ("", "0", "false") for name in _CLOUD_SWITCHES)
     if through_cloud or not hook.gateway().is_gateway(hook.environment.get("ANTHROPIC_BASE_URL", "")):
-        raise PiiError(
+        bypassed = PiiError(
             "Claude Code is not using the gateway, so this prompt would go out unmasked.",
             "Restart Claude Code, or run `pii doctor` to find the setting that overrides it. "
             "If the base URL cannot be changed, run `pii install --no-gateway`.",
         )
+        session.conversation.blocked_by = str(bypassed)
+        raise bypassed

@@ -21,6 +21,7 @@ _BLOCKS_ON_FAILURE = {
     "PreToolUse": True,
     "PostToolUse": False,
 }
+_ONLY_WITHOUT_GATEWAY = {"SubagentStart": False, "MessageDisplay": False}
 _OTHER_CLOUDS = ("CLAUDE_CODE_USE_BEDROCK", "CLAUDE_CODE_USE_VERTEX", "CLAUDE_CODE_USE_FOUNDRY")
 _MANAGED = (
     Path("/etc/claude-code/managed-settings.json"),
@@ -83,7 +84,8 @@ class ClaudeCodeSetup(Setup):
             layers = _layers(place, place.project)
             _, inherited = _first(settings, layers[-2:] if place.scope == "project" else [], _BASE_URL)
             yield installing.route(settings, file, _BASE_URL, [inherited, os.environ.get(_BASE_URL[1])])
-        for event, blocking in _BLOCKS_ON_FAILURE.items():
+        events = _BLOCKS_ON_FAILURE | (_ONLY_WITHOUT_GATEWAY if place.direct else {})
+        for event, blocking in events.items():
             yield installing.hook(file, place, event, blocking)
 
     def coverage(self, place: Place, settings: Settings) -> Coverage:

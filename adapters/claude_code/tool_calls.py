@@ -20,6 +20,7 @@ _KEPT_DECISIONS = 200
 _NOT_RESTORED = (
     "pii did not see this call come from the model, so its placeholders are unrestored. Try again."
 )
+_MOD_IS_OFF = "pii's mod is not running, so placeholders cannot be restored. Tell the user to run `pii doctor`."
 
 
 def settle(session: Session, call_id: str, name: str, arguments: Mapping[str, Any]) -> Settled:
@@ -59,7 +60,7 @@ def before_tool(hook: Hook, session: Session) -> Output:
     if now.action == "block":
         return _answer("deny", calls.refuse(session, call, now))
     if not written and now.arguments != arguments:
-        return _answer("deny", _NOT_RESTORED)
+        return _answer("deny", _MOD_IS_OFF if hook.direct else _NOT_RESTORED)
     asked = session.history.get("question", call_id)
     if not asked and now.action == "ask" and not _was_consented(earlier, now):
         asked = question(call, now)

@@ -1,0 +1,50 @@
+// pii in Claude Code. Behind the gateway the mod only draws; with --no-gateway it masks and restores too.
+// The host skips a hook that fails, so each one that protects has a `catch` that refuses or withholds.
+
+import { onCommand } from "./commands.js";
+import {
+  onAttachedFile,
+  onCommandArguments,
+  onMention,
+  onRow,
+  onSystemPrompt,
+  onToolDescription,
+  withheld,
+  withholdRow,
+} from "./masking.js";
+import { drawPane } from "./pane.js";
+import { onPrompt } from "./prompts.js";
+import { drawValues, onClassifier, onToolCall } from "./restoring.js";
+import { written } from "./service.js";
+import { drawState, watchState } from "./state.js";
+
+const FAILED = "pii could not check this, so it was stopped. Run `pii doctor`.";
+const COMMAND = {
+  name: "pii",
+  description: "See what is masked, change the policy, or pause",
+  argumentHint: "[status|try TEXT|mask|allow|ask|pause|resume|help]",
+  immediate: true,
+};
+
+export function register(on) {
+  on("session.start", async ($, e, next) => {
+    await $.command.register(COMMAND);
+    if (e.isInteractive) $.clock.after(1, () => watchState($));
+    return next(e);
+  });
+  on("ui.render", { component: "SessionMode" }, drawState);
+  on("ui.render", { component: "Pane", requestId: "pii" }, drawPane);
+  on("command.run", { command: "pii" }, onCommand).catch(() => ({ text: FAILED, isTextDisplayOnly: true }));
+  on("prompt.submit", onPrompt).catch((_, e, next) => (next.called ? next(e) : { drop: FAILED }));
+  if (!written?.direct) return;
+
+  on("session.append", onRow).catch(withholdRow);
+  on("prompt.attachment", { type: "file" }, onAttachedFile).catch(() => ({ text: withheld() }));
+  on("prompt.mention", onMention).catch(() => ({ deny: FAILED }));
+  on("prompt.compose", onSystemPrompt).catch(() => ({ sections: [] }));
+  on("tool.describe", onToolDescription).catch(() => ({ description: withheld() }));
+  on("command.run", onCommandArguments).catch((_, e, next) => (next.called ? next(e) : { text: FAILED }));
+  on("tool.call", onToolCall).catch((_, e, next) => (next.called ? next(e) : { deny: FAILED }));
+  on("tool.judge", onClassifier).catch(() => ({ decision: "deny", reason: FAILED }));
+  on("ui.render", { component: ["UserMessage", "AssistantMessage", "ToolUse", "ToolResult"] }, drawValues);
+}

@@ -1,0 +1,33 @@
+// The state line. It stands in the footer, since the host puts a warning sign before a pinned line.
+
+import { ask, NotInstalled, reasonOf } from "./service.js";
+
+const REFRESH_MS = 1000;
+
+let state = { line: "", detail: "", waiting: false };
+
+export async function refresh($, { start = false } = {}) {
+  const fresh = await ask($, "state", {}, { start }).catch((error) => ({
+    line: error instanceof NotInstalled ? "🔓 not installed" : "⚠ blocking",
+    detail: reasonOf(error),
+    waiting: false,
+    final: error instanceof NotInstalled,
+  }));
+  const changed = fresh.line !== state.line || fresh.detail !== state.detail;
+  state = fresh;
+  if (changed) {
+    $.ui.status(fresh.detail || undefined);
+    $.ui.invalidate("ui.render");
+  }
+  return fresh;
+}
+
+export async function watchState($) {
+  const first = await refresh($, { start: true });
+  if (!first.final) $.clock.every(REFRESH_MS, () => refresh($));
+}
+
+export function drawState(_, e, next) {
+  if (!state.line) return next(e);
+  return next({ ...e, props: { ...e.props, modes: [...e.props.modes, `pii ${state.line}`] } });
+}
