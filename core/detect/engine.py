@@ -1,13 +1,12 @@
 """Runs every detector plugin, and turns their findings into the spans that the policy masks."""
 
-import importlib
 from collections.abc import Iterable, Sequence
-from importlib.util import find_spec
 
 import pluggy
 
+from pii.core.detect import exemptions, personal, secrets
+from pii.core.detect.completion import completed
 from pii.core.detect.document import Document
-from pii.core.detect.exemptions import is_exempt
 from pii.core.detect.overlaps import merged
 from pii.core.detect.vocabulary import is_distinctive
 from pii.core.errors import PiiError
@@ -16,12 +15,12 @@ from pii.core.spans import Span
 
 __all__ = ["Detector", "built_in_detectors", "is_distinctive"]
 
-_RULE_TIER = ("exemptions", "secrets", "personal", "disguises")
-
 
 def built_in_detectors() -> list[object]:
-    names = (f"{__package__}.{name}" for name in _RULE_TIER)
-    return [importlib.import_module(name) for name in names if find_spec(name)]
+    # `disguises` runs a Detector of its own on what it decodes, and so imports this module.
+    from pii.core.detect import disguises
+
+    return [exemptions, secrets, personal, disguises]
 
 
 class Detector:
@@ -56,11 +55,13 @@ def _masked(document: Document, spans: Iterable[Span], policy: Policy, plugin: s
 
 
 def _in_original(document: Document, policy: Policy) -> list[Span]:
-    text = document.text
-    spans = [s for s in document.settled if not is_exempt(text[s.start : s.end], s.category, policy)]
+    if not document.settled:
+        return []
+    spans = merged(exemptions.applied(document.text, document.settled, policy))
+    spans = merged(exemptions.applied(document.text, completed(document, spans, policy), policy))
     return merged(
         Span(start, end, *span[2:])
-        for span in merged(spans)
+        for span in spans
         for start, end in document.lines_in_original(span.start, span.end)
     )
 

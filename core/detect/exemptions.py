@@ -29,6 +29,22 @@ def _always_masked(document: Document, policy: Policy) -> Iterator[Span]:
             yield Span(*match.span(), "custom", "always-mask-pattern")
 
 
+def applied(text: str, spans: list[Span], policy: Policy) -> list[Span]:
+    """Without the exempt values, nor the names and numbers that were found inside them."""
+    if not (
+        policy.never_mask or policy.allow_values or policy.never_mask_patterns or policy.allow_email_domains
+    ):
+        return spans
+    kept = []
+    exempt_to = 0
+    for span in sorted(spans, key=lambda span: (span.start, -span.end)):
+        if is_exempt(text[span.start : span.end], span.category, policy):
+            exempt_to = max(exempt_to, span.end)
+        elif span.end > exempt_to or span.category in ("secret", "custom"):
+            kept.append(span)
+    return kept
+
+
 def is_exempt(value: str, category: str, policy: Policy) -> bool:
     """An exemption must match the whole value, so that a short pattern cannot uncover a longer one."""
     if value in policy.never_mask or value in policy.allow_values:

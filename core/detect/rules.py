@@ -3,7 +3,8 @@
 id, category   what a finding is called
 pattern        RE2 syntax. The value is each capture group that took part, or else the whole match.
                `<<name>>` stands for an entry of the file's `[terms]` table.
-keywords       lower case; the pattern runs only on lines that hold one (on every line if there are none)
+keywords       lower case; the pattern runs only on lines that hold one (on every line if there are none).
+               A digit stands for any digit.
 reach          how many characters before and after those lines the pattern may also need
 validators     `module.function` in this package, or a `stdnum.` module; each must accept the value
 not_after      a pattern that rejects a value if it matches the end of the text before it
@@ -26,11 +27,12 @@ import re2
 from ahocorasick_rs import AhoCorasick
 
 from pii.core.detect.document import Document
+from pii.core.detect.vocabulary import DATA
 from pii.core.policy import Policy
 from pii.core.spans import Span
 
-DATA = Path(__file__).parent / "data"
 _CONTEXT = 60
+_ZEROS = bytes.maketrans(b"123456789", b"0" * 9)
 # Starting a search costs as much as reading this many characters.
 _JOIN_WITHIN = 400
 
@@ -70,10 +72,10 @@ class Rule:
     def find(self, text: str, start: int, end: int) -> Iterator[Span]:
         window = text[start:end]
         pattern = compiled(self.pattern)
-        groups = range(1, pattern.groups + 1) or range(1)
+        groups = range(1, pattern.groups + 1)
         # With bytes, RE2's wrapper has no offsets to convert.
         for match in pattern.finditer(window.encode() if window.isascii() else window):
-            for first, last in map(match.span, groups):
+            for first, last in [span for span in map(match.span, groups) if span[0] >= 0] or [match.span()]:
                 if first < last and self._accepts(text, start + first, start + last):
                     yield Span(start + first, start + last, self.category, self.id, self.score)
 
@@ -109,7 +111,7 @@ class RuleSet:
         owners = defaultdict(list)
         for rule in self.rules:
             for keyword in rule.keywords:
-                owners[keyword].append(rule)
+                owners[_digit_blind(keyword)].append(rule)
         return AhoCorasick(list(owners)), list(owners.values())
 
     @cached_property
@@ -129,9 +131,12 @@ class RuleSet:
         automaton, owners = self._by_keyword
         windows: dict[Rule, list[list[int]]] = {}
         line_start = line_end = 0
-        for keyword, _, at in automaton.find_matches_as_indexes(document.lowered, overlapping=True):
-            if at > line_end:
-                line_start, line_end = line_around(text, at - 1)
+        covered_to: dict[int, int] = {}
+        for keyword, _, at in automaton.find_matches_as_indexes(_digit_blind(document.lowered), True):
+            if at <= covered_to.get(keyword, 0):
+                continue
+            line_start, line_end = line_around(text, at - 1) if at > line_end else (line_start, line_end)
+            covered_to[keyword] = line_end
             for rule in owners[keyword]:
                 start, end = line_start - rule.reach, line_end + rule.reach
                 ranges = windows.setdefault(rule, [])
@@ -142,6 +147,10 @@ class RuleSet:
         return {
             rule: _on_whole_lines(text, ranges) if rule.reach else ranges for rule, ranges in windows.items()
         }
+
+
+def _digit_blind(text: str) -> str:
+    return text.encode().translate(_ZEROS).decode()
 
 
 def line_around(text: str, position: int) -> tuple[int, int]:

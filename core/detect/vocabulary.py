@@ -1,15 +1,47 @@
 """Word lists, and which values are unusual enough to be masked wherever they recur."""
 
+import re
+import tomllib
+import unicodedata
 from functools import cache
+from pathlib import Path
+from typing import Any
 
-from pii.core.detect.rules import DATA
 from pii.core.policy import CONTEXT_CATEGORIES
+
+DATA = Path(__file__).parent / "data"
+FIRST_CJK = "\u2e80"
+_ACCENT = re.compile("[\u0300-\u036f]")
+_STROKED = str.maketrans({"ł": "l", "ø": "o", "đ": "d", "ı": "i", "ß": "ss"})
 
 
 @cache
 def word_list(name: str) -> frozenset[str]:
     lines = (DATA / f"{name}.txt").read_text(encoding="utf-8").splitlines()
-    return frozenset(word for line in lines if not line.startswith("#") for word in line.split())
+    return frozenset(
+        form
+        for line in lines
+        if not line.startswith("#")
+        for word in line.split()
+        for form in (word, folded(word))
+    )
+
+
+@cache
+def table(name: str) -> dict[str, Any]:
+    return tomllib.loads((DATA / f"{name}.toml").read_text(encoding="utf-8"))
+
+
+def phrases(listed: str) -> list[str]:
+    return [" ".join(phrase.split()) for phrase in listed.split(",") if phrase.strip()]
+
+
+def folded(text: str) -> str:
+    """Lower case without accents, as people also type it."""
+    if text.isascii():
+        return text.lower()
+    bare = _ACCENT.sub("", unicodedata.normalize("NFD", text.lower()))
+    return unicodedata.normalize("NFC", bare).translate(_STROKED)
 
 
 def is_ordinary(word: str) -> bool:
@@ -20,12 +52,19 @@ def is_distinctive(value: str, category: str) -> bool:
     """False for `Will`, `admin` and `1234`, which mean something else in most places."""
     if category == "custom":
         return True
-    if category in CONTEXT_CATEGORIES and category != "organization":
+    if category == "birthdate" or (category in CONTEXT_CATEGORIES and category != "organization"):
         return False
     if not any(map(str.isalpha, value)):
-        return sum(map(str.isdigit, value)) >= 7 and len(set(value)) > 3 and category != "birthdate"
-    if is_ordinary(value):
+        return sum(map(str.isdigit, value)) >= 7 and len(set(value)) > 3
+    if _is_common(value) or (
+        category == "address" and not any(map(str.isdigit, value)) and value.count(" ") < 1
+    ):
         return False
-    if value >= "\u2e80":
+    if value >= FIRST_CJK:
         return len(value) >= 3
     return len(value) >= (6 if category == "secret" else 4)
+
+
+def _is_common(word: str) -> bool:
+    lists = ("ordinary_words", "technical_words", "generic_users", "not_names", "places")
+    return any(word.lower() in word_list(name) for name in lists)

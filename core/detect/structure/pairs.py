@@ -27,6 +27,7 @@ _END_IN_QUERY = re.compile(r"""[\s"'`<&#]""")
 _END_IN_OBJECT = re.compile(r"[,}\]\n]")
 _END_IN_LINE = re.compile(r"""\n| [#|] |[ \t]{3}|\t|["}]|</""")
 _END_OF_LINE = re.compile(r"\n|[ \t]#\s")
+_SETTING_OF_SEVERAL_LINES = re.compile(r"""=(?:"[^"\n]++\n[^"]++"|'[^'\n]++\n[^']++')(?=\n|$)""")
 _GLUED_VALUE_LIMIT = 200
 _LABEL_LEAD_LIMIT = 200
 
@@ -40,6 +41,8 @@ def read(source: Normalised) -> Iterator[Field]:
         label = (quoted or bare)[::-1]
         if words and separator != ":":
             label = label[len(words) :]
+        if "(" in label and not quote and ")" not in label:
+            label = label.rpartition("(")[2]
         label_start = size - found.end() if quote else size - found.start("bare") - len(label)
         opening = _OPENING.match(text, after)
         assert opening
@@ -70,22 +73,25 @@ def _ends_previous_value(source: Normalised, label_start: int, spaced: bool) -> 
 def _quoted(source: Normalised, label: str, start: int, quote: str) -> Iterator[Field]:
     text = source.text
     if len(quote) == 3:
-        end = text.find(quote, start)
-        end = end if end >= 0 else len(text)
+        end = source.find_unescaped(quote, start, len(text), len(text))
+    elif (lines := _SETTING_OF_SEVERAL_LINES.match(text, start - 2)) and label.isupper():
+        end = lines.end() - 1
     else:
         depth = source.escape_length(start - 1)
         end = source.find_unescaped(quote, start, len(text), depth)
-        while text.startswith(quote * 2, end) and end > start and text[end + 2 : end + 3].isalnum():
-            end = source.find_unescaped(quote, end + 2, len(text), depth)
-        while text[end - 1] == "\\" and end < len(text) and not source.escape_length(end - 1):
-            end = source.find_unescaped(quote, end + 1, len(text), depth)
-        end = (
-            source.find_unescaped("\n", start, end, depth and depth - 1 or 0)
-            if "\n" in text[start:end]
-            else end
-        )
+        while start < end < len(text) and _is_inside_string(source, end):
+            end = source.find_unescaped(quote, end + 1 + text.startswith(quote, end + 1), len(text), depth)
+        end = source.find_unescaped("\n", start, end, depth)
     if end > start:
         yield Field(label, start, end, True)
+
+
+def _is_inside_string(source: Normalised, at: int) -> bool:
+    """A quote that is doubled, as in SQL and YAML, or escaped in a string that could not be decoded."""
+    text = source.text
+    if text[at - 1] == "\\" and text[at - 2] != "\\" and not source.escape_length(at - 1):
+        return text[at + 1 : at + 2] not in ("", "\n", ",")
+    return text[at + 1 : at + 2] == text[at] and text[at + 2 : at + 3].isalnum()
 
 
 def _several(text: str, label: str, start: int) -> list[Field]:

@@ -1,0 +1,70 @@
+"""A value that was found once, at its other mentions in the same text."""
+
+import re
+from collections.abc import Iterator
+
+from ahocorasick_rs import AhoCorasick, Implementation
+
+from pii.core.detect.document import Document
+from pii.core.detect.personal.name_words import WORD, is_unusual
+from pii.core.detect.vocabulary import FIRST_CJK, is_distinctive
+from pii.core.spans import Span
+
+_SPREADING = ("person", "account", "phone", "passport", "license", "vehicle")
+_MAILBOX_NAME = re.compile(r"([^\W\d_]{2,})[._]([^\W\d_]+)\d*@")
+_CASE_ENDING = re.compile(
+    r"(?:i?e(?:go|mu|j|m)|ow(?:i|ie)|ovi|ou|i[em]|[aąeęiouys]|о[мй]|ым|[аеуы])?(?![^\W\d_])"
+)
+
+
+def other_mentions(document: Document, spans: list[Span], with_names: bool) -> Iterator[Span]:
+    wanted = dict(_wanted(document, spans, with_names))
+    if not wanted:
+        return
+    covered = bytearray(len(document.text))
+    for span in spans:
+        covered[span.start : span.end] = b"\1" * (span.end - span.start)
+    values = list(wanted)
+    automaton = AhoCorasick(list(map(_stem, values)), implementation=Implementation.NoncontiguousNFA)
+    for index, start, end in automaton.find_matches_as_indexes(document.lowered, overlapping=True):
+        if not (covered[start] and covered[end - 1]) and (
+            stop := _end_of(values[index], document, start, end)
+        ):
+            source = wanted[values[index]]
+            category = "person" if source.category == "email" else source.category
+            if source.category != "email" or not document.text[start].islower():
+                yield Span(start, stop, category, "other-mention", source.score)
+
+
+def _wanted(document: Document, spans: list[Span], with_names: bool) -> Iterator[tuple[str, Span]]:
+    values = {document.lowered[span.start : span.end]: span for span in spans}
+    parts: dict[str, Span] = {}
+    for value, span in values.items():
+        if span.category == "email" and with_names and (name := _MAILBOX_NAME.match(value)):
+            if is_unusual(name[1]) or is_unusual(name[2]):
+                yield f"{name[1]} {name[2]}", span
+        elif span.category == "person":
+            parts |= dict.fromkeys((value, *WORD.findall(value)), span)
+        elif span.category in _SPREADING:
+            parts[value] = span
+    yield from ((part, span) for part, span in parts.items() if is_distinctive(part, span.category))
+
+
+def _stem(value: str) -> str:
+    return value[:-1] if len(value) > 5 and value[-1] in "aiyа" else value
+
+
+def _end_of(value: str, document: Document, start: int, stem_end: int) -> int | None:
+    text = document.text
+    if value >= FIRST_CJK:
+        return stem_end
+    continues = str.isalpha if value[-1].isalpha() else str.isalnum
+    before, end = text[start - 1 : start], start + len(value)
+    if continues(before) and before < FIRST_CJK:
+        return None
+    after = text[end : end + 1]
+    if document.lowered.startswith(value, start) and (not continues(after) or after >= FIRST_CJK):
+        return end
+    ending = _CASE_ENDING.match(text, stem_end)
+    is_inflected = ending and text[start].isupper() and is_unusual(text[start : ending.end()])
+    return ending.end() if ending and is_inflected else None

@@ -1,0 +1,168 @@
+"""The validators that the rules for personal data name."""
+
+import ipaddress
+import re
+from functools import lru_cache
+
+from pii.core.detect.vocabulary import is_ordinary, word_list
+
+_RESERVED_DOMAIN = re.compile(
+    r"(?:^|\.)(?:example(?:\.(?:com|org|net|edu))?|invalid|localhost|localdomain|openssh\.com|libssh\.org"
+    r"|(?:your-?|my-?)?(?:domain|host|server|site|company)\.(?:com|tld)|tld|gserviceaccount\.com"
+    r"|png|jpe?g|gif|svg|webp|[cm]?js|[jt]sx?|json|css|html|txt|ya?ml|lock|tgz|zip|patch|service|socket|timer)$"
+)
+_NO_ONES_MAILBOX = re.compile(r"(?:git|hg|(?:.*[-+.])?(?:no|do-?not)[-_]?reply|mailer-daemon|actions?)@")
+_PUBLIC_RESOLVERS = frozenset(
+    "1.1.1.1 1.0.0.1 8.8.8.8 8.8.4.4 9.9.9.9 208.67.222.222 208.67.220.220 1.2.3.4 "
+    "2001:4860:4860::8888 2001:4860:4860::8844 2606:4700:4700::1111".split()
+)
+_MAJOR_REGIONS = ("GB", "DE", "FR", "KR", "JP", "AU", "NL", "IT", "TR", "SE", "CH", "IN", "CN", "ZA", "BE")
+
+
+def email(value: str) -> bool:
+    mailbox, _, domain = value.lower().rpartition("@")
+    if _RESERVED_DOMAIN.search(domain) or _NO_ONES_MAILBOX.match(f"{mailbox}@"):
+        return False
+    is_machine = domain.endswith((".local", ".internal", ".lan")) and mailbox in word_list("generic_users")
+    # `weights@layer.Transposed` is a matrix product.
+    ending = value.rpartition(".")[2]
+    return not is_machine and (ending.islower() or ending.isupper() or len(ending) < 4)
+
+
+@lru_cache(maxsize=1 << 12)
+def public_ip(value: str) -> bool:
+    try:
+        address = ipaddress.ip_address(value)
+    except ValueError:
+        return False
+    is_network = value.endswith((".0.0", "::"))
+    return address.is_global and not (address.is_multicast or is_network or value in _PUBLIC_RESOLVERS)
+
+
+def unlike_a_version(value: str) -> bool:
+    return max(map(int, value.split("."))) > 31 and value.split(".").count("0") < 2 and value[1] != "."
+
+
+def device_mac(value: str) -> bool:
+    digits = re.sub(r"\W", "", value).lower()
+    return len(set(digits)) > 2 and digits not in ("001122334455", "aabbccddeeff", "0123456789ab")
+
+
+def varied(value: str) -> bool:
+    return len(set(value)) > 3
+
+
+def card(value: str) -> bool:
+    return varied(value) and _luhn(re.sub(r"\D", "", value))
+
+
+def _luhn(digits: str) -> bool:
+    from stdnum import luhn
+
+    return bool(luhn.is_valid(digits))
+
+
+def iban(value: str) -> bool:
+    from stdnum import iban as standard
+
+    return bool(standard.is_valid(value, check_country=False))
+
+
+def polish_account(value: str) -> bool:
+    return iban(f"PL{value}")
+
+
+def polish_identity_card(value: str) -> bool:
+    """The first digit checks the rest. python-stdnum has no module for it."""
+    worths = [int(character, 36) for character in value.replace(" ", "")]
+    return (
+        sum(worth * weight for worth, weight in zip(worths, (7, 3, 1, 9, 7, 3, 1, 7, 3), strict=True)) % 10
+        == 0
+    )
+
+
+def unlike_a_date(value: str) -> bool:
+    return not re.match(r"\d\d?[ ./-]\d\d?[ ./-](?:19|20)\d\d|(?:\d\d ){3}0\d", value)
+
+
+def international_phone(value: str) -> bool:
+    """Its length is right for its country. Whether the range is in use changes too often to rely on."""
+    digits = re.sub(r"\(0\)|\D", "", re.sub(r" ?(?:x|ext).*", "", value)).lstrip("0")
+    return _is_possible(digits[:3], len(digits))
+
+
+@lru_cache(maxsize=1 << 12)
+def _is_possible(start: str, length: int) -> bool:
+    import phonenumbers
+
+    return phonenumbers.is_possible_number_string(f"+{start.ljust(length, '5')}", "US")
+
+
+def is_phone_in(value: str, region: str) -> bool:
+    import phonenumbers
+
+    try:
+        return phonenumbers.is_valid_number(phonenumbers.parse(value, region))
+    except phonenumbers.NumberParseException:
+        return False
+
+
+def national_phone(value: str) -> bool:
+    return 9 <= sum(map(str.isdigit, value)) <= 12 and any(
+        is_phone_in(value, region) for region in _MAJOR_REGIONS
+    )
+
+
+def own_user_name(value: str) -> bool:
+    is_stand_in = re.match(r"(?i)(?:your|my|some|test)[-_]?(?:user|name|home)|x+$|user\d*$|\.", value)
+    return len(value) > 1 and not is_stand_in and value.lower() not in word_list("generic_users")
+
+
+def unlike_a_route(value: str) -> bool:
+    """`/home/dashboard` is a web page, unless a home's own folders follow."""
+    is_name = value.lower() in word_list("given_names") or value.lower() in word_list("surnames")
+    words = re.findall(r"[A-Z]?[a-z]+", value)
+    return is_name or not (
+        words and all(map(is_ordinary, words)) or re.search(r"\.(?:html|[jt]sx?|php|py)$", value)
+    )
+
+
+def human_author(value: str) -> bool:
+    is_machine = re.search(r"(?i)\bbot\b|actions|^not committed|^your name|\bci\b|[{$%]", value)
+    is_tool = value.split()[0].lower() in word_list("model_assistants") or value.lower() in word_list(
+        "not_names"
+    )
+    return not is_machine and not is_tool and own_user_name(value)
+
+
+def mixed(value: str) -> bool:
+    return 2 < sum(map(str.isdigit, value)) < len(value) - 2
+
+
+def vin(value: str) -> bool:
+    """The ninth character checks the others. python-stdnum has no module for it."""
+    worth = dict(zip("0123456789ABCDEFGHJKLMNPRSTUVWXYZ", "012345678912345678123457923456789", strict=True))
+    weights = (8, 7, 6, 5, 4, 3, 2, 10, 0, 9, 8, 7, 6, 5, 4, 3, 2)
+    total = sum(int(worth[character]) * weight for character, weight in zip(value, weights, strict=True))
+    return "0123456789X"[total % 11] == value[8]
+
+
+def unlike_a_sentence(value: str) -> bool:
+    words = re.findall(r"[^\W\d]{2,}", value)
+    named = words[:-1] or words
+    if any(word.lower() in word_list("technical_words") for word in named):
+        return False
+    return len(words) > 1 or not (is_ordinary(words[0]) or re.search("[a-z][A-Z]", words[0]))
+
+
+def unlike_an_attribute(value: str) -> bool:
+    """`os.PathLike` and `pl.DataFrame` are no Polish streets."""
+    return (
+        value[-1].isdigit()
+        or not value.isascii()
+        or not re.match(r"(?i)(?:os|pl|al)\.|ul\.?\S|ul |plac|ale", value)
+    )
+
+
+def unlike_a_cjk_word(value: str) -> bool:
+    return not value.endswith(tuple(word_list("cjk_not_names")))

@@ -1,0 +1,165 @@
+"""Values that the name of their field or column gives away."""
+
+import re
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterator
+
+from pii.core.detect import labels
+from pii.core.detect.document import Document, Field
+from pii.core.detect.personal import name_words, shapes
+from pii.core.detect.personal.cued import SHAPES
+from pii.core.detect.vocabulary import FIRST_CJK, is_ordinary
+from pii.core.spans import Span
+
+_DOUBTFUL_NAMES = ("persons_name", "role", "maybe_name")
+_ABOUT_A_PERSON = frozenset(("name", "email", "phone", "birthdate", "street", "passport"))
+_RECORD_REACH = 150
+_CODE = re.compile(r"[={}<>\[\]$*|\\]|\w\(|^[(%@&!]|^[\w.]*[_.][\w.]*[a-z]$|://|^[a-z]+[A-Z]\w*$")
+_MACHINE_ADDRESS = re.compile(r"\d:\d|\w:\w|@|0x|\d\.\d+\.\d|^/|\.\w{2,4}(?:$|[ :/])|^\S+$")
+_NAME_IN_VALUE = re.compile(
+    r"(?:(?:Mrs?|Ms|Dr|Prof)\.? )?(.+?)(?= ?[<(\[]| - |[,;] \S*[\d@]|[.,] .{25}|$)", re.DOTALL
+)
+_DEGREES = re.compile(r"-?\d{1,3}[.,]\d{3,}(?:, ?-?\d{1,3}\.\d{3,})?")
+_BIRTH_NUMBER = re.compile(r"(?:19|20)\d\d(?:-\d\d)?|\d{5,6}|-?\d{8,13}")
+_FREE_TEXT = ("organization", "occupation", "demographic", "sensitive", "title")
+
+
+def find(document: Document, by_shape: list[Span]) -> Iterator[Span]:
+    text = document.text
+    kinded = [(field, kind) for field in document.fields if (kind := labels.kind_of(field.label))]
+    record = _Record(text, kinded, by_shape)
+    for field, kind in kinded:
+        if kind in SHAPES:
+            ranges = _shaped(text, field, kind)
+        elif kind == "name" or kind in _DOUBTFUL_NAMES:
+            ranges = _name(text, field, kind, record)
+        else:
+            ranges = [(field.start, field.end)] if _is_value(text, field, kind, record) else []
+        for start, end in ranges:
+            yield Span(start, end, labels.category_of(kind), f"{kind}-field")
+
+
+class _Record:
+    """What stands around a field: other personal values, and the rest of its column."""
+
+    def __init__(self, text: str, kinded: list[tuple[Field, str]], by_shape: list[Span]) -> None:
+        self._positions = sorted(
+            [span.start for span in by_shape if span.category in ("email", "phone", "account", "address")]
+            + [
+                field.start
+                for field, kind in kinded
+                if kind in _ABOUT_A_PERSON and (field.cell or text[field.start] in "+(0123456789")
+            ]
+        )
+        self._cells: Counter[str] = Counter()
+        self._names: Counter[str] = Counter()
+        for field, kind in kinded:
+            if field.cell and kind in _DOUBTFUL_NAMES and self._cells[field.label] < 200:
+                value = text[field.start : field.end]
+                self._cells[field.label] += 1
+                self._names[field.label] += name_words.likelihood(value) == 2 or _is_plain_first_name(value)
+
+    def is_personal(self, field: Field) -> bool:
+        index = bisect_left(self._positions, field.start - _RECORD_REACH)
+        near = self._positions[index : index + 2]
+        return any(position != field.start and position < field.end + _RECORD_REACH for position in near)
+
+    def is_column_of_names(self, field: Field) -> bool:
+        return field.cell and self._names[field.label] * 4 >= max(self._cells[field.label], 1)
+
+
+def _is_plain_first_name(value: str) -> bool:
+    return value.istitle() and name_words.is_given(value) and not is_ordinary(value)
+
+
+def _shaped(text: str, field: Field, kind: str) -> list[tuple[int, int]]:
+    pattern, fits = SHAPES[kind]
+    value = text[field.start : min(field.end, field.start + 200)]
+    if kind == "birthdate" and _BIRTH_NUMBER.fullmatch(value):
+        return [(field.start, field.end)]
+    if _CODE.search(value) and not value.startswith("("):
+        return []
+    is_exact = field.quoted or field.cell
+    found = [
+        each
+        for each in pattern.finditer(value.upper() if is_exact and value.isascii() else value)
+        if fits(each[0])
+    ]
+    if not found and field.cell and shapes.digit_count(value) >= 4 and len(value) < 30:
+        return [(field.start, field.end)]
+    if not found or found[0].start() > (20 if is_exact else 6):
+        return []
+    return [
+        (field.start + each.start(), field.start + each.end()) for each in (found if is_exact else found[:1])
+    ]
+
+
+def _name(text: str, field: Field, kind: str, record: _Record) -> list[tuple[int, int]]:
+    found = _NAME_IN_VALUE.match(text, field.start, min(field.end, field.start + 200))
+    if not found:
+        return []
+    value = found[1].rstrip(" .,")
+    if _is_name(value, field, kind, record):
+        return [(found.start(1), found.start(1) + len(value))]
+    opening = name_words.NAME.match(text, found.start(1), field.end) if " " in value else None
+    is_name = opening and name_words.likelihood(opening[0]) >= (1 if kind in ("name", "persons_name") else 2)
+    return [opening.span()] if opening and is_name else []
+
+
+def _is_name(value: str, field: Field, kind: str, record: _Record) -> bool:
+    is_data = field.quoted or field.cell
+    if kind == "name" or record.is_column_of_names(field):
+        is_variable = value.islower() and not field.cell and not name_words.likelihood(value)
+        is_word = is_variable and (not is_data or is_ordinary(value))
+        return name_words.is_name_shaped(value) and not is_word and (is_data or _is_no_type(value))
+    likelihood = name_words.likelihood(value)
+    if likelihood != 1:
+        return likelihood == 2
+    is_whole_name = " " in value or value >= FIRST_CJK
+    is_first_name = _is_plain_first_name(value)
+    if kind == "persons_name":
+        return is_whole_name or is_first_name or (is_data and value.istitle() and record.is_personal(field))
+    if kind == "role" and (
+        is_first_name or value.istitle() and all(map(name_words.is_unusual, value.split()))
+    ):
+        return is_whole_name or is_first_name
+    if value >= FIRST_CJK and not field.label.isascii() and kind == "maybe_name":
+        return len(value) <= 5
+    return (is_first_name and is_data) or (record.is_personal(field) and not value.islower())
+
+
+def _is_no_type(value: str) -> bool:
+    return (
+        " " in value or name_words.can_be_part(value) or (value.istitle() and not shapes.is_technical(value))
+    )
+
+
+def _is_value(text: str, field: Field, kind: str, record: _Record) -> bool:
+    if field.end - field.start > 200:
+        return False
+    value = text[field.start : field.end]
+    if kind == "coordinate":
+        return _DEGREES.fullmatch(value) is not None
+    if _CODE.search(value) or shapes.is_technical(value) or not any(map(str.isalnum, value)):
+        return False
+    is_data = field.quoted or field.cell or not value.islower() or " " in value
+    if not is_data or (labels.is_label(value) and not shapes.digit_count(value)):
+        return False
+    if kind == "street":
+        return field.cell or _is_address(value) or (value.istitle() and not is_ordinary(value))
+    if kind == "maybe_address":
+        is_location = field.label.lower().endswith(("location", "line", "flat"))
+        return _is_address(value) and (not is_location or (record.is_personal(field) and value[0].isdigit()))
+    if kind == "town":
+        return record.is_personal(field) and not value.islower()
+    return kind in _FREE_TEXT
+
+
+def _is_address(value: str) -> bool:
+    if max(value) >= FIRST_CJK:
+        return len(value) > 5
+    words = name_words.WORD.findall(value)
+    is_sentence = sum(word.islower() and is_ordinary(word) for word in words) > max(len(words) // 2, 2)
+    has_parts = bool(words) and (shapes.digit_count(value) > 0 or (", " in value and value.istitle()))
+    return has_parts and not is_sentence and not _MACHINE_ADDRESS.search(value)

@@ -1,0 +1,143 @@
+"""Names in running text: known first names and surnames, and whatever follows `Mrs` or `my name is`."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from pii.core.detect.personal import name_words as words
+from pii.core.detect.personal.clues import GIVEN_NAME, Clues, Cue
+from pii.core.detect.personal.name_words import NAME, PARTICLE, WORD
+from pii.core.detect.personal.shapes import UPPER, is_technical
+from pii.core.detect.vocabulary import is_ordinary
+from pii.core.spans import Span
+
+_RUN = re.compile(rf"(?=[{UPPER}])(?<![\w@/\\])(?<!\w[.-]){NAME.pattern}")
+_SEVERAL_WORDS = re.compile(
+    rf"(?=[{UPPER}])(?<![\w@/\\])(?<!\w[.-])(?=\S++ (?:[{UPPER}]|{PARTICLE} )){NAME.pattern}"
+)
+_GAPS = {
+    "honorific": re.compile(r"\.? (?:(?:Dr|Prof|med|dr|hab|inż)\.? )*"),
+    "introduction": re.compile(r"[:?,]? +"),
+    "greeting": re.compile(r"[,!]?(?: |\n\n?[ \t]*)(?:\([cC]\) )?(?:\d{4}(?:[-, ]+\d{4})*,? )?"),
+}
+_LOWER_NAME = re.compile(r"([^\W\d_]{2,}+)(?:(?: [a-z]\.?)?[ _.-]([^\W\d_]{2,}+))?(?![\w(])")
+_INFLECTING = {"PL", "CZ", "RU"}
+_LIKELY = 0.8
+
+
+def find(clues: Clues) -> Iterator[Span]:
+    text = clues.text
+    for run in (_SEVERAL_WORDS if clues.is_all_english else _RUN).finditer(text):
+        countries = set() if clues.is_all_english else clues.countries_near(run.start())
+        found = _name_in(run[0], bool(countries), not countries.isdisjoint(_INFLECTING))
+        if found and not text.startswith("(", run.start() + found[1]):
+            yield Span(run.start() + found[0], run.start() + found[1], "person", "known-name", _LIKELY)
+    for cue in clues.cues:
+        if cue.kind == GIVEN_NAME:
+            yield from _in_lower_case(text, cue)
+        elif cue.kind in _GAPS and (gap := _GAPS[cue.kind].match(text, cue.end)):
+            yield from _after_cue(clues, cue, gap.end())
+
+
+@lru_cache(maxsize=1 << 12)
+def _name_in(run: str, foreign: bool, inflected: bool) -> tuple[int, int] | None:
+    found = [word for word in WORD.finditer(run) if not re.fullmatch(PARTICLE, word[0])]
+    parts = [word[0] for word in found]
+    for index in range(len(parts)):
+        if _opens_name(parts[index:], foreign, inflected):
+            if words.is_thing(parts[index:]) or (index and words.marks_a_thing(parts[index - 1])):
+                return None
+            last = index + _length_of_name(parts[index:], inflected) - 1
+            return found[index].start(), found[last].end()
+    return None
+
+
+def _opens_name(parts: list[str], foreign: bool, inflected: bool) -> bool:
+    first = parts[0]
+    second = next((part for part in parts[1:] if len(part) > 1), "")
+    if len(first) == 1:
+        return (
+            first != "A" and first != "I" and words.is_surname(second, inflected) and not is_ordinary(second)
+        )
+    if words.marks_a_thing(first):
+        return False
+    if foreign and words.is_known(first, inflected) and words.is_unusual(first) and len(first) > 2:
+        return first.istitle() or bool(second)
+    if not second or first.isupper() != second.isupper() and first.isupper() and not words.is_surname(first):
+        return False
+    if not words.is_given(first, inflected):
+        is_surname = words.is_surname(first, inflected) and not is_ordinary(first)
+        return is_surname and words.is_given(second, inflected) and not is_ordinary(second)
+    if words.is_surname(second, inflected):
+        return not (is_ordinary(first) and is_ordinary(second)) or len(first) > 3 and first.istitle()
+    is_shouted = first.isupper() or second.isupper()
+    return words.is_unusual(second) and (foreign or not (is_ordinary(first) or is_shouted))
+
+
+def _length_of_name(parts: list[str], inflected: bool) -> int:
+    length = 1
+    for index, part in enumerate(parts[1:], 2):
+        is_acronym = part.isupper() and not parts[0].isupper() and len(part) < 6 and not words.is_known(part)
+        if len(part) > 1 and (is_acronym or not (words.can_be_part(part) or words.is_known(part, inflected))):
+            break
+        length = index if len(part) > 1 else length
+    return length
+
+
+def _after_cue(clues: Clues, cue: Cue, start: int) -> Iterator[Span]:
+    text = clues.text
+    run = NAME.match(text, start)
+    if not run:
+        yield from _lower_case_after(text, cue, start)
+        return
+    found = [word for word in WORD.finditer(text, *run.span()) if not re.fullmatch(PARTICLE, word[0])]
+    parts = [word[0] for word in found]
+    first = next((part for part in parts if len(part) > 1), "")
+    if not first or is_technical(first) or words.marks_a_thing(first) or words.is_thing(parts):
+        return
+    foreign = bool(clues.countries_near(start))
+    cue_text = text[cue.start : cue.end]
+    if cue.kind == "greeting":
+        is_hail = is_ordinary(first) and re.fullmatch(
+            r"(?i)hi|hello|hey|dear|thanks|regards|cheers", cue_text
+        )
+        is_name = words.is_given(first, foreign) and (is_hail or not is_ordinary(first))
+        is_name = is_name or (len(parts) > 1 and all(map(words.is_unusual, parts)) and _is_personal(cue_text))
+    else:
+        is_sure = cue.kind == "introduction" or cue_text in ("Mr", "Mrs", "Ms", "Herr", "Frau")
+        is_abbreviation = cue_text.isupper() or (
+            cue_text.islower() and not foreign and not words.is_known(first)
+        )
+        is_name = is_sure or (
+            not is_abbreviation and (words.can_be_part(first) or words.is_known(first, foreign))
+        )
+    if is_name and not (first.isupper() and len(first) < 4):
+        end = found[_length_of_name(parts, foreign) - 1].end()
+        yield Span(start, end, "person", f"name-after-{cue.kind}", _LIKELY)
+
+
+def _is_personal(cue: str) -> bool:
+    """Programs are also written `by` something, and `this is` introduces anything."""
+    return not re.fullmatch(
+        r"(?i)by|it.?s|this is|user|client|customer|contact|copyright|ask|cc|ping|signed|son", cue
+    )
+
+
+def _lower_case_after(text: str, cue: Cue, start: int) -> Iterator[Span]:
+    name = _LOWER_NAME.match(text, start)
+    if not name or not name[1].islower() or "\n" in text[cue.end : start]:
+        return
+    is_given = words.is_given(name[1]) and not is_ordinary(name[1])
+    has_surname = name[2] is not None and text[name.end(1)] == " " and words.can_be_part(name[2])
+    is_introduced = cue.kind == "introduction" and words.is_unusual(name[1]) and text[cue.end - 1] in "sę"
+    if is_introduced or (is_given and (has_surname or cue.kind != "greeting")):
+        yield Span(start, name.end(2 if has_surname else 1), "person", f"name-after-{cue.kind}", _LIKELY)
+
+
+def _in_lower_case(text: str, cue: Cue) -> Iterator[Span]:
+    """`ines varga`, and `Ines_Varga` in a file name."""
+    name = re.compile(r"(?: [a-z]\.?)?[ _.-]([^\W\d_]{3,}+)(?!\()").match(text, cue.end)
+    if name and words.is_surname(name[1]) and not is_ordinary(name[1]):
+        is_plain_name = text[cue.start].isupper() and text[cue.end] == " "
+        if not is_plain_name and not words.marks_a_thing(f"{text[cue.start : cue.end]}_{name[1]}"):
+            yield Span(cue.start, name.end(), "person", "known-name", _LIKELY)

@@ -1,0 +1,61 @@
+"""Numbers without a label, which only their surroundings can tell from an order or serial number."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from pii.core.detect.document import Document
+from pii.core.detect.personal import checks
+from pii.core.detect.personal.clues import Clues
+from pii.core.detect.personal.shapes import AFTER, DATE, digit_count
+from pii.core.detect.rules import validator
+from pii.core.detect.vocabulary import table
+from pii.core.spans import Span
+
+_NUMBER = re.compile(
+    rf"(?=[\d(])(?<![A-Za-z0-9_/#=.-])(?<!\d[ ,])\(?\d++(?:(?:\) ?|[ .-])\d++){{0,5}}+{AFTER}"
+)
+_AMOUNT = re.compile(r"[.,]\d| ?(?:zł|PLN|EUR|USD|Kč|kr|Ft|TL|руб|[€$%元円원])")
+# A rule with a lower score than this rests on a checksum or a shape that other numbers meet by chance.
+_CERTAIN = 0.9
+_LIKELY = 0.7
+_IN_SLOT = re.compile(r"""(?<![^\W\d])([^\W\d]++)["' :=]{1,4}+(\d{8})""")
+_ENOUGH = 8
+
+
+def without_look_alikes(spans: list[Span], document: Document, clues: Clues) -> list[Span]:
+    """One number in ten passes a checksum. In a column or a log's slot, the other nine show that."""
+    kept = [span for span in spans if span.score >= _CERTAIN or clues.kind_before(span.start) != "impersonal"]
+    bare = {
+        span.start for span in kept if span.score < _CERTAIN and clues.text[span.start : span.end].isdigit()
+    }
+    if not bare:
+        return kept
+    slots = {number.start(2): number[1] for number in _IN_SLOT.finditer(clues.text)}
+    slots |= {
+        field.start: field.label
+        for field in document.fields
+        if field.cell and clues.text[field.start].isdigit()
+    }
+    numbers, passed = Counter(slots.values()), Counter(slots.get(start) for start in bare)
+    by_chance = {slot for slot, count in numbers.items() if count >= _ENOUGH and passed[slot] * 3 < count}
+    return [span for span in kept if span.start not in bare or slots.get(span.start) not in by_chance]
+
+
+def national(clues: Clues) -> Iterator[Span]:
+    """In a Polish text, a number that is a valid Polish phone or tax number most likely is one."""
+    for number in () if clues.is_all_english else _NUMBER.finditer(clues.text):
+        if not 8 <= len(number[0]) <= 22 or _AMOUNT.match(clues.text, number.end()):
+            continue
+        countries = sorted(clues.countries_near(number.start()))
+        if not countries or (DATE.match(number[0]) and not number[0].isdigit()) or digit_count(number[0]) < 8:
+            continue
+        if any(_passes_checksum(number[0], country) for country in countries):
+            yield Span(*number.span(), "account", "national-number", _LIKELY)
+        elif any(checks.is_phone_in(number[0], country) for country in countries):
+            yield Span(*number.span(), "phone", "national-phone", _LIKELY)
+
+
+def _passes_checksum(number: str, country: str) -> bool:
+    schemes = table("languages")[country]["checksums"]
+    return digit_count(number) >= 9 and any(validator(f"stdnum.{scheme}")(number) for scheme in schemes)

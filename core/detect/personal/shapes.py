@@ -1,0 +1,67 @@
+"""What each kind of value looks like, once a label or a cue has said what to expect."""
+
+import re
+
+from pii.core.detect.vocabulary import word_list
+
+UPPER = "".join(letter for code in (*range(0x530), *range(0x1E00, 0x1F00)) if (letter := chr(code)).isupper())
+LETTER = r"[^\W\d_\u2e80-\U0010ffff]"
+CAPITALISED = rf"[{UPPER}]{LETTER}*+(?:['’-](?!s\b){LETTER}++)*+"
+BEFORE = r"(?<![A-Za-z0-9_])"
+AFTER = r"(?![A-Za-z0-9_]|[-.:/]\d)"
+
+_MONTH = (
+    r"(?i:jan|feb|fév|fev|m[aä]r|a[pvb]r|ma[iyjg]|mei|ju[inl]|au[gş]|ao[uû]|ago|se[pt]|o[ckut]t|nov|d[eéi][czs]|ene|gen"
+    r"|giu|lug|sty|lut|kwi|cze|lip|sie|wrz|pa[zź]|lis|gru|led|únor|břez|dub|kvě|čer|srp|zář|říj|pro|oca|şub|nis|haz"
+    r"|tem|ağu|eyl|eki|kas|ara|янв|фев|мар|апр|ма[йя]|ию[нл]|авг|сен|окт|ноя|дек)[^\W\d_]{0,9}+\.?"
+)
+_YEAR = r"(?:19|20)\d\d"
+_DAY = r"\d\d?(?:st|nd|rd|th|er|\.|º)?"
+DATE = re.compile(
+    rf"{BEFORE}(?:{_YEAR}(?:[-/.]\d\d?[-/.]\d\d?| ?[年년] ?\d\d? ?[月월] ?\d\d? ?[日일]?|[01]\d[0-3]\d)"
+    rf"|\d\d?[-/.] ?\d\d?[-/.] ?(?:{_YEAR}|\d\d)|{_DAY}[ -]?(?:of |de )?{_MONTH},?[ -]?(?:de )?(?:{_YEAR}|\d\d)"
+    rf"|{_MONTH} {_DAY},? {_YEAR})(?!\d)"
+)
+PHONE = re.compile(
+    rf"{BEFORE}\(?\+?\(?\d{{1,15}}+(?:(?:\) ?|[ ./-]| ?\(| [-/] )\d{{1,10}}+){{0,7}}(?: ?(?:x|ext\.?) ?\d{{1,6}})?{AFTER}"
+)
+IDENTIFIER = re.compile(
+    rf"{BEFORE}(?:[A-Z]{{1,5}}[ -]?|[a-z]{{2,3}}(?=\d))?[A-Z]{{0,8}}\d[A-Za-z0-9]*+"
+    rf"(?:[./-][A-Z0-9]++| (?=[A-Z]{{0,4}}\d)[A-Z0-9]++(?![./:]\d\d\b(?!-))| [A-Z]{{4}}(?= \d)| [A-D]\b(?! [a-z])){{0,9}}{AFTER}"
+)
+PLATE = re.compile(
+    rf"{BEFORE}(?:[A-ZÄÖÜ0-9]{{1,17}}+[ -]){{0,3}}[A-Z0-9]{{1,17}}+{AFTER}|[\u4e00-\u9fff][A-Z][A-Z0-9·]{{5,7}}|\d{{2,3}}[가-힣] ?\d{{4}}"
+)
+POSTCODE = re.compile(
+    rf"{BEFORE}(?:\d{{5}}-\d{{3,4}}|\d{{2,4}}-\d{{3,4}}|\d{{3}} \d\d|\d{{4}} ?[A-Z]{{2}}(?= [A-Z]|,|$)|(?:[A-Z]{{1,2}}-)?\d{{4,7}}"
+    rf"|[A-Z]{{1,2}}\d[A-Z\d]? ?\d[A-Z]{{2}}|[A-Z]\d[A-Z] ?\d[A-Z]\d){AFTER}"
+)
+_DECIMAL = re.compile(r"\d+\.\d+|\d{1,3}(?:\.\d{1,3}){3}|0[xb][\da-fA-F]+")
+
+
+def digit_count(value: str) -> int:
+    return sum(map(str.isdigit, value))
+
+
+def is_phone(value: str) -> bool:
+    is_date = not value.isdigit() and DATE.match(value) and digit_count(value) <= 8
+    is_decimal = _DECIMAL.fullmatch(value) and not re.fullmatch(r"\d{3}\.\d{4}|(?:\d{3}\.){3}\d+", value)
+    return 6 <= digit_count(value) <= 20 and not is_date and not is_decimal and not _is_filler(value)
+
+
+def is_identifier(value: str) -> bool:
+    is_date = len(value) == 10 and DATE.fullmatch(value)
+    enough = digit_count(value) >= (5 if value[:1].isdigit() else 4) and 6 <= len(value) <= 42
+    return enough and not is_date and not _DECIMAL.fullmatch(value) and not _is_filler(value)
+
+
+def is_plate(value: str) -> bool:
+    return 5 <= len(value) <= 17 and 0 < digit_count(value) < len(value.replace(" ", "").replace("-", ""))
+
+
+def _is_filler(value: str) -> bool:
+    return len(set(filter(str.isdigit, value))) < 2
+
+
+def is_technical(word: str) -> bool:
+    return word.lower() in word_list("technical_words")

@@ -1,0 +1,112 @@
+"""Tables with a separator: CSV of any kind, TSV, and those that psql, MySQL and Markdown draw."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+
+from pii.core.detect import labels
+from pii.core.detect.normalise import Normalised
+from pii.core.detect.structure.field import Cell, Field
+
+_SEPARATORS = "\t|│┃;,"
+_LABEL = r"""[ ]*+["'`*]*+(?:(?:[^\W\d]|[#$%(])[\w .#$%/'’°?()\[\]-]{0,59}+:?)?["'`*]*+[ ]*+"""
+_HEADER = re.compile(
+    rf"^{_LABEL}(?P<separator>[{_SEPARATORS}])(?:{_LABEL}(?P=separator))*+{_LABEL}$", re.MULTILINE
+)
+_COPY_HEADER = re.compile(r"^COPY \S+ \(([^()\n]++)\) FROM stdin;$", re.MULTILINE)
+_RULER = re.compile(r"[-+=|: ─-╿]++")
+_ONE_COLUMN = re.compile(
+    r"""(?:\A|^[ |]*+(?=[^\n]{1,60}\n[ |+:]*+---))"?([^\W\d][\w -]{0,40}+)"?[ |]*+\n((?:[^\n]{1,80}+(?:\n|\Z))++)""",
+    re.MULTILINE,
+)
+_LABEL_AND_VALUE = re.compile(
+    r"""^[ |│]*+[*"]*+([^\W\d](?:[\w./'-]++| (?! ))*+):?[*"]*+(?: *+[|│\t]| {2,}+|[,;](?=\S))[ \t]*+
+    "?((?:[^\n|│\t;" ,]++|,\ |\ (?![ |│]))++)"?[ |│]*+$""".replace("\n    ", ""),
+    re.MULTILINE,
+)
+# A table ends after this many lines in a row that are none of its rows.
+_STRAY_LINES = 3
+
+
+def read(source: Normalised) -> Iterator[Field]:
+    text = source.text
+    if "\n" in text:
+        yield from _with_headers(text)
+        yield from _single_columns(text)
+    for row in _LABEL_AND_VALUE.finditer(text):
+        if labels.is_known(row[1]) and not labels.is_known(row[2]):
+            yield Field(row[1].strip(), *row.span(2))
+
+
+def _with_headers(text: str) -> Iterator[Field]:
+    for copy in _COPY_HEADER.finditer(text) if "FROM stdin;" in text else ():
+        yield from _rows(text, copy.end() + 1, [name.strip(' "') for name in copy[1].split(",")], "\t")
+    position = 0
+    while header := _HEADER.search(text, position):
+        separator = header["separator"]
+        names = _names(text, header)
+        position = header.end() + 1
+        if sum(map(bool, names)) > 1 and not _is_list_in_code(header[0], separator):
+            fields = list(_rows(text, position, names, separator))
+            position = fields[-1].end if fields else position
+            yield from fields
+
+
+def _names(text: str, header: re.Match[str]) -> list[str]:
+    cells, _ = split_row(text, header.start(), header["separator"])
+    return [text[start:end].strip("'`*:") for start, end, _ in cells]
+
+
+def _is_list_in_code(line: str, separator: str) -> bool:
+    is_continued = line.endswith(separator) and (f"{separator} " in line or line[0] in " \t")
+    return separator in ",;" and (is_continued or line.count("(") != line.count(")") or line.endswith("."))
+
+
+def _rows(text: str, position: int, names: list[str], separator: str) -> Iterator[Field]:
+    strays = rows = 0
+    fewest = max(len(names) // 2 + 1, 2)
+    known = sum(map(labels.is_known, names))
+    while position < len(text) and strays < (_STRAY_LINES if rows or known else 2):
+        if rows + known < 2 or text[position].isalpha() or strays:
+            header = _HEADER.match(text, position)
+            if header and sum(map(labels.is_label, _names(text, header))) > 1:
+                return
+        cells, after = split_row(text, position, separator)
+        if fewest <= len(cells) and (len(cells) == len(names) or known > 1 or (known and rows)):
+            if not _RULER.fullmatch(text, position, after - 1):
+                rows, strays = rows + 1, 0
+                for name, (start, end, quoted) in zip(names, cells, strict=False):
+                    if name and start < end:
+                        yield Field(name, start, end, quoted, True)
+        elif after > position + 1 or not known:
+            strays += 1
+        position = after
+
+
+def split_row(text: str, start: int, separator: str) -> tuple[list[Cell], int]:
+    """The cells of the row at `start`, and where the next row starts. `csv` would give no offsets."""
+    cells = []
+    pattern = _cell_pattern(separator)
+    while True:
+        cell = pattern.match(text, start)
+        assert cell
+        group = 1 if cell[1] is not None else 2 if cell[2] is not None else 3
+        cells.append((*cell.span(group), group < 3))
+        start = cell.end() + 1
+        if text[start - 1 : start] != separator:
+            return cells, start
+
+
+@cache
+def _cell_pattern(separator: str) -> re.Pattern[str]:
+    ends = rf"(?= *+(?:[{separator}\n]|\Z))"
+    quoted = rf""""((?:[^"]|""){{0,5000}}+)"{ends}|'([^'\n]*+)'{ends}"""
+    return re.compile(rf" *+(?:{quoted}|((?:[^{separator}\n ]++| ++(?=[^{separator}\n]))*+)) *+")
+
+
+def _single_columns(text: str) -> Iterator[Field]:
+    columns = _ONE_COLUMN.finditer(text) if "---" in text else filter(None, [_ONE_COLUMN.match(text)])
+    for column in columns:
+        if labels.is_label(column[1]):
+            for cell in re.compile(r"[^\W_][^\n|\"]*(?<! )").finditer(text, *column.span(2)):
+                yield Field(column[1].strip(), *cell.span(), False, True)

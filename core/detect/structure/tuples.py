@@ -1,0 +1,59 @@
+"""Rows in brackets: the values of an SQL INSERT, and lists of lists under a list of column names."""
+
+import re
+from collections.abc import Iterator
+
+from pii.core.detect import labels
+from pii.core.detect.normalise import Normalised
+from pii.core.detect.structure.field import Field
+
+_TABLE = r"""([\w."`\[\]]++)"""
+_INSERT = re.compile(rf"(?:INTO|into) {_TABLE}\s*+(?:\(([^()]++)\)\s*+)?(?i:values)")
+_CREATE = re.compile(rf"(?i:create table (?:if not exists )?){_TABLE}\s*+\(((?:[^();]++|\([^()]*+\))++)\)")
+_CONSTRAINT = re.compile(r"(?i)(?:primary|foreign|unique|constraint|key|index|check)\b")
+_NAMES = re.compile(r"""[\[(]((?:\s*+(?:"[^"\n]{1,60}+"|'[^'\n]{1,60}+')\s*+,?){2,}+)[\])]""")
+_ROW_START = re.compile(r"""[\s,]*+(?:["']\w++["']:\s*+)?(?:\[\s*+(?=[\[(]))?[\[(]""")
+_VALUE = re.compile(
+    r"""\s*+(?:[NEbu]?'(.*?)'(?:::[\w ]++)?|"(.*?)"|((?:[^,()\[\]'"\s]++|\([^()]*+\))++))\s*+(?:(,)(?!\s*+[)\]])|,?\s*+[)\]]|\Z)"""
+)
+
+
+def read(source: Normalised) -> Iterator[Field]:
+    text = source.text
+    if "INTO " in text or "into " in text:
+        yield from _inserted(text)
+    position = 0
+    while header := _NAMES.search(text, position):
+        position = header.end()
+        names = [name.strip().strip("\"'") for name in header[1].split(",")]
+        if any(map(labels.is_label, names)):
+            fields = list(_rows(text, position, names))
+            position = fields[-1].end if fields else position
+            yield from fields
+
+
+def _inserted(text: str) -> Iterator[Field]:
+    inserts = list(_INSERT.finditer(text))
+    created = {create[1]: _columns(create[2]) for create in _CREATE.finditer(text)} if inserts else {}
+    for insert in inserts:
+        yield from _rows(text, insert.end(), _columns(insert[2]) if insert[2] else created.get(insert[1], []))
+
+
+def _columns(definitions: str) -> list[str]:
+    parts = (part.split() for part in re.sub(r"\([^()]*\)", "", definitions).split(","))
+    return [words[0].strip("\"'`[]") for words in parts if words and not _CONSTRAINT.match(words[0])]
+
+
+def _rows(text: str, position: int, names: list[str]) -> Iterator[Field]:
+    while names and (row := _ROW_START.match(text, position)):
+        position = row.end()
+        for name in names:
+            value = _VALUE.match(text, position)
+            if not value:
+                return
+            group = 1 if value[1] is not None else 2 if value[2] is not None else 3
+            if value[group] and (group < 3 or value[3].lstrip("-")[:1].isdigit()):
+                yield Field(name, *value.span(group), group < 3, True)
+            position = value.end()
+            if not value[4]:
+                break
