@@ -53,7 +53,7 @@ def _is_gutter(run: list[re.Match[str]]) -> bool:
     # Under a header with the same separator, the numbers are a table's id column.
     above = text[text.rfind("\n", 0, max(first.start() - 1, 0)) + 1 : first.start()]
     separator = first[0].strip(" 0123456789")
-    if separator in "\t|" and (separator in above or "-+-" in above):
+    if separator in "\t|" and (separator in above or "-+-" in above or above.endswith("stdin;\n")):
         return False
     return len(run) > 1 or (first.start() == 0 and not first[0].endswith("-"))
 

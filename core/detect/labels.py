@@ -8,6 +8,7 @@ from pii.core.detect.vocabulary import FIRST_CJK, folded, is_ordinary, phrases, 
 _WORD_BORDER = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _WORD = re.compile(r"[^\W\d_]+")
 _LONGEST_PHRASE = 4
+_LONGEST_LABEL = 80
 _SHORTEST_STEM = 4
 # Words that leave a label's meaning as it is: `phone_number`, `home_address`, `email (work)`.
 _NEUTRAL = frozenset(
@@ -47,10 +48,18 @@ def is_known(label: str) -> bool:
     return bool(kind_of(label) or _ABOUT_A_SECRET.search(label))
 
 
+@lru_cache(maxsize=1 << 12)
 def is_label(value: str) -> bool:
     """All of it is a label, as in a translation file or a list of column names."""
-    phrase = " ".join(words_of(value))
-    return phrase in _kinds("fields", "labels") or phrase in _kinds("bare")
+    phrase = " ".join(words_of(value[:_LONGEST_LABEL]))
+    return bool(_named(phrase)) or phrase in _kinds("bare")
+
+
+def _named(phrase: str) -> str:
+    kinds = _kinds("fields", "labels")
+    shortest = max(phrase.rfind(" ") + 1, _SHORTEST_STEM - 1)
+    stems = (phrase[:length] + "*" for length in range(len(phrase), shortest, -1))
+    return kinds.get(phrase) or next(filter(None, map(kinds.get, stems)), "")
 
 
 @lru_cache(maxsize=1 << 14)
@@ -65,17 +74,14 @@ def kind_of(label: str) -> str:
 
 
 def _kind_ending(words: list[str], spaced: bool) -> str:
-    named = _kinds("fields", "labels")
     for start in range(max(len(words) - _LONGEST_PHRASE, 0), len(words)):
-        phrase = " ".join(words[start:])
-        stems = (phrase[:length] + "*" for length in range(len(phrase), _SHORTEST_STEM - 1, -1))
-        if kind := named.get(phrase) or next(filter(None, map(named.get, stems)), ""):
+        if kind := _named(" ".join(words[start:])):
             return _kind_of_role(words) if kind == "role" else kind
     kind = _kinds("bare").get(words[-1], "")
     before = [word for word in words[:-1] if word not in _NEUTRAL]
     if not kind or not before:
         return kind
-    if named.get(before[-1]) == "role" or _kinds("bare").get(before[-1]) == "maybe_address":
+    if _named(before[-1]) == "role" or _kinds("bare").get(before[-1]) == "maybe_address":
         return "persons_name" if kind == "maybe_name" else kind
     # In running text, the words before a label are often just the end of the last value.
     return kind if spaced and not is_ordinary(before[-1]) else ""
@@ -83,7 +89,7 @@ def _kind_ending(words: list[str], spaced: bool) -> str:
 
 def _kind_of_role(words: list[str]) -> str:
     """`Nom du client` and `Adres klienta` name the field first and its owner last."""
-    first = _kinds("fields", "labels").get(words[0]) or _kinds("bare").get(words[0], "")
+    first = _named(words[0]) or _kinds("bare").get(words[0], "")
     if (
         len(words) == 1
         or first in ("", "role", "impersonal")

@@ -32,8 +32,16 @@ def other_mentions(document: Document, spans: list[Span], with_names: bool) -> I
         ):
             source = wanted[values[index]]
             category = "person" if source.category == "email" else source.category
-            if source.category != "email" or not document.text[start].islower():
+            if not _may_be_a_word(document.text, start, stop, source):
                 yield Span(start, stop, category, "other-mention", source.score)
+
+
+def _may_be_a_word(text: str, start: int, end: int, source: Span) -> bool:
+    """`Mr Fletcher` says little about `a fletcher`, but something about `/fletcher/` and `ines fletcher`."""
+    if not text[start].islower():
+        return False
+    is_in_prose = text[start - 1 : start] == " " and " " not in text[start:end]
+    return source.category == "email" or (is_in_prose and text[source.start].isupper())
 
 
 def _wanted(document: Document, spans: list[Span], with_names: bool) -> Iterator[tuple[str, Span]]:

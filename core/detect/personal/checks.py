@@ -155,6 +155,11 @@ def unlike_a_sentence(value: str) -> bool:
     return len(words) > 1 or not (is_ordinary(words[0]) or re.search("[a-z][A-Z]", words[0]))
 
 
+def unlike_a_dateline(value: str) -> bool:
+    words = re.findall(r"[^\W\d]{2,}", value)
+    return not re.search(r"\d, (?:19|20)\d\d [A-Z][a-z]", value) and not all(map(is_ordinary, words))
+
+
 def unlike_an_attribute(value: str) -> bool:
     """`os.PathLike` and `pl.DataFrame` are no Polish streets."""
     return (

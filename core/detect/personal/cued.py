@@ -7,6 +7,7 @@ from pii.core.detect import labels
 from pii.core.detect.personal import addresses, shapes
 from pii.core.detect.personal.clues import Clues, Cue
 from pii.core.detect.personal.shapes import CAPITALISED
+from pii.core.detect.vocabulary import is_ordinary
 from pii.core.spans import Span
 
 Shape = tuple[re.Pattern[str], Callable[[str], object]]
@@ -56,13 +57,16 @@ def find(clues: Clues) -> Iterator[Span]:
 def _values_after(clues: Clues, cue: Cue) -> Iterator[Span]:
     text = clues.text
     word = text[cue.start : cue.end]
-    filler = _FILLER.match(text, cue.end, cue.end + _REACH)
+    is_abbreviated = len(word) <= 5 and text.startswith(".", cue.end) and not is_ordinary(word)
+    filler = _FILLER.match(text, cue.end + is_abbreviated, cue.end + _REACH)
     if not filler or (word.lower() in _ACRONYMS and not word.isupper() and not filler[0].startswith(":")):
         return
     pattern, fits = SHAPES[cue.kind]
     candidates = pattern.finditer(text, cue.end, filler.end() + _LONGEST_VALUE)
     value = next((each for each in candidates if each.start() > filler.end() + 1 or fits(each[0])), None)
     if not value or value.start() > filler.end() or clues.kind_before(value.start()) == "impersonal":
+        return
+    if cue.kind == "phone" and text[value.start() - 1] in "-/" and value.start() - 1 > cue.end + 1:
         return
     words_between = len(text[cue.end : value.start()].split())
     if cue.kind in ("postcode", "card_code", "vehicle") and words_between > 2:
@@ -78,5 +82,7 @@ def _values_after(clues: Clues, cue: Cue) -> Iterator[Span]:
         joint = _NEXT_IN_LIST.match(text, value.end())
         following = joint and pattern.match(text, joint.end())
         if not following or not fits(following[0]) or abs(len(following[0]) - len(value[0])) > 4:
+            return
+        if labels.is_label(following[0]):
             return
         value = following

@@ -13,15 +13,16 @@ from pii.core.detect.vocabulary import FIRST_CJK, is_ordinary
 from pii.core.spans import Span
 
 _DOUBTFUL_NAMES = ("persons_name", "role", "maybe_name")
-_ABOUT_A_PERSON = frozenset(("name", "email", "phone", "birthdate", "street", "passport"))
+_ABOUT_A_PERSON = frozenset(("name", "email", "phone", "birthdate", "street", "postcode", "passport"))
 _RECORD_REACH = 150
-_CODE = re.compile(r"[={}<>\[\]$*|\\]|\w\(|^[(%@&!]|^[\w.]*[_.][\w.]*[a-z]$|://|^[a-z]+[A-Z]\w*$")
+_CODE = re.compile(r"[={}%<>\[\]$*|\\]|\w\(|^[(@&!]|^[\w.]*[_.][\w.]*[a-z]$|://|^[a-z]+[A-Z]\w*$")
 _MACHINE_ADDRESS = re.compile(r"\d:\d|\w:\w|@|0x|\d\.\d+\.\d|^/|\.\w{2,4}(?:$|[ :/])|^\S+$")
 _NAME_IN_VALUE = re.compile(
-    r"(?:(?:Mrs?|Ms|Dr|Prof)\.? )?(.+?)(?= ?[<(\[]| - |[,;] \S*[\d@]|[.,] .{25}|$)", re.DOTALL
+    r'(?:(?:Mrs?|Ms|Dr|Prof)\.? )?(.+?)(?= ?[<(\["。、]|,(?=[^ ])| - |[,;] \S*[\d@]|[.,] .{25}|$)', re.DOTALL
 )
 _DEGREES = re.compile(r"-?\d{1,3}[.,]\d{3,}(?:, ?-?\d{1,3}\.\d{3,})?")
 _BIRTH_NUMBER = re.compile(r"(?:19|20)\d\d(?:-\d\d)?|\d{5,6}|-?\d{8,13}")
+_DATE_CALL = re.compile(r"""(?:new )?[\w.]{4,30}+\(["']?(\d{4}[-, ]+\d\d?[-, ]+\d\d?)""")
 _FREE_TEXT = ("organization", "occupation", "demographic", "sensitive", "title")
 
 
@@ -78,6 +79,8 @@ def _shaped(text: str, field: Field, kind: str) -> list[tuple[int, int]]:
     value = text[field.start : min(field.end, field.start + 200)]
     if kind == "birthdate" and _BIRTH_NUMBER.fullmatch(value):
         return [(field.start, field.end)]
+    if kind == "birthdate" and (call := _DATE_CALL.match(text, field.start)):
+        return [call.span(1)]
     if _CODE.search(value) and not value.startswith("("):
         return []
     is_exact = field.quoted or field.cell
@@ -100,7 +103,7 @@ def _name(text: str, field: Field, kind: str, record: _Record) -> list[tuple[int
     if not found:
         return []
     value = found[1].rstrip(" .,")
-    if _is_name(value, field, kind, record):
+    if _is_name(value.replace("+", " ").replace("''", "'"), field, kind, record):
         return [(found.start(1), found.start(1) + len(value))]
     opening = name_words.NAME.match(text, found.start(1), field.end) if " " in value else None
     is_name = opening and name_words.likelihood(opening[0]) >= (1 if kind in ("name", "persons_name") else 2)

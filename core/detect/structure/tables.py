@@ -7,11 +7,13 @@ from functools import cache
 from pii.core.detect import labels
 from pii.core.detect.normalise import Normalised
 from pii.core.detect.structure.field import Cell, Field
+from pii.core.detect.vocabulary import is_ordinary, word_list
 
 _SEPARATORS = "\t|│┃;,"
 _LABEL = r"""[ ]*+["'`*]*+(?:(?:[^\W\d]|[#$%(])[\w .#$%/'’°?()\[\]-]{0,59}+:?)?["'`*]*+[ ]*+"""
 _HEADER = re.compile(
-    rf"^{_LABEL}(?P<separator>[{_SEPARATORS}])(?:{_LABEL}(?P=separator))*+{_LABEL}$", re.MULTILINE
+    rf'(?:^|(?<=:")|(?<=: ")){_LABEL}(?P<separator>[{_SEPARATORS}])(?:{_LABEL}(?P=separator))*+{_LABEL}$',
+    re.MULTILINE,
 )
 _COPY_HEADER = re.compile(r"^COPY \S+ \(([^()\n]++)\) FROM stdin;$", re.MULTILINE)
 _RULER = re.compile(r"[-+=|: ─-╿]++")
@@ -20,10 +22,11 @@ _ONE_COLUMN = re.compile(
     re.MULTILINE,
 )
 _LABEL_AND_VALUE = re.compile(
-    r"""^[ |│]*+[*"]*+([^\W\d](?:[\w./'-]++| (?! ))*+):?[*"]*+(?: *+[|│\t]| {2,}+|[,;](?=\S))[ \t]*+
-    "?((?:[^\n|│\t;" ,]++|,\ |\ (?![ |│]))++)"?[ |│]*+$""".replace("\n    ", ""),
+    r"""^[ |│]*+[*"]*+([^\W\d](?:[\w./'-]++| (?! ))*+):?[*"]*+(?: *+[|│\t]| {2,}+|[,;](?=\S))[ \t]*+"""
+    r""""?((?:[^\n|│\t;" ,]++|, | (?![ |│]))++)"?[ |│]*+$""",
     re.MULTILINE,
 )
+_LONE_CELL = re.compile(r'[^\W_][^\n|"]*(?<! )')
 # A table ends after this many lines in a row that are none of its rows.
 _STRAY_LINES = 3
 
@@ -34,8 +37,15 @@ def read(source: Normalised) -> Iterator[Field]:
         yield from _with_headers(text)
         yield from _single_columns(text)
     for row in _LABEL_AND_VALUE.finditer(text):
-        if labels.is_known(row[1]) and not labels.is_known(row[2]):
+        if labels.is_known(row[1]) and not _is_header(row):
             yield Field(row[1].strip(), *row.span(2))
+
+
+def _is_header(row: re.Match[str]) -> bool:
+    """`surname | plan` heads two columns, where `surname | Varga` is a label and its value."""
+    second = row[2].strip("*").lower()
+    is_word = all(map(is_ordinary, re.split("[ _]", second))) and second not in word_list("surnames")
+    return labels.is_known(row[2]) or (is_word and second not in word_list("given_names"))
 
 
 def _with_headers(text: str) -> Iterator[Field]:
@@ -49,7 +59,9 @@ def _with_headers(text: str) -> Iterator[Field]:
         if sum(map(bool, names)) > 1 and not _is_list_in_code(header[0], separator):
             fields = list(_rows(text, position, names, separator))
             position = fields[-1].end if fields else position
-            yield from fields
+            first_cells = (text[field.start : field.end] for field in fields[:10:2])
+            if len(names) > 2 or not any(map(labels.is_label, first_cells)):
+                yield from fields
 
 
 def _names(text: str, header: re.Match[str]) -> list[str]:
@@ -108,5 +120,5 @@ def _single_columns(text: str) -> Iterator[Field]:
     columns = _ONE_COLUMN.finditer(text) if "---" in text else filter(None, [_ONE_COLUMN.match(text)])
     for column in columns:
         if labels.is_label(column[1]):
-            for cell in re.compile(r"[^\W_][^\n|\"]*(?<! )").finditer(text, *column.span(2)):
+            for cell in _LONE_CELL.finditer(text, *column.span(2)):
                 yield Field(column[1].strip(), *cell.span(), False, True)

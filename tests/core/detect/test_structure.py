@@ -1,0 +1,118 @@
+"""The names here are in no word list, so only the structure can give them away."""
+
+import pytest
+from hypothesis import given, strategies
+
+from pii.core.detect.document import Document
+from tests.core.detect.examples import as_detected
+
+FORMATS = {
+    "csv": "id,first_name,surname,plan\n1,«Zorvath»,«Quill»,gold\n2,«Ylsa»,«O'Brenn»,free\n",
+    "csv with quotes": 'id,"Full Name",note\n1,"«Quill, Zorvath»","two\nlines"\n2,"«Ylsa Brenn»",\n',
+    "csv with spaces": "id, last name, plan\n1, «Zorvath», gold\n",
+    "csv after a title": "Customer export,,\nMarch 2026,,\n\nid,last_name,plan\n1,«Zorvath»,gold\n,,\n\n2,«Ylsa»,free\n",
+    "csv cut short": "id,phone,last_name,plan\n1,«6018842»,«Zorvath»,gold\n2,«6018843»,«Yls»",
+    "csv with an index": ",last_name,total\n0,«Zorvath»,4.5\n",
+    "csv of one column": "last_name\n«Zorvath»\n«Ylsa»\n",
+    "csv with names beside phones": "name,mobile\n«Zorvath Quill»,«601 884 291»\n«Ylsa»,«601 884 292»\n",
+    "two csv files": "id,last_name\n1,«Zorvath»\nemail,plan,dob\nnone,gold,«1984-03-17»\n",
+    "semicolons": "Lp;Imię;Nazwisko;Miasto;Kwota\n1;«Zorvath»;«Quill»;«Radom»;12,50\n",
+    "tsv": "id\tlast_name\tplan\n1\t«Zorvath»\tgold\n2\t«Ylsa»\tfree\n",
+    "psql": " id | last_name | plan\n----+-----------+------\n  1 | «Zorvath»   | gold\n  2 | «Ylsa»      | free\n(2 rows)\n",
+    "psql of one column": " last_name\n-----------\n «Zorvath»\n «Ylsa»\n(2 rows)\n",
+    "mysql": "+----+---------+\n| id | surname |\n+----+---------+\n|  1 | «Zorvath» |\n+----+---------+\n",
+    "mysql vertical": "*** 1. row ***\n       id: 1\nlast_name: «Zorvath»\n",
+    "markdown": "| **Surname** | Plan |\n|:--|--:|\n| «Zorvath» | gold |\n",
+    "markdown of pairs": "| Field | Value |\n|---|---|\n| Surname | «Zorvath» |\n| Passport | «X4829173» |\n",
+    "box drawing": "┌────┬─────────┐\n│ id │ surname │\n├────┼─────────┤\n│ 1  │ «Zorvath» │\n└────┴─────────┘\n",
+    "pandas": "   id first_name last_name  total\n0   1    «Zorvath»     «Quill»    4.5\n",
+    "sqlite columns": "id  last_name  plan\n--  ---------  ----\n1   «Zorvath»    gold\n",
+    "json": '{"lastName":"«Zorvath»","phone":«6018842917»,"zip":"«02139»","plan":"gold"}',
+    "json lists": '{"phones": ["«6018842»", "«6018843»"], "tags": ["Zorn"]}',
+    "json cut short": 'an": "gold",\n  "family_name": "«Zorv»',
+    "json nested name": '{"name": {"first": "«Zorvath»", "last": "«Quill»"}, "email": "«zq@fernpost.test»"}',
+    "json address": '{"address": {"line1": "«4 Quill Yard»", "city": "«Radom»", "postal_code": "«26-600»"}}',
+    "json rows": '{"columns": ["id", "surname"], "data": [[1, "«Zorvath»"], [2, "«Ylsa»"]]}',
+    "json in json in json": r'{"a": "{\"b\": \"{\\\"surname\\\": \\\"«Zorvath»\\\"}\"}"}',
+    "csv in json": r'{"stdout": "id,surname\n1,«Zorvath»\n2,«Ylsa»\n"}',
+    "yaml": "people:\n  - surname: «Zorvath»  # checked\n    phones:\n      - «601 884 291»\n    plan: gold\n",
+    "yaml block": "home_address: |\n  «4 Quill Yard»\n  «Radom»\nplan: gold\n",
+    "yaml flow": "- {surname: «Zorvath», plan: gold}\n",
+    "toml": "[owner]\nlast_name = '«Zorvath»'\ndob = «1984-03-17»\n",
+    "ini": "[owner]\nfull name = «Zorvath Quill»\nfax=«6018842»\n",
+    "env": 'export OWNER_FULL_NAME="«Zorvath Quill»"\nSUPPORT_PHONE=«6018842917»\nAPP_NAME=Zorn\n',
+    "logfmt": 'level=info last_name=«Zorvath» full_name="«Ylsa Brenn»" plan=gold\n',
+    "query": "GET /find?surname=«Zorvath»&full_name=«Ylsa%20Brenn»&given_name=«Anso+Brin»&page=2 HTTP/1.1",
+    "xml": '<p:Person dob="«1984-03-17»"><p:Surname>«Zorvath»</p:Surname><plan>gold</plan></p:Person>',
+    "xml with named fields": '<row><field name="surname"><![CDATA[«Zorvath»]]></field></row>',
+    "html table": "<table><tr><th>Plan</th><th>Surname</th></tr><tr><td>gold</td><td><b>«Zorvath»</b></td></tr></table>",
+    "html input": '<input name="last_name" value="«Zorvath»">',
+    "insert": "INSERT INTO `people` (`id`, `surname`, `at`) VALUES\n(1, '«O''Brenn»', now()),\n(2, '«Ylsa»', NULL);",
+    "insert after create": "CREATE TABLE p (id int, surname varchar(9));\nINSERT INTO p VALUES (1,'«Zorvath»');",
+    "update": "UPDATE people SET surname = '«Zorvath»' WHERE phone='«6018842»';",
+    "copy": "COPY public.p (id, surname) FROM stdin;\n1\t«Zorvath»\n2\t«Ylsa»\n\\.\n",
+    "python repr": "Person(surname='«Zorvath»', dob=datetime.date(«1984, 3, 17»), plan='gold')",
+    "java repr": "Person{surname=«Zorvath», fullName=«Ylsa Brenn», plan=gold}",
+    "ruby and php": "{:surname=>\"«Zorvath»\"} ['last_name' => '«Ylsa»']",
+    "headers": "X-Customer-Phone: «6018842»\nFrom: «Zorvath Quill» <«zq@fernpost.test»>\n",
+    "vcard": "BEGIN:VCARD\nN:«Quill»;«Zorvath»;;;\nFN:«Zorvath Quill»\nTEL;TYPE=CELL:«6018842»\nEND:VCARD\n",
+    "form on one line": "Surname: «Zorvath» Phone: «6018842» Plan: gold",
+    "form in markdown": "- **Last name:** «Zorvath»\n- **Plan**: gold\n",
+    "row without a header": "7,«Zorvath»,«Quill»,«zorvath.q@fernpost.test»,gold\n",
+    "tuple without a header": "[(7, '«Zorvath Quill»', '«zquill@fernpost.test»', 'gold')]",
+}
+GUTTERS = {
+    "none": "{line}",
+    "read": "{number:>6}\t{line}",
+    "unpadded read": "{number}\t{line}",
+    "arrow": "{number:>4}→{line}",
+    "colon": "{number}: {line}",
+    "grep": "data/people.csv:{number}:{line}",
+    "grep without numbers": "data/people.txt:{line}",
+    "crlf": "{line}\r",
+}
+
+
+@pytest.mark.parametrize("gutter", GUTTERS)
+@pytest.mark.parametrize("name", FORMATS)
+def test_a_label_gives_its_value_away_in_any_format_and_behind_any_gutter(name, gutter):
+    lines = FORMATS[name].splitlines()
+    example = "\n".join(GUTTERS[gutter].format(number=n, line=line) for n, line in enumerate(lines, 1))
+    assert as_detected(example) == example
+
+
+def test_a_table_is_read_inside_a_diff():
+    example = "--- a/p.csv\n+++ b/p.csv\n@@ -1,2 +1,2 @@\n surname,plan\n-«Zorvath»,gold\n+«Ylsa»,gold\n"
+    assert as_detected(example) == example
+
+
+def test_a_field_says_whether_it_is_quoted_and_whether_it_is_a_cell():
+    document = Document('a: "x"\nb: y\nid,surname\n1,z\n')
+    found = [(f.label, document.text[f.start : f.end], f.quoted, f.cell) for f in document.fields]
+    assert found == [
+        ("a", "x", True, False),
+        ("b", "y", False, False),
+        ("id", "1", False, True),
+        ("surname", "z", False, True),
+    ]
+
+
+PIECES = [
+    *"\"'\\\n\t,;|:=<>[](){} -\r\0",
+    "name",
+    "surname",
+    "1",
+    "</",
+    "\\n",
+    "%40",
+    "INTO t VALUES",
+    "@@ \n",
+    "é",
+]
+
+
+@given(strategies.lists(strategies.sampled_from(PIECES), max_size=40).map("".join))
+def test_fields_are_in_order_within_the_text_and_never_empty(text):
+    document = Document(text)
+    assert all(0 <= field.start < field.end <= len(document.text) for field in document.fields)
+    assert document.fields == sorted(document.fields, key=lambda field: field.start)
