@@ -53,6 +53,13 @@ class Terminal:
             assert time.monotonic() < deadline, f"The screen never showed {wanted!r}:\n{screen}"
             time.sleep(0.1)
 
+    def answer(self, question, key):
+        """A dialog ignores keys at first, so that none typed ahead can answer it."""
+        self.wait_for(question)
+        time.sleep(1)
+        self.keys(key)
+        self.wait_for(lambda screen: question not in screen)
+
     def exit_status(self, timeout=60):
         self.wait_for(lambda _: self._pane("pane_dead_status"), timeout)
         return int(self._pane("pane_dead_status"))
