@@ -4,7 +4,7 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from pii import __version__
+import pii
 from pii.cli.install import FAILED, NOTHING_SELECTED
 from pii.cli.model import fetch_with_progress
 from pii.core import paths
@@ -81,11 +81,16 @@ def _clear_the_way() -> None:
     """Stops a service that is out of date or has no port, and finds another port if ours is taken."""
     client, routes = ServiceClient(), readable_routes()
     service = client.running()
-    wanted = (__version__, routes and routes.port)
-    if service and (service["gateway_error"] or (service["version"], service["port"]) != wanted):
+    has_port = service and routes and service["port"] == routes.port and not service["gateway_error"]
+    if service and not (has_port and service["version"] == pii.__version__ and _started_after_package()):
         client.stop()
         service = None
     secure_address(service["port"] if service else None)
+
+
+def _started_after_package() -> bool:
+    """Installing anew from a clone changes the code and keeps the version."""
+    return paths.socket_file().stat().st_mtime >= Path(pii.__file__).stat().st_ctime
 
 
 def _outdated(known: dict[str, Target], chosen: list[Target], request: Request) -> list[Place]:
@@ -134,7 +139,9 @@ def _report(target: Target, place: Place, outcome: operations.Outcome, dry_run: 
     if outcome.problems:
         state += ", but not protected yet"
     missing = [] if target.found else [f"Install {target.title}: `{target.program}` is not on PATH."]
-    steps = outcome.coverage.steps if outcome.changed else ()
+    steps = (
+        [*outcome.coverage.steps, *summary.commit_warnings(place, outcome.changed)] if outcome.changed else []
+    )
     return [
         f"{target.title} ({summary.where(place)}): {state}",
         *(summary.diff if dry_run else summary.changes)(outcome.changed),

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from pii import __version__
+from pii.adapters.registry import hosts
 from pii.core import paths
 from pii.core.errors import PiiError, explain
 from pii.core.policy_source import PolicySource
@@ -63,10 +64,8 @@ class Doctor:
                 yield from ((target.title, finding) for finding in findings)
 
     def _policy(self) -> Iterator[Finding]:
-        from pii.core.plugins import plugin_manager
-
         in_force = PolicySource().current(self.cwd)
-        plugin_manager([], in_force.policy.plugins)
+        hosts(in_force.policy.plugins)
         yield Finding("ok", f"preset {in_force.policy.preset}, from {summary.short(paths.config_file())}")
         if in_force.pending:
             pending = ", ".join(in_force.pending)
@@ -76,7 +75,10 @@ class Doctor:
         service = self.start_service()
         if service["version"] != __version__:
             raise PiiError(f"Version {service['version']} is running, and this is {__version__}.", _REINSTALL)
-        yield Finding("ok", f"running, pid {service['pid']}; models: {service['models']}")
+        sound = str(service["models"]).startswith(("loaded", "not loaded", "loading", "downloading"))
+        yield Finding(
+            "ok" if sound else "FAIL", f"running, pid {service['pid']}; models: {service['models']}"
+        )
 
     def _port(self) -> Iterator[Finding]:
         service, routes = self.running_service(), readable_routes()
@@ -90,8 +92,8 @@ class Doctor:
 
     def _any_host(self) -> Iterator[Finding]:
         receipt = load_receipt()
-        hosts = (target for target in known_targets().values() if target.is_host)
-        if not any(status_of(host, receipt, None, self.cwd).here for host in hosts):
+        targets = (target for target in known_targets().values() if target.is_host)
+        if not any(status_of(target, receipt, None, self.cwd).here for target in targets):
             raise PiiError("pii is installed into no host for this folder.", "Run `pii install`.")
         yield from ()
 

@@ -34,9 +34,12 @@ class Document(ABC):
     def tidy(self) -> None:
         """Takes out the containers that we made and that are empty again."""
         for key in sorted(self.created, key=len, reverse=True):
-            if not value_at(self.data, key):
+            if self._is_empty(key):
                 self._remove_empty(key)
                 self.created.discard(key)
+
+    def _is_empty(self, key: Key) -> bool:
+        return not value_at(self.data, key)
 
     def _require_parents(self, key: Key) -> None:
         for depth in range(1, len(key)):

@@ -1,5 +1,6 @@
 """Stops a commit that would carry a secret."""
 
+import os
 import shlex
 from collections.abc import Iterator
 from pathlib import Path
@@ -55,4 +56,12 @@ class GitHookSetup(Setup):
         yield OwnFile(file, script, executable=True)
 
     def coverage(self, place: Place, settings: Settings) -> Coverage:
-        return Coverage(covers="what a commit would carry", uncovered=("git commit --no-verify",))
+        covers = f"what a commit would carry, in every repository that takes its hooks from {place.folder}"
+        return Coverage(covers, uncovered=("git commit --no-verify",))
+
+    def problems(self, place: Place, settings: Settings, cwd: Path) -> Iterator[PiiError]:
+        if self.folder(place.scope, place.project) != place.folder:
+            yield PiiError("Git now takes its hooks from another folder.", place.reinstall)
+        file = _hook_file(place.folder)
+        if file.exists() and not os.access(file, os.X_OK):
+            yield PiiError(f"Git skips {file}, which is not executable.", "Run `chmod +x` on it.")

@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from pii.core.errors import PiiError
 from pii.core.routes import Routes
 from pii.core.setup import Edit, Key, Place, Setup
 from pii.installer.draft import Draft
@@ -75,9 +74,9 @@ class Plan:
             self._touch(rename.file).rename_table(rename)
 
     def _edits_so_far(self, setup: Setup) -> list[Edit]:
-        """An adapter's refusal to install must not stand in the way of removing."""
+        """An adapter that refuses or fails to install must not stand in the way of removing."""
         trial, edits = Plan(self.place, self._receipt, self._routes), []
-        with contextlib.suppress(PiiError, OSError):
+        with contextlib.suppress(Exception):
             for edit in setup.edits(self.place, trial):
                 trial.draft(edit.file).apply(edit, self.owner)
                 edits.append(edit)

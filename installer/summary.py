@@ -4,6 +4,7 @@ import difflib
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
+from pii.adapters.installing import git
 from pii.core.setup import Coverage, Place
 from pii.installer.draft import Draft
 
@@ -28,6 +29,15 @@ def changes(drafts: Sequence[Draft]) -> list[str]:
         return "created" if draft.before is None else "removed" if draft.after is None else "changed"
 
     return [line for draft in drafts for line in labelled(verb(draft), [short(draft.file)])]
+
+
+def commit_warnings(place: Place, drafts: Sequence[Draft]) -> list[str]:
+    files = [draft.file for draft in drafts if place.scope == "project" and draft.before is not None]
+    return [
+        f"Do not commit the change to {short(file)}: it would stop the host on other machines."
+        for file in files
+        if git(place.project, "ls-files", "--", str(file))
+    ]
 
 
 def limits(coverage: Coverage) -> list[str]:

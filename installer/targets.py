@@ -45,7 +45,7 @@ def known_targets() -> dict[str, Target]:
     """In the order of installing. A broken config or plugin costs only the hosts that plugins add."""
     try:
         found = hosts(_accepted_plugins())
-    except (PiiError, OSError):
+    except Exception:  # Uninstall and the doctor must outlast any plugin. The doctor reports it.
         found = hosts()
     targets = [Target(host.name, host.title, host.switches.program, host.setup) for host in found.values()]
     return {target.name: target for target in [*targets, _GIT_HOOK]}

@@ -159,6 +159,10 @@ class TomlDocument(Document):
             f"Write it as a table under `[{_dotted(table)}]` and try again.",
         )
 
+    def _is_empty(self, key: Key) -> bool:
+        """Tables below it have headers of their own."""
+        return all(one.is_header for one in _statements(self.text) if one.table == key)
+
     def _remove_empty(self, key: Key) -> None:
         if header := self._header(key):
             self._cut(header, blank_lines=1)

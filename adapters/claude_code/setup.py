@@ -107,6 +107,9 @@ class ClaudeCodeSetup(Setup):
             if value:
                 yield PiiError(f"`{switch}` in {file} switches off pii's hooks.", "Remove it.")
         if place.direct:
+            file, enabled = _first(settings, layers, ("enabledPlugins", "pii@skills-dir"))
+            if enabled is False:
+                yield PiiError(f"`enabledPlugins` in {file} switches off pii's mod.", "Remove that entry.")
             return
         yield from _other_cloud(settings, layers)
         file, url = _first(settings, layers, _BASE_URL)

@@ -152,7 +152,7 @@ class CodexSetup(Setup):
         ours = [hook for hook in listed if Path(hook["sourcePath"]).resolve() == file.resolve()]
         if len(ours) < len(_EVENTS):
             fix = "Start Codex, which names what is wrong with it."
-            yield PiiError(f"Codex does not load pii's hooks from {file}.", fix)
+            yield PiiError("Codex does not load the `hooks.json` that holds pii's hooks.", fix)
         elif not all(hook["trustStatus"] == "trusted" and hook["enabled"] for hook in ours):
             fix = "Start Codex and accept them under “Hooks need review”."
             yield PiiError("Codex reports that it does not trust pii's hooks.", fix)

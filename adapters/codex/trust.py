@@ -105,4 +105,5 @@ def _list_hooks(home: Path, cwd: Path) -> Any:
                 server.stdin.flush()
                 return next((reply for reply in map(json.loads, server.stdout) if reply.get("id") == 1), {})
             finally:
+                server.communicate()
                 deadline.cancel()

@@ -54,11 +54,11 @@ _TOP = [
 _PROVIDERS = [
     ('[model_providers.own]\nname = "Own"\nbase_url = "https://own.example.com/v1" # there', ""),
     (
-        "[ model_providers . 'own' ] # mine\nsupports_websockets = true\n\n[model_providers.own.query_params]",
+        "[ model_providers . 'own' ] # mine\nsupports_websockets = true\n\n[model_providers.own.query]",
         "",
     ),
     ("[model_providers.own.http_headers]\nX = '}'", ""),
-    ('[model_providers]\nown = { name = "Own", base_url = "https://own.example.com", x = { y = "}" } }', ""),
+    ('[model_providers]\nown = { n = 1, base_url = "https://own.example.com", x = { y = "}" } }', ""),
     ("", 'model_providers.own.base_url = "https://own.example.com"'),
     ("", "model_providers = {own={name='Own'}}"),
 ]

@@ -1,6 +1,7 @@
 """`pii status` and `pii doctor`."""
 
 import json
+import os
 import re
 import socket
 
@@ -11,6 +12,7 @@ from pii.core.activity import note_activity
 from pii.core.routes import routes_file, stored_routes
 from pii.core.store.keys import key_file, load_key
 from pii.installer.receipt import receipt_file
+from pii.service.client import ServiceClient
 from tests.installer.machine import CLAUDE, CODEX, CODEX_HOOKS, OPENCODE, THEIR_HOOK
 
 PROJECT_SETTINGS = "shop/.claude/settings.json"
@@ -98,7 +100,7 @@ def test_without_the_gateway_the_channels_left_open_depend_on_the_login(machine,
     status = machine.status("claude-code")
     assert not status["gateway"] and "env" not in machine.read(CLAUDE)
     assert all(channel in said for channel in status["uncovered"])
-    assert ("@file attachments" in status["uncovered"]) == named
+    assert ("CLAUDE.md" in status["uncovered"]) == named
 
 
 def test_a_corrupt_config_is_reported_by_status(machine, configure):
@@ -124,3 +126,28 @@ def test_the_doctor_works_when_everything_else_is_broken(machine, pii, configure
     doctor = pii("doctor")
     assert doctor.returncode == 1 and not doctor.stderr
     assert failures(doctor) >= {"policy", "key", "vault", "models", "port", "hosts"}
+
+
+def test_without_the_gateway_a_disabled_mod_is_found(machine):
+    machine.install("claude-code", "--no-gateway")
+    machine.put(PROJECT_SETTINGS, {"enabledPlugins": {"pii@skills-dir": False}})
+    assert "switches off pii's mod" in machine.run("status", code=1)
+
+
+def test_a_git_hook_that_git_no_longer_runs_is_found(machine):
+    machine.git("init")
+    machine.install("pi,git-hook")
+    assert machine.status("git-hook")["protected"]
+    machine.git("config", "core.hooksPath", "managed")
+    assert "another folder" in machine.run("status", code=1)
+
+
+def test_install_restarts_the_service_only_when_the_package_is_newer(machine, pii):
+    def service_after_install():
+        assert pii("install", "--target", "pi").returncode == 0
+        return ServiceClient().running()["pid"]
+
+    first = service_after_install()
+    assert service_after_install() == first
+    os.utime(paths.socket_file(), (0, 0))
+    assert service_after_install() != first

@@ -238,6 +238,13 @@ def test_project_scope_stays_in_the_project_and_out_of_git(machine):
     assert machine.snapshot() == before
 
 
+def test_a_change_to_a_file_in_git_comes_with_a_warning(machine):
+    machine.git("init")
+    machine.put("shop/.codex/hooks.json", {})
+    machine.git("add", ".")
+    assert "Do not commit" in machine.install("codex", "--scope project --no-gateway")
+
+
 def test_a_taken_port_moves_every_host(machine):
     machine.put(CODEX, 'openai_base_url = "https://llm.example.com/v1"\n')
     before = machine.snapshot()

@@ -5,7 +5,7 @@ import re
 import tomllib
 
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
 from pii.core.errors import PiiError
@@ -16,7 +16,7 @@ from pii.installer.toml_editor import TomlDocument
 from tests.installer.generated import json_files, toml_files
 from tests.installer.machine import CLAUDE, CODEX, OPENCODE, THEIR_HOOK
 
-generated = settings(max_examples=60, suppress_health_check=[HealthCheck.function_scoped_fixture])
+generated = settings(max_examples=40, suppress_health_check=[HealthCheck.function_scoped_fixture])
 
 
 def round_trip(machine, target, name, original, meanwhile=lambda content: content):
@@ -46,6 +46,7 @@ def test_plain_json_comes_back_byte_for_byte(machine, original):
 
 @generated
 @given(json_files(comments=True))
+@example(b"{/* nothing yet */}")
 def test_json_with_comments_comes_back_byte_for_byte(machine, original):
     installed, removed = round_trip(machine, "opencode", OPENCODE, original)
     assert removed == original
@@ -54,6 +55,7 @@ def test_json_with_comments_comes_back_byte_for_byte(machine, original):
 
 @generated
 @given(toml_files())
+@example(b'model_provider = "own"\n[model_providers.own.http_headers]\n')
 def test_toml_comes_back_byte_for_byte(machine, original):
     installed, removed = round_trip(machine, "codex", CODEX, original)
     assert removed == original

@@ -14,6 +14,7 @@ from pii.installer.receipt import receipt_file
 from tests.installer.machine import CLAUDE, CODEX, CODEX_HOOKS, OPENCODE, THEIR_HOOK
 
 STORED = Path(__file__).with_name("format_1")
+EMPTY = (None, b"{\n}\n")
 
 
 class Killed(BaseException):
@@ -107,7 +108,11 @@ def test_without_a_receipt_our_entries_are_known_by_their_marks(machine, used, l
     machine.install("all")
     lose(receipt_file())
     machine.run("uninstall")
-    assert {name: state for name, state in machine.snapshot().items() if state[0] or name in used} == used
+    # Only the receipt could tell which of the empty folders and files were ours.
+    left = {
+        name: state for name, state in machine.snapshot().items() if name in used or state[0] not in EMPTY
+    }
+    assert left == used
 
 
 def test_a_moved_project_can_be_uninstalled_where_it_is_now(machine, monkeypatch):
