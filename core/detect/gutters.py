@@ -1,6 +1,7 @@
 """Clears what tools put before each line: line numbers, grep and blame prefixes, diff markers."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from pii.core.detect.rewrite import Edit, Rewrite
@@ -12,11 +13,12 @@ _EXTENSIONS = (
 )
 _FILE = rf"(?:[\w.~@+-]*+/)*+(?:[\w.@+-]{{0,100}}?\.(?:{_EXTENSIONS})|\.[a-z][\w.]{{1,30}}+)"
 _PREFIX = re.compile(
-    rf"^(?:({_FILE})(?::\d++:(?:\d++:)?|-\d++-|:(?=[^\s:]|  ))"
+    rf"^(?:({_FILE})(?::\d++:(?:\d++:)?|-\d++-|:(?!:))"
     r"|((?:[\w.~@+-]*+/)++[\w.@+-]++):\d++:"
     r"|(\^?[0-9a-f]{7,40} (?:\S++ ++)?\([^()\n]{1,80} \d{4}-\d\d-\d\d [^()\n]{1,40}\)) ?)",
     re.MULTILINE,
 )
+_IN_YAML = re.compile(r"\D:(?: \S|\n|$)")
 _HUNK = re.compile(r"^@@ .*+\n((?:(?!--- a/|\+\+\+ b/)[-+ \\].*+\n?|\n)++)", re.MULTILINE)
 _MARKER = re.compile(r"^[-+ ]", re.MULTILINE)
 
@@ -61,6 +63,9 @@ def _is_gutter(run: list[re.Match[str]]) -> bool:
 def _with_prefixes_last(text: str) -> Rewrite | None:
     """A path or an author can be personal, so each moves to a line of its own after the text."""
     prefixes = list(_PREFIX.finditer(text)) if ":" in text or "-" in text else []
+    # `tls.key: x` on its own is a line of YAML.
+    times = Counter(prefix[0] for prefix in prefixes)
+    prefixes = [each for each in prefixes if times[each[0]] > 1 or not _IN_YAML.match(text, each.end() - 2)]
     if not prefixes:
         return None
     moved: list[Edit] = []

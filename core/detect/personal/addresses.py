@@ -10,9 +10,9 @@ from pii.core.spans import Span
 
 _HOUSE = r"\d{1,5}[A-Za-z]?(?:[/-]\d{1,4}[A-Za-z]?){0,2}"
 _UNIT = (
-    r"(?:(?i:apt|apartment|suite|ste|unit|flat|floor|fl|room|bldg|building|box|lok|lokal|mieszkanie|m|piso|puerta|apto"
+    r"(?:(?i:apt|apartment|suite|ste|unit|flat|floor|fl|room|bldg|building|box|piano|lok|lokal|mieszkanie|m|piso|puerta|apto"
     r"|appt|bât|int|daire|kat|no|nr|d|кв|корп|д|стр)(?:\.? |[.:] ?)#?(?:\d[\dA-Za-z/-]{0,6}|[A-Z]\d{0,4})"
-    r"|#\d{1,5}[A-Z]?|\d{1,2}(?:st|nd|rd|th) (?i:floor)|\d{1,2}\.?[ºª°](?: ?[A-Z]\b)?)"
+    r"|\([A-Z]{2}\)|#\d{1,5}[A-Z]?|\d{1,2}(?:st|nd|rd|th) (?i:floor)|\d{1,2}\.?[ºª°](?: ?[A-Z]\b)?)"
 )
 _LINK = r"(?:de|del|la|le|les|am|an|im|der|den|upon|on|sur|en|di|do|da|dos|nad|pod|u)"
 _PLACE = rf"(?:St\.? )?{CAPITALISED}(?: (?:{_LINK} ){{0,2}}{CAPITALISED}){{0,4}}"
@@ -25,6 +25,11 @@ _STREET = rf"(?:{LETTER}{{1,5}}\. ?)?{CAPITALISED}(?: (?:{LETTER}{{1,5}}\.? ){{0
 _AFTER_CUE = re.compile(
     rf"[:?]?\s*+(?:(?:at|in|on|is|to|w|we|na|przy|der|au|à|la|en|em|op)\s)*"
     rf"((?:{_HOUSE},? ){{1,2}}{_STREET}|(?:{_HOUSE} )?(?:{_STREET}, )?{_STREET},? {_HOUSE}){AFTER}"
+)
+_HAS_STREET = re.compile(r"\d{1,5}[A-Za-z]?,? [^\W\d]{2}.* |\D{4,40}(?<![A-Z]{2}) \d")
+_STREET_BEFORE = re.compile(
+    rf"{BEFORE}(?:(?:{_HOUSE}|{_UNIT}),?\s{_STREET}|{_STREET} {_HOUSE})(?:,? {_UNIT})?"
+    rf"(?:(?:, |,? ?\n *){_PLACE}){{0,2}}(?:, |,? ?\n *| )\Z"
 )
 _MOST_PARTS = 10
 
@@ -39,6 +44,11 @@ def after_cue(text: str, position: int) -> Iterator[Span]:
 
 def whole(text: str, span: Span) -> Span:
     start = span.start
+    before = max(start - 100, 0)
+    if not _HAS_STREET.match(text, start, span.end) and (
+        street := _STREET_BEFORE.search(text, before, start)
+    ):
+        start = street.start()
     for _ in range(2):
         if leading := _LEADING.search(text, max(start - 45, 0), start):
             start = leading.start()
@@ -70,6 +80,10 @@ def _end_of_address(text: str, span: Span) -> int:
     return end
 
 
+def _ends_line(part: re.Match[str]) -> bool:
+    return part.string[part.end() : part.end() + 1] in ("", "\n", ".") and " " not in part["place"]
+
+
 def _surely_belongs(part: re.Match[str], previous: str) -> bool:
     same_line = "\n" not in part["gap"]
     if part["number"] or part["postcode"]:
@@ -86,5 +100,9 @@ def _surely_belongs(part: re.Match[str], previous: str) -> bool:
             return True
         is_state = len(place) == 2 and place.isupper() and previous != "street"
         is_town = not all(map(is_ordinary, words)) or (previous == "postcode" and len(place) > 2)
-        return bool(previous) and (is_state or is_town) and (same_line or previous in ("street", "unit"))
+        return (
+            bool(previous)
+            and (is_state or is_town)
+            and (same_line or previous in ("street", "unit") or _ends_line(part))
+        )
     return True

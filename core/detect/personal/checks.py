@@ -3,6 +3,7 @@
 import ipaddress
 import re
 from functools import lru_cache
+from itertools import accumulate
 
 from pii.core.detect.vocabulary import is_ordinary, word_list
 
@@ -87,8 +88,10 @@ def unlike_a_date(value: str) -> bool:
 
 def international_phone(value: str) -> bool:
     """Its length is right for its country. Whether the range is in use changes too often to rely on."""
-    digits = re.sub(r"\(0\)|\D", "", re.sub(r" ?(?:x|ext).*", "", value)).lstrip("0")
-    return _is_possible(digits[:3], len(digits))
+    groups = re.findall(r"\d+", value.replace("(0)", " ").lstrip("0"))
+    # The last groups may be an extension, or the start of the next value.
+    lengths = accumulate(map(len, groups))
+    return any(_is_possible("".join(groups)[:3], length) for length in lengths if length >= 9)
 
 
 @lru_cache(maxsize=1 << 12)

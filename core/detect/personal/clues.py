@@ -76,7 +76,11 @@ def _automaton() -> tuple[AhoCorasick, list[list[str]]]:
         if len(name) > 2 and not is_ordinary(name):
             meanings[_as_word(name)].add(GIVEN_NAME)
     for country, language in table("languages").items():
-        for mark in (*language.get("letters", ""), *map(_as_word, phrases(language.get("words", "")))):
+        for mark in (
+            *language.get("letters", ""),
+            *language.get("syllables", ()),
+            *map(_as_word, phrases(language.get("words", ""))),
+        ):
             meanings[mark].add(country)
     automaton = AhoCorasick(list(meanings), implementation=Implementation.ContiguousNFA)
     return automaton, [sorted(kinds) for kinds in meanings.values()]

@@ -22,7 +22,14 @@ _GAPS = {
 }
 _LOWER_NAME = re.compile(r"([^\W\d_]{2,}+)(?:(?: [a-z]\.?)?[ _.-]([^\W\d_]{2,}+))?(?![\w(])")
 _INFLECTING = {"PL", "CZ", "RU"}
+_MID_SENTENCE = re.compile(r"(?:[^\W\d_]|[^\W_][,:;)]) \Z")
+_BEFORE_A_PLACE = re.compile(
+    r"(?i)(?<!\w)(?:w|we|v|ve|в|à|in|en|em|te|firm\w+|spółk\w+|bank\w*|la|le|el|il|het) \Z"
+)
+_AFTER_A_COMPANY = re.compile(r",? (?:[Ss]p\.|S\.? ?[ALp]\b|s\.r\.o|B\.V)")
+_SLAVIC_SURNAME = re.compile(r"\w{3,}(?:[aiyu]k|arz)(?:a|owi|iem)?|\w{3,}ek")
 _LIKELY = 0.8
+_POSSIBLE = 0.6
 
 
 def find(clues: Clues) -> Iterator[Span]:
@@ -30,6 +37,8 @@ def find(clues: Clues) -> Iterator[Span]:
     for run in (_SEVERAL_WORDS if clues.is_all_english else _RUN).finditer(text):
         countries = set() if clues.is_all_english else clues.countries_near(run.start())
         found = _name_in(run[0], bool(countries), not countries.isdisjoint(_INFLECTING))
+        if countries and _is_proper_noun(text, run, countries):
+            yield Span(*run.span(), "person", "capitalised-name", _POSSIBLE)
         if found and not text.startswith("(", run.start() + found[1]):
             yield Span(run.start() + found[0], run.start() + found[1], "person", "known-name", _LIKELY)
     for cue in clues.cues:
@@ -37,6 +46,21 @@ def find(clues: Clues) -> Iterator[Span]:
             yield from _in_lower_case(text, cue)
         elif cue.kind in _GAPS and (gap := _GAPS[cue.kind].match(text, cue.end)):
             yield from _after_cue(clues, cue, gap.end())
+
+
+def _is_proper_noun(text: str, run: re.Match[str], countries: set[str]) -> bool:
+    """Except in German, two capitalised words in mid-sentence most often name a person."""
+    parts = [word for word in WORD.findall(run[0]) if not re.fullmatch(PARTICLE, word)]
+    before = text[max(run.start() - 12, 0) : run.start()]
+    if len(parts) > 4 or not _MID_SENTENCE.search(before) or _AFTER_A_COMPANY.match(text, run.end()):
+        return False
+    if not all(part.istitle() and words.can_be_part(part) for part in parts):
+        return False
+    if len(parts) > 1 and any(map(words.is_surname, parts[1:])):
+        return "DE" not in countries or len(parts) == 2
+    if "DE" in countries or _BEFORE_A_PLACE.search(before):
+        return False
+    return len(parts) > 1 or ("PL" in countries and _SLAVIC_SURNAME.fullmatch(run[0]) is not None)
 
 
 @lru_cache(maxsize=1 << 12)
