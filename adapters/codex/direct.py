@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from typing import Any
 
 from pii.adapters.codex.tool_calls import Output, restored_into
-from pii.core.errors import PiiError
 from pii.core.events import Hook
 from pii.core.masking.masker import Block
 from pii.core.placeholders import NOTE
@@ -18,16 +17,6 @@ INTRODUCTION = (
 )
 _REPLACED = "[pii] The call ran. This is its result, with placeholders:"
 _NO_PICTURE = "[The picture cannot be shown, since it holds protected values.]"
-
-
-def refuse_findings(session: Session, prompt: str) -> None:
-    if (masked := session.mask_text(prompt)) != prompt:
-        # The offer must pass, though placeholders change what a model makes of the words around them.
-        session.history.freeze({Block(masked): [], Block(masked.strip()): []})
-        raise PiiError(
-            "The prompt holds protected values, and without the gateway it cannot be masked on its way.",
-            f"Start it with `pii!` to send it as it is, or send this, which works as well:\n\n{masked}",
-        )
 
 
 def replace_result(hook: Hook, session: Session) -> Output:

@@ -77,7 +77,7 @@ def _before_prompt(hook: Hook, session: Session) -> Output:
     prompts.admit(session, prompt, _DOWNLOAD_WAIT_SECONDS)
     asking.ask_about(hook, session, prompt)
     if hook.direct:
-        direct.refuse_findings(session, prompt)
+        prompts.refuse_findings(session, prompt)
     turns.check_in(session, hook)
     own_requests(session).forget()
     if session.conversation.paused:

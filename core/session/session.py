@@ -71,7 +71,9 @@ class Session:
     def mask_once_and_for_all(self, text: str, encoding: str = "utf_8") -> str:
         """For text that may be fed in again, where placeholders would change what its words seem to be."""
         masked = self.mask_text(text, encoding)
-        self.bench.finder.declare_clean(masked, self.policy)
+        # Text that a pause or `pii!` let through unchanged was never checked.
+        if masked != text:
+            self.bench.finder.declare_clean(masked, self.policy)
         return masked
 
     def mask_except(self, text: str, readable: Collection[str] | None) -> None:
