@@ -62,6 +62,13 @@ class _Assignment:
         return self.ends_line and _CONFIG_LEAD.fullmatch(self.lead) is not None
 
     @property
+    def is_argument(self) -> bool:
+        """Lines of code with as many commas can pass for a table."""
+        is_header = re.fullmatch(r"[\w .-]{1,40}", self.field.label) and not self.field.label.endswith(".")
+        in_call = "(" in self.lead and self.lead.endswith(", ")
+        return self.field.cell and (not is_header or in_call)
+
+    @property
     def may_be_code(self) -> bool:
         return not (self.field.quoted or self.field.cell or self.is_setting)
 
@@ -95,6 +102,8 @@ def _secret_of(assignment: _Assignment, kind: Kind) -> str:
         or value.startswith("-----BEGIN")
         or (field.quoted and _BETWEEN_STRINGS.match(value))
     ):
+        return ""
+    if assignment.is_argument:
         return ""
     if assignment.may_be_code and (argument := _LAST_ARGUMENT.match(value)):
         return argument[0] if kind is not Kind.HINT and _is_plainly_secret(argument[0]) else ""

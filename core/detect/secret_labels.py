@@ -5,7 +5,7 @@ import tomllib
 from enum import Enum, auto
 from functools import cache, lru_cache
 
-from pii.core.detect.rules import DATA
+from pii.core.detect.vocabulary import DATA
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+")
 

@@ -16,7 +16,7 @@ _TEMPLATE = re.compile(
 )
 _REFERENCE = re.compile(
     r"""\$[({] | \$(?:[A-Z_][A-Z\d_]*|[a-z_][A-Za-z_]*|\d|env:\w+)(?:$|->|[\[./])  # Shells and PHP
-    | %\w+%$ | %[sdvqr]$ | \{\w*\}$ | <.*>$ | \[.*\]$ | /?\^.*\$/?$ | __\w+__$                    # Slots, patterns
+    | %\w+%$ | %[sdvqr]$ | \{\w*\}$ | <.*>$ | \[.*\]$ | /?\^.*\$/?$ | __\w+__$     # Slots, patterns
     | [!&*@:][A-Za-z_-]+(?:$|\ )                                                   # YAML tags, SQL parameters
     | (?:~|\.{1,2})?/[a-z_.][\w.@-]*/ | \./ | /[a-z-]+$ | [A-Za-z]:\\              # Paths
     | [\w-]+\.(?:pem|key|json|txt|ya?ml|crt|p12|pfx|jks|env|html|[jt]sx?|py)$

@@ -25,7 +25,7 @@ Job = TypeVar("Job")
 Result = TypeVar("Result")
 
 MAX_THREADS = 4
-TILE, TILE_MARGIN, TILE_MULTIPLE = 1088, 64, 32
+TILE, TILE_MARGIN, TILE_MULTIPLE = 576, 32, 32
 LINE_HEIGHT, STEP = 48, 8
 WINDOW, WINDOW_MARGIN = 2400, 160
 
@@ -115,6 +115,7 @@ class Networks:
 def _session(name: str) -> Any:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
+    options.enable_mem_pattern = False  # It would reserve memory anew for every width of line.
     model = files("rapidocr") / "models" / name
     return onnxruntime.InferenceSession(str(model), options, providers=["CPUExecutionProvider"])
 

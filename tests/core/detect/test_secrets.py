@@ -79,6 +79,7 @@ READABLE = [
     # Code
     'password = os.environ["DB_PASSWORD"]',
     "def login(user, password=None):\n    self.password = password\n    password = raw\n",
+    "def store(self, service, password):\n    self.ring.set(service, username, other_name)\n",
     "def login(password: str) -> None: ...",
     "interface Login {\n  password: string;\n  token?: Token;\n}",
     "class Settings:\n    password: SecretStr\n    api_key: Optional[str] = None",
