@@ -10,6 +10,7 @@ from pathlib import Path
 from urllib.parse import unquote, unquote_plus
 
 from pii.core.guard import literals
+from pii.core.guard.disk import text_at
 from pii.core.guard.literals import Literal, Literals, backslashed
 from pii.core.guard.shell.options import names
 from pii.core.placeholders import PLACEHOLDER, Entry
@@ -29,18 +30,37 @@ _KINDS = {
 }
 _NEEDS_YAML_QUOTES = re.compile(r"""\A[][{}#&*!|>'"%@`,]|\A[-?:] |: | #|:\Z|\n""")
 _CONTEXT = 200
+# Each search reads the whole file.
+_MOST_SEARCHES = 200
+
+
+class SavedFile:
+    """What a file holds now. It is read when a value first needs it."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+
+    @cached_property
+    def text(self) -> str:
+        return text_at(self.path)
+
+    @cached_property
+    def lines(self) -> set[str]:
+        return {line.strip() for line in self.text.split("\n")}
 
 
 class FileForms:
-    """The forms of values within one text that goes into a file. `held` is what the file holds now."""
+    """The forms of the values in one text that goes into a file."""
 
-    def __init__(self, path: Path, text: str, held: str, lookup: Callable[[str], Entry | None]) -> None:
-        suffix = path.name.rpartition(".")[2].lower()
+    def __init__(self, file: SavedFile, text: str, lookup: Callable[[str], Entry | None]) -> None:
+        suffix = file.path.name.rpartition(".")[2].lower()
         self._kind = next((kind for kind, (_, listed) in _KINDS.items() if suffix in names(listed)), "")
         self._literals = Literals(text, _KINDS[self._kind][0] if self._kind else literals.CONFIG)
+        self._has_heredoc = "<<" in text
+        self._file = file
         self._text = text
-        self._held = held
         self._lookup = lookup
+        self._searches_left = _MOST_SEARCHES
 
     def is_code(self, placeholder: re.Match[str]) -> bool:
         """Whether it stands in a program, outside any string or comment."""
@@ -57,30 +77,28 @@ class FileForms:
         fitting = self._fitting(entry, literal, before, after)
         if fitting == entry.exact == entry.decoded:
             return fitting
-        if self._text.rfind("\n", 0, start) + 1 in self._held_lines:
+        if start in self._in_saved_lines:
             return entry.exact
-        # Whatever the file already does in a like spot is right, and an edit's old text must match it.
-        forms = (entry.exact, fitting, entry.decoded, json.dumps(entry.decoded)[1:-1])
-        left, right = before[-2:], after[:1]
-        for lead in (before, left) if literal.opener in ("", "#") else (before,):
-            for form in forms:
-                if f"{lead}{form}{right}" in self._held and (lead or self._starts_line(form)):
-                    return form
-        return fitting
+        return self._as_the_file_has_it(entry, fitting, before, after) or fitting
 
     @cached_property
-    def _held_lines(self) -> set[int]:
-        """Where the lines start that the file already has, with each value as it stood."""
+    def _in_saved_lines(self) -> set[int]:
+        """The placeholders in lines that the file already has, with each value as it stood."""
 
         def exact(match: re.Match[str]) -> str:
             return entry.exact if (entry := self._lookup(match[0])) else match[0]
 
-        held = {line.strip() for line in self._held.split("\n")}
         lines = re.finditer("[^\n]+", self._text)
-        return {line.start() for line in lines if PLACEHOLDER.sub(exact, line[0]).strip() in held}
+        saved = (line for line in lines if PLACEHOLDER.sub(exact, line[0]).strip() in self._file.lines)
+        return {line.start() + found.start() for line in saved for found in PLACEHOLDER.finditer(line[0])}
 
-    def _starts_line(self, form: str) -> bool:
-        return self._held.startswith(form) or f"\n{form}" in self._held
+    def _as_the_file_has_it(self, entry: Entry, fitting: str, before: str, after: str) -> str:
+        """Whatever the file does with this value in a like spot is right, also in a format unknown to pii."""
+        self._searches_left -= 1
+        if self._searches_left < 0 or not before:
+            return ""
+        forms = (entry.exact, fitting, entry.decoded, json.dumps(entry.decoded)[1:-1])
+        return next((form for form in forms if f"{before}{form}{after[:1]}" in self._file.text), "")
 
     def _fitting(self, entry: Entry, literal: Literal, before: str, after: str) -> str:
         exact, value = entry.exact, entry.decoded
@@ -126,8 +144,8 @@ class FileForms:
         whole_scalar = before.endswith((": ", "- ")) and not after.strip()
         if self._kind == "yaml" and whole_scalar and _NEEDS_YAML_QUOTES.search(value):
             return json.dumps(value, ensure_ascii=False)
-        if self._kind == "shell" and "<<" not in self._text:
-            return shlex.quote(value)
+        if self._kind == "shell" and not self._has_heredoc:
+            return value if re.fullmatch(r"[\w@%+=:,./-]+", value) else shlex.quote(value)
         return value
 
 

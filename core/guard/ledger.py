@@ -51,8 +51,8 @@ class Ledger:
         if not text:
             return
         for entry in (*self.restored, *self.raw(text)):
-            present = entry.decoded in text or entry.exact in text
-            if entry.category == "secret" and present and self._counts(entry.decoded):
+            is_secret = entry.category == "secret" and self._counts(entry.decoded)
+            if is_secret and (not entry.placeholder or entry.decoded in text or entry.exact in text):
                 yield entry
 
     def unknown(self, text: str) -> list[str]:

@@ -5,6 +5,8 @@ import re
 from bisect import bisect_right
 from dataclasses import dataclass
 
+from pii.core.placeholders import PLACEHOLDER
+
 
 def _escaped(quote: str) -> str:
     return rf"{quote}(?:(?!{quote})[^\\]|\\.)*+(?:{quote}|\\?\Z)"
@@ -77,6 +79,17 @@ class Literals:
         prefix = re.search(r"(?<!\w)[A-Za-z]{1,2}\Z", self._code[max(match.start() - 3, 0) : match.start()])
         opener = "#" if match[0].startswith(("//", "/*", "--")) else match[0][0]
         return Literal(opener, prefix[0].lower() if prefix else "", match[0])
+
+
+def is_json(text: str) -> bool:
+    """Whether it is an object or an array, with any placeholder or unknown variable taken for a number."""
+    if not text.lstrip().startswith(("{", "[")):
+        return False
+    try:
+        json.loads(re.sub(rf"{PLACEHOLDER.pattern}|\$\{{\w+\}}", "1", text))
+    except ValueError:
+        return False
+    return True
 
 
 def backslashed(value: str, special: str = '"') -> str:

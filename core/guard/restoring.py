@@ -1,15 +1,15 @@
 """Puts values back into a call in the way that its kind of tool needs."""
 
-import json
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from pii.core.calls import ToolCall, ToolKind
 from pii.core.guard.arguments import fill, fill_all, rewrite
+from pii.core.guard.file_forms import SavedFile
 from pii.core.guard.ledger import Ledger
-from pii.core.guard.literals import backslashed, glob_literal, regex_literal
+from pii.core.guard.literals import backslashed, glob_literal, is_json, regex_literal
 from pii.core.guard.network import URL, in_url
 from pii.core.guard.release import Release, released_by_shell, released_by_tool
 from pii.core.guard.shell.changes import changes_of
@@ -35,7 +35,7 @@ def restore(call: ToolCall, ledger: Ledger) -> Restored:
     if call.kind is ToolKind.SCREEN:
         return Restored(fill_all(call.arguments, ledger))
     if call.kind is ToolKind.READ:
-        return Restored({key: _search(call, key, ledger) for key in call.arguments})
+        return Restored({fill(key, ledger): _search(call, key, ledger) for key in call.arguments})
     subject = call.arguments.get(call.subject)
     # A call without its subject is not the tool that we know by this name.
     if call.kind is ToolKind.OUTBOUND or not isinstance(subject, str):
@@ -67,7 +67,7 @@ def _shell(call: ToolCall, source: str, rest: Mapping[str, Any], ledger: Ledger)
         raise Unparsable
     changes = [change for command in commands for change in changes_of(command)]
     for change in changes:
-        refuse_unknown(change.text, change.path, ledger)
+        refuse_unknown(change.text, SavedFile(change.path), ledger)
     releases = released_by_shell(masked, commands, ledger)
     return Restored({**rest, call.subject: ready}, commands, changes, releases)
 
@@ -84,12 +84,11 @@ def _powershell(source: str, ledger: Ledger) -> str:
 
 
 def _search(call: ToolCall, key: str, ledger: Ledger) -> Any:
-    form: Callable[[Entry], str] = lambda entry: entry.decoded  # noqa: E731
-    is_text_search = "grep" in call.name.lower() and key == "pattern"
-    if is_text_search:
-        form = (lambda entry: entry.exact) if call.arguments.get("literal") else _either_form
-    elif key in ("pattern", "glob", "include"):
-        form = lambda entry: glob_literal(entry.decoded)  # noqa: E731
+    def form(entry: Entry) -> str:
+        if key == "pattern" and "grep" in call.name.lower():
+            return entry.exact if call.arguments.get("literal") else _either_form(entry)
+        return glob_literal(entry.decoded) if key in ("pattern", "glob", "include") else entry.decoded
+
     return rewrite(call.arguments[key], lambda text: fill(text, ledger, form))
 
 
@@ -99,15 +98,15 @@ def _either_form(entry: Entry) -> str:
 
 
 def _outbound(text: str, ledger: Ledger) -> str:
+    """An argument can be a URL, or JSON within a string."""
+
+    def encoded(found: re.Match[str]) -> str:
+        return fill(found[0], ledger, lambda entry: in_url(entry.decoded, text[: found.start()]))
+
+    if not PLACEHOLDER.search(text):
+        return text
     if URL.fullmatch(text):
-        return PLACEHOLDER.sub(
-            lambda found: fill(found[0], ledger, lambda entry: in_url(entry.decoded, text[: found.start()])),
-            text,
-        )
-    if PLACEHOLDER.search(text) and text.lstrip().startswith(("{", "[")):
-        try:
-            json.loads(text)
-        except ValueError:
-            return fill(text, ledger)
-        return fill(text, ledger, lambda entry: backslashed(entry.decoded))
-    return fill(text, ledger)
+        return PLACEHOLDER.sub(encoded, text)
+    return (
+        fill(text, ledger, lambda entry: backslashed(entry.decoded)) if is_json(text) else fill(text, ledger)
+    )

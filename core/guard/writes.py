@@ -6,8 +6,7 @@ from typing import Any
 
 from pii.core.calls import ToolCall
 from pii.core.guard.arguments import fill, rewrite, strings
-from pii.core.guard.disk import text_at
-from pii.core.guard.file_forms import FileForms
+from pii.core.guard.file_forms import FileForms, SavedFile
 from pii.core.guard.ledger import Ledger
 from pii.core.guard.shell.changes import PATCH_HEADER
 from pii.core.guard.shell.command import local_path
@@ -15,11 +14,9 @@ from pii.core.guard.verdicts import Change, Refusal
 from pii.core.placeholders import PLACEHOLDER
 
 
-def refuse_unknown(text: str, path: Path, ledger: Ledger) -> None:
-    unknown = ledger.unknown(text)
-    held = text_at(path) if unknown else ""
-    for placeholder in unknown:
-        if placeholder not in held:
+def refuse_unknown(text: str, file: SavedFile, ledger: Ledger) -> None:
+    for placeholder in dict.fromkeys(ledger.unknown(text)):
+        if placeholder not in file.text:
             raise Refusal(
                 "unknown-placeholder",
                 f"{placeholder} stands for no known value, and writing it could replace real data. "
@@ -28,26 +25,19 @@ def refuse_unknown(text: str, path: Path, ledger: Ledger) -> None:
 
 
 class _File:
-    def __init__(self, path: Path, ledger: Ledger) -> None:
-        self._path = path
+    def __init__(self, path: Path, ledger: Ledger, takes_cells: bool = False) -> None:
+        self._takes_cells = takes_cells
+        self._saved = SavedFile(path)
         self._ledger = ledger
-        self._held: str | None = None
-
-    @property
-    def held(self) -> str:
-        if self._held is None:
-            self._held = text_at(self._path)
-        return self._held
 
     def restore(self, text: str, lead: str = "") -> str:
         """`lead` is the part of the line that comes before the text."""
         if not PLACEHOLDER.search(text):
             return text
-        refuse_unknown(text, self._path, self._ledger)
+        refuse_unknown(text, self._saved, self._ledger)
         # A notebook tool takes a cell's source, and encodes it itself.
-        is_cell = self._path.suffix == ".ipynb" and not text.lstrip().startswith(("{", '"'))
-        path, held = (Path("cell.py"), "") if is_cell else (self._path, self.held)
-        forms = FileForms(path, lead + text, held, self._ledger.lookup)
+        file = SavedFile(self._saved.path / "cell.py") if self._takes_cells else self._saved
+        forms = FileForms(file, lead + text, self._ledger.lookup)
         whole = PLACEHOLDER.sub(
             lambda found: forms.form(found) if found.start() >= len(lead) else found[0], lead + text
         )
@@ -79,8 +69,8 @@ class _File:
             old,
         )
         for candidate in candidates:
-            if (start := self.held.find(candidate)) >= 0:
-                return candidate, self.held[self.held.rfind("\n", 0, start) + 1 : start]
+            if (start := self._saved.text.find(candidate)) >= 0:
+                return candidate, self._saved.text[self._saved.text.rfind("\n", 0, start) + 1 : start]
         return candidates[0], ""
 
 
@@ -92,8 +82,9 @@ def restore_write(call: ToolCall, ledger: Ledger) -> tuple[dict[str, Any], list[
     name = fill(str(call.arguments[call.subject]), ledger)
     # Pi lets a path start with the `@` of a file mention.
     path = local_path(name.removeprefix("@"), call.cwd)
-    refuse_unknown("" if path.exists() else name, path, ledger)
-    rest = _File(path, ledger).restore_edits({**call.arguments, call.subject: ""})
+    refuse_unknown("" if path.exists() else name, SavedFile(path), ledger)
+    file = _File(path, ledger, takes_cells="notebook" in call.name.lower())
+    rest = file.restore_edits({**call.arguments, call.subject: ""})
     return {**rest, call.subject: name}, [Change(path, "\n".join(_new_texts(rest)))]
 
 

@@ -126,7 +126,7 @@ def _reads_secrets(command: Command) -> str:
         if "grep" in command.program or command.program == "rg"
         else words
     )
-    words += [*command.input_files, *(code.changed_paths if code else ())]
+    words += [*command.input_files, *(code.named_paths if code else ())]
     named = {
         re.sub(r"\A[\w-]*[=:]@?|\A@", "", word)
         for word in words

@@ -150,7 +150,7 @@ def _edited(command: Command) -> Iterator[tuple[str, str]]:
             if in_place
             else ()
         )
-        inserted = re.sub(r"\bs([/|#!,])(?:(?!\1)[^\\]|\\.)*+\1", "", code.text) if in_place else ""
+        inserted = re.sub(r"\bs([/|#!,])(?:(?!\1)[^\\]|\\.)*+\1", "", code.text) if in_place else code.text
         yield from ((name, inserted) for name in targets)
     elif program in ("apply_patch", "applypatch"):
         parts = PATCH_HEADER.split(command.stdin or line)

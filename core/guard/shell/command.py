@@ -28,6 +28,8 @@ class Command:
     cwd: Path
     env: Mapping[str, str] = field(default_factory=dict)
     """The variables that the call itself sets for this command."""
+    prefix: tuple[str, ...] = ()
+    """The words of the programs that only start it, such as `sudo -u app`."""
     stdin: str | None = None
     """The input, where the call spells it out."""
     input_files: tuple[str, ...] = ()
@@ -56,7 +58,7 @@ class Command:
     def texts(self) -> list[str]:
         """Everything that the call hands to this command in writing."""
         assigned = [f"{name}={value}" for name, value in self.env.items()]
-        return [*self.words, *assigned, self.stdin or "", *self.input_files, *self.output_files]
+        return [*self.prefix, *self.words, *assigned, self.stdin or "", *self.input_files, *self.output_files]
 
     def path(self, word: str) -> Path:
         return local_path(word, self.cwd)

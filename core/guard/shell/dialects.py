@@ -31,7 +31,7 @@ def _by_literal(text: str, language: re.Pattern[str], inside: Callable[[Literal]
     def read(position: int) -> Escape:
         literal = found.at(position)
         if after_backslash(text, position):
-            return escapes.never("after a backslash")
+            return escapes.IN_ESCAPE
         return _IN_COMMENT if literal.opener == "#" else inside(literal) if literal.opener else escapes.number
 
     return read
@@ -72,7 +72,7 @@ def awk(text: str) -> Reader:
 
 def script(code: Code, program: str) -> Reader:
     if program == "perl" and _PERL_SUBSTITUTIONS.fullmatch(code.text):
-        return lambda at: escapes.never("after a backslash") if after_backslash(code.text, at) else _PERL_TEXT
+        return lambda at: escapes.IN_ESCAPE if after_backslash(code.text, at) else _PERL_TEXT
     if code.evaluates:
         limit = escapes.plain if any(code.launched()) else escapes.plain_words
         return _by_literal(
@@ -127,7 +127,7 @@ class SedScript:
 
     def __call__(self, position: int) -> Escape:
         if after_backslash(self._text, position):
-            return escapes.never("after a backslash")
+            return escapes.IN_ESCAPE
         escape = next((escape for part, escape in self._parts if position in part), escapes.number)
         return then(escapes.plain, escape) if self.runs_commands else escape
 

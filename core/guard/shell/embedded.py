@@ -1,6 +1,5 @@
 """Quoting for the program behind the shell: what each word means to it, and what a value must not become."""
 
-import json
 import re
 from collections.abc import Collection, Iterable, Iterator
 from functools import partial
@@ -157,7 +156,7 @@ def _data(text: str, command: Command) -> Reader | None:
     if not MARKER.search(text):
         return None
     prefix = re.match(r"(?:[\w-]+:?=)?\s*(?=[\[{])", text)
-    if prefix and _is_json(text[prefix.end() :]):
+    if prefix and literals.is_json(text[prefix.end() :]):
         return dialects.json_text(text)
     if re.match(rf"(?:[\w-]+=)?{URL.pattern}\Z", text) and command.program not in ("echo", "printf"):
         return lambda position: partial(in_url, before=text[:position])
@@ -170,14 +169,6 @@ def _data(text: str, command: Command) -> Reader | None:
     return None
 
 
-def _is_json(text: str) -> bool:
-    try:
-        json.loads(re.sub(rf"{MARKER.pattern}|\$\{{\w+\}}", "1", text))
-    except ValueError:
-        return False
-    return True
-
-
 def _as_arguments(command: Command) -> Escapes:
     program, words = command.program, command.words
     if words and "/" not in words[0]:
@@ -187,6 +178,7 @@ def _as_arguments(command: Command) -> Escapes:
         program in names(_NAME_TAKERS) and any(re.match("-[a-zA-Z]*[in]", word) for word in words)
     ):
         yield from _read(" ".join(words), everywhere(escapes.number))
+    last_option = words.index("--") if "--" in words else len(words)
     for index, word in enumerate(words[1:], start=1):
         if glued := re.match(rf"(-[\w-]*?)({MARKER.pattern})", word):
             if glued[1] not in names(_GLUED_VALUES.get(program, "")) and program not in ("echo", "printf"):
@@ -194,7 +186,7 @@ def _as_arguments(command: Command) -> Escapes:
         elif start := MARKER.match(word):
             if program == "echo":
                 yield start[0], escapes.only(r"(?!-[neE]+\Z).*", "where echo would read it as an option")
-            elif not ("--" in words[:index] or words[index - 1] in names(_TAKES_ANY_VALUE)):
+            elif not (index > last_option or words[index - 1] in names(_TAKES_ANY_VALUE)):
                 yield start[0], escapes.unchanged if program == "printf" and index > 1 else _NO_OPTION
         if program in CLIENTS and words[index - 1] not in names("-u --user --data-raw --form-string"):
             yield from (

@@ -54,6 +54,7 @@ def unchanged(value: str) -> str:
     return value
 
 
+IN_ESCAPE = never("after a backslash")
 one_line = only(r"[^\n\r]*", "on one line")
 number = only("[0-9]+", "outside a quoted string, where it would be read as code")
 plain = only(r"(?!-)[\w@.+:/=-]+", "in text that is evaluated again")

@@ -1,7 +1,7 @@
 """Reads inline Python, Node, Ruby, Perl and PHP for the little that the rules need to know."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -56,6 +56,7 @@ _LAUNCH = re.compile(
     re.VERBOSE,
 )
 _EVALUATING = re.compile(r"\b(?:eval|exec|execute\w*|query|read_sql\w*|sql|Function|compile|__import__)\s*\(")
+_PATH = re.compile(r"""(?=.*[./])[^\s"']{2,300}""")
 _IMPORT = re.compile(r"\b(?:from\s+([\w.]+)\s+import\b|import\s+([\w.]+(?:\s*,\s*[\w.]+)*))")
 _OFFLINE_MODULES = """argparse ast base64 binascii bisect calendar codecs collections configparser copy csv dataclasses
     datetime decimal difflib enum fnmatch functools glob gzip hashlib hmac html io ipaddress itertools json math
@@ -126,12 +127,29 @@ class Code:
         return bool(opens_to_write or _CHANGING.search(self.skeleton))
 
     @property
+    def named_paths(self) -> list[str]:
+        return self._paths(self._quoted)
+
+    @property
     def changed_paths(self) -> list[str]:
-        """The strings that may name a file that it changes, alone or joined as `home / ".tool" / "name"`."""
-        parts = [text for text in self.strings if re.fullmatch(r"(?=.*[./])[^\s\"']{2,300}", text)]
-        home = "~/" if re.search(r"\bhome(?:dir)?\b|\bHOME\b", self.text) else ""
-        pairs = [f"{first}/{second}" for first, second in pairwise(parts)]
-        return [*parts, *pairs, *(home + path.lstrip("/") for path in (*parts, *pairs) if home)]
+        return self._paths([match for match in self._quoted if not self._is_only_read(match)])
+
+    def _is_only_read(self, literal: re.Match[str]) -> bool:
+        before, after = (
+            self.skeleton[max(literal.start() - 20, 0) : literal.start()],
+            self.skeleton[literal.end() : literal.end() + 20],
+        )
+        opened = before.endswith("open(") and re.match(r"""\)|,\s*(?:["']r[bt]?["']|encoding)""", after)
+        return bool(
+            opened or re.search(r"\b(?:read\w*|require|copy\w*)\(\Z", before) or after.startswith(").read")
+        )
+
+    def _paths(self, quoted: Sequence[re.Match[str]]) -> list[str]:
+        """The strings that may name a file, alone or joined as `home / ".tool" / "name"`."""
+        parts = [text for match in quoted if _PATH.fullmatch(text := _content(match[0]))]
+        paths = [*parts, *(f"{first}/{second}" for first, second in pairwise(parts))]
+        from_home = re.search(r"\bhome(?:dir)?\b|\bHOME\b", self.text)
+        return [*paths, *(f"~/{path.lstrip('/')}" for path in paths if from_home)]
 
     @property
     def builds_url(self) -> bool:

@@ -3,14 +3,16 @@
 import re
 import shlex
 
+from pii.core.guard.shell.options import names
 from pii.core.guard.shell.syntax import Unparsable
 
 _TOKEN = re.compile(
-    r"""\s*?(?P<end>\n|;|&&|\|\||[{}]|\Z)|\s*(?:(?P<operator>\||\d?>>?(?:&\d)?)|(?P<open>[$@]?\()|(?P<close>\))|\#[^\n]*|`\r?\n
-    |(?P<word>@'.*?\n'@|@".*?\n"@|(?:'(?:[^']|'')*+'|"(?:[^"`]|`.|"")*+"|\$\{[^}]*\}|[^\s'"|;(){}>`]|`[^\r\n])++))""",
+    r"""[ \t\r]*(?:(?P<end>[\n;{}]|&&|\|\||\Z)|(?P<pipe>\|)|(?P<redirect>\d?>>?(?:&\d)?)|\#[^\n]*|`\r?\n
+    |(?P<open>[$@]?\()|(?P<close>\))|\$(?:env:)?(?P<assigned>\w+)\s*=
+    |(?P<word>@'.*?\n'@|@".*?\n"@|(?:'[^']*'|"(?:[^"`]|`.)*+"|\$\{[^}]*\}|[^\s'"|;(){}>`]|`[^\r\n])++))""",
     re.VERBOSE | re.DOTALL,
 )
-_PROGRAMS = {
+_CMDLETS = {
     "curl": "invoke-webrequest invoke-restmethod iwr irm",
     "cat": "get-content gc type import-csv",
     "tee": "set-content add-content out-file sc ac tee-object clear-content export-csv new-item ni",
@@ -26,73 +28,57 @@ _PROGRAMS = {
     "mail": "send-mailmessage",
     "eval": "invoke-expression iex",
 }
-_TRANSLATED = {name: program for program, listed in _PROGRAMS.items() for name in listed.split()}
-_PARAMETERS = {
-    **{"-uri": "--url", "-method": "-X", "-infile": "-T", "-form": "-T", "-body": "-d", "-outfile": "-o"},
-    **{"-headers": "-H", "-contenttype": "-H", "-path": "", "-literalpath": "", "-filepath": ""},
-    **{"-destination": "", "-value": "", "-recurse": "", "-force": "", "-usebasicparsing": ""},
+_PROGRAMS = {cmdlet: program for program, listed in _CMDLETS.items() for cmdlet in listed.split()}
+_OPTIONS = {
+    **{"-uri": "--url", "-method": "-X", "-infile": "-T", "-form": "-T", "-body": "-d"},
+    **{"-outfile": "-o", "-headers": "-H", "-contenttype": "-H"},
 }
-_KEYWORDS = (
-    "if",
-    "elseif",
-    "else",
-    "for",
-    "foreach",
-    "while",
-    "do",
-    "until",
-    "function",
-    "switch",
-    "case",
-    "select",
-)
+_DROPPED = "& . -path -literalpath -filepath -destination -value -recurse -force -usebasicparsing"
 
 
 def as_bash(source: str) -> str:
-    statements: list[list[str]] = [[]]
-    pieces, position = [], 0
+    # One list of words for each bracket or assignment that is open, the outermost first.
+    levels: list[list[str]] = [[]]
+    position, source = 0, source + "\n"
     while position < len(source):
-        token = _TOKEN.match(source, position)
-        if not token:
+        if not (token := _TOKEN.match(source, position)):
             raise Unparsable
-        position, words = token.end(), statements[-1]
-        if token["word"]:
-            words += _translate(token["word"], words)
-        elif token["open"]:
-            statements.append([])
-        elif token["close"] and len(statements) > 1:
-            inner = " ".join(statements.pop()).rstrip(";| ")
-            statements[-1].append(f'"$({inner or ":"})"')
-        elif token["operator"]:
-            words.append(token["operator"])
-        elif token["end"] is not None and words and words[-1] not in (";", "|"):
-            words.append(";")
-    if len(statements) > 1:
+        position = token.end()
+        _take(token, levels)
+    if len(levels) > 1:
         raise Unparsable
-    pieces = " ".join(statements[0])
-    return re.sub(r"(?<!\S)(\w+)= ", r"\1=", re.sub(r"(^|; )\| ", r"\1", pieces))
+    return " ".join(levels[0])
 
 
-def _translate(word: str, earlier: list[str]) -> list[str]:
-    starts = not earlier or earlier[-1] in (";", "|")
-    lower = word.lower()
-    if word == "=" and earlier and (variable := re.fullmatch(r"''\"\$\{(\w+)\}\"''", earlier[-1])):
-        earlier[-1] = f"{variable[1]}="
-        return []
-    if (starts and word in ("&", ".")) or not _PARAMETERS.get(lower, word):
-        return []
-    if earlier and re.fullmatch(r"\w+=", earlier[-1]) and lower in _TRANSLATED:
-        earlier[-1] = ";" if len(earlier) > 1 and earlier[-2] != ";" else ""
-        starts = True
-    if starts:
-        word = f"{word}_" if lower in _KEYWORDS else _TRANSLATED.get(lower, word)
-    return [_quoted(_PARAMETERS.get(lower, word))]
+def _take(token: re.Match[str], levels: list[list[str]]) -> None:
+    kind = token.lastgroup
+    while kind in ("end", "close") and levels[-1][:1] and levels[-1][0].endswith("="):
+        name, *value = levels.pop()
+        levels[-1].append(name + _substitution(value))
+    words = levels[-1]
+    starts_command = not words or words[-1] in (";", "|") or words[-1].endswith("=")
+    if kind == "word" and token[kind].lower() not in names(_DROPPED):
+        known = _PROGRAMS if starts_command else _OPTIONS
+        words.append(_quoted(known.get(token[kind].lower(), token[kind])))
+    elif kind in ("open", "assigned"):
+        levels.append([f"{token[kind]}="] if kind == "assigned" else [])
+    elif kind == "close" and len(levels) > 1:
+        inner = levels.pop()
+        levels[-1].append(_substitution(inner))
+    elif kind == "redirect" or (kind in ("pipe", "end") and not starts_command):
+        words.append(";" if kind == "end" else token[kind])
+
+
+def _substitution(words: list[str]) -> str:
+    is_value = len(words) == 1
+    return words[0] if is_value else f'"$({" ".join(words) or ":"})"'
 
 
 def _quoted(word: str) -> str:
-    text = (
-        re.sub(r"""['"`]""", "", word).replace("\\", "/") if word[0] != "'" else word[1:-1].replace("''", "'")
-    )
+    """Always in quotes, so that bash takes none of PowerShell's keywords for its own."""
+    if word.startswith("'"):
+        return "''" + shlex.quote(word[1:-1].replace("''", "'"))
+    text = re.sub(r"""['"`]""", "", word).replace("\\", "/")
     text = re.sub(r"(?i)^(?:~|\$home\b|\$env:(?:userprofile|home)\b)", "$HOME", text)
-    parts = [text] if word[0] == "'" else re.split(r"(?i)\$(?:env:)?(\w+)", text)
-    return "".join(f'"${{{part}}}"' if index % 2 else shlex.quote(part) for index, part in enumerate(parts))
+    parts = enumerate(re.split(r"(?i)\$(?:env:)?(\w+)", text))
+    return "''" + "".join(f'"${{{part}}}"' if index % 2 else shlex.quote(part) for index, part in parts)

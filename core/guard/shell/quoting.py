@@ -5,8 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from pii.core.guard.disk import text_at
-from pii.core.guard.file_forms import FileForms
+from pii.core.guard.file_forms import FileForms, SavedFile
 from pii.core.guard.ledger import Ledger
 from pii.core.guard.shell import embedded, escapes
 from pii.core.guard.shell.changes import written_files
@@ -51,6 +50,9 @@ def _escaped(marked: str, cwd: Path, entries: Mapping[str, Entry]) -> dict[str, 
         layers[marker][place].append(escape)
     copied = set(MARKER.findall("\n".join(script.variables.copies)))
     limits = dict.fromkeys(embedded.carried(script.variables.split), escapes.unsplit)
+    # A function's body was read before its arguments were known.
+    calls = [" ".join(command.words) for command in script.commands if command.program in script.functions]
+    limits |= dict.fromkeys(MARKER.findall("\n".join(calls)), escapes.plain)
     limits |= dict.fromkeys(embedded.carried(script.variables.computed), escapes.number)
     texts = {}
     for marker, by_place in layers.items():
@@ -66,6 +68,8 @@ def _escaped(marked: str, cwd: Path, entries: Mapping[str, Entry]) -> dict[str, 
                 f"The value of {entry.placeholder} cannot be made plain data {problem}. Pass it as a quoted "
                 "argument of its own or in an environment variable, or write it with the file tool.",
             ) from None
+    if not texts.keys() >= set(MARKER.findall(marked)):
+        raise Unparsable
     return texts
 
 
@@ -80,8 +84,8 @@ def _through(value: str, layers: list[list[Escape]], copied: bool) -> str:
 
 
 def _readers(script: Script, entries: Mapping[str, Entry]) -> Iterator[tuple[tuple[int, int], str, Escape]]:
-    for depth, root in script.sources:
-        for marker, escape in shell_escapes(root):
+    for depth, source in script.sources:
+        for marker, escape in shell_escapes(source):
             yield (depth, _PARSED), marker, escape
     for command in script.commands:
         for marker, escape in embedded.printer_escapes(command):
@@ -100,6 +104,6 @@ def _file_escapes(command: Command, entries: Mapping[str, Entry]) -> Iterator[tu
             forms = _escaped(text, command.cwd, entries)
             yield from ((marker, escapes.fixed(form)) for marker, form in forms.items())
             continue
-        file = FileForms(path, text, "" if command.elsewhere else text_at(path), entries.get)
+        file = FileForms(SavedFile(path), text, entries.get)
         for match in MARKER.finditer(text):
             yield match[0], escapes.plain if file.is_code(match) else escapes.fixed(file.form(match))

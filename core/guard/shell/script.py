@@ -5,28 +5,30 @@ from __future__ import annotations
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from pathlib import Path
 
 from tree_sitter import Node
 
 from pii.core.guard.shell import syntax, wrappers
 from pii.core.guard.shell.command import UNKNOWN, Command
+from pii.core.guard.shell.lifting import HERE_STRING, Heredoc, Lifted
 from pii.core.guard.shell.printing import printed
-from pii.core.guard.shell.syntax import Unparsable, child, text_of
+from pii.core.guard.shell.syntax import Source, Unparsable, text_of
 from pii.core.guard.shell.words import Expander, Variables
 
 MOST_COMMANDS = 10_000
 MOST_NESTED_SHELLS = 16
-_REDIRECTS = ("file_redirect", "herestring_redirect", "heredoc_redirect")
 _SIMPLE = ("command", "declaration_command", "unset_command", "test_command")
 
 
 @dataclass(repr=False)
 class Script:
     commands: list[Command] = field(default_factory=list)
-    sources: list[tuple[int, Node]] = field(default_factory=list)
+    sources: list[tuple[int, Source]] = field(default_factory=list)
     """Each text that a shell parses, with the depth of that shell."""
     variables: Variables = field(default_factory=Variables)
+    functions: set[str] = field(default_factory=set)
 
 
 def read_script(source: str, cwd: Path) -> Script:
@@ -45,35 +47,48 @@ class _Reader:
         self.script = Script()
         self._variables = self.script.variables
         self._cwd = cwd
+        self._lifted: Lifted = {}
 
     def run_source(self, source: str, around: Command) -> list[Command]:
         if around.depth >= MOST_NESTED_SHELLS:
             raise Unparsable
-        root = syntax.parse(source)
-        self.script.sources.append((around.depth + 1, root))
-        return self._run(root, replace(around, depth=around.depth + 1))
+        parsed = syntax.parse(source, len(self._lifted))
+        self._lifted.update(parsed.lifted)
+        self.script.sources.append((around.depth + 1, parsed))
+        return self._run(parsed.root, replace(around, depth=around.depth + 1))
 
     def _run(self, node: Node, around: Command, redirects: Sequence[Node] = ()) -> list[Command]:
         """The commands whose output is the node's output."""
         if node.type == "redirected_statement":
-            return self._run_redirected(node, around, redirects)
+            own = [*_redirects(node), *redirects]
+            body = node.child_by_field_name("body")
+            return self._run(body, around, own) if body else self._run_simple(node, around, redirects)
         if node.type in _SIMPLE:
             return self._run_simple(node, around, redirects)
         if node.type in ("pipeline", "list", "negated_command"):
             return self._run_chain(node, around, redirects)
+        if node.type == "file_redirect":
+            return self._launch(
+                self._redirected(replace(around, words=("cat",)), [node], self._expander(around))
+            )
+        if node.type == "heredoc_redirect":
+            raise Unparsable
         if redirects:
             around = self._redirected(around, redirects, self._expander(around))
         if node.type == "variable_assignment":
             self._assign(node, around)
             return []
-        if node.type == "for_statement":
-            return self._run_loop(node, around)
-        if node.type == "file_redirect":
-            return self._launch(
-                self._redirected(replace(around, words=("cat",)), [node], self._expander(around))
-            )
-        if node.type == "variable_name":
-            self._variables.computed += self._variables.origins(text_of(node))
+        return self._run_loop(node, around) if node.type == "for_statement" else self._run_block(node, around)
+
+    def _run_block(self, node: Node, around: Command) -> list[Command]:
+        if node.type == "function_definition":
+            self.script.functions.add(text_of(node.named_children[0]))
+        if node.type == "command_substitution" and isinstance(self._lifted.get(text_of(node)[2:-1]), str):
+            self._expander(around).word(node)
+            return []
+        if node.type == "compound_statement" and node.children[0].type == "((":
+            self._expander(around).compute(node)
+            return []
         cwd = self._cwd
         commands = [command for part in node.named_children for command in self._run(part, around)]
         if node.type in ("subshell", "command_substitution"):
@@ -97,18 +112,6 @@ class _Reader:
             commands = self._run(part, stage, redirects if last else ())
         return commands
 
-    def _run_redirected(self, node: Node, around: Command, outer: Sequence[Node]) -> list[Command]:
-        redirects = [*(part for part in node.children if part.type in _REDIRECTS), *outer]
-        body = node.child_by_field_name("body")
-        commands = (self._run if body else self._run_simple)(body or node, around, redirects)
-        # The rest of a heredoc's first line is parsed as part of the heredoc.
-        for heredoc in (part for part in node.children if part.type == "heredoc_redirect"):
-            if pipeline := child(heredoc, "pipeline"):
-                commands = self._run(pipeline, _fed(around, commands))
-            if following := heredoc.child_by_field_name("right"):
-                commands = commands + self._run(following, around)
-        return commands
-
     def _run_loop(self, node: Node, around: Command) -> list[Command]:
         name, body = node.child_by_field_name("variable"), node.child_by_field_name("body")
         assert name and body
@@ -123,17 +126,24 @@ class _Reader:
     def _run_simple(self, node: Node, around: Command, redirects: Sequence[Node]) -> list[Command]:
         expander = self._expander(around)
         env = {**around.env, **self._variables.exported()}
-        own = [part for part in node.children if part.type in _REDIRECTS and node.type in _SIMPLE]
-        parts = [part for part in node.children if part.type not in (*_REDIRECTS, "comment")]
-        for assignment in (part for part in parts if part.type == "variable_assignment"):
-            parts = [part for part in parts if part != assignment]
-            if node.type == "command":
-                env.update([expander.assignment(assignment)])
-            else:
-                self._assign(assignment, around, exported=_exports(node))
-        words = expander.words([*parts, *_stray_arguments([*own, *redirects])])
-        command = self._redirected(around, [*own, *redirects], expander)
-        return self._launch(replace(command, words=tuple(words), env=env, cwd=self._cwd))
+        redirects = [*_redirects(node), *redirects]
+        parts = []
+        for part in node.children:
+            if part.type == "variable_assignment" and node.type == "command":
+                env.update([expander.assignment(part)])
+            elif part.type == "variable_assignment":
+                self._assign(part, around, _flags(node))
+            elif part.type not in ("file_redirect", "comment"):
+                parts.append(part)
+        # In `cmd > file argument`, the grammar takes the argument for a second file.
+        parts += [
+            part for redirect in redirects for part in redirect.children_by_field_name("destination")[1:]
+        ]
+        if node.type == "command" and _spans_lines(node):
+            raise Unparsable
+        words = tuple(expander.words(parts))
+        command = self._redirected(around, redirects, expander)
+        return self._launch(replace(command, words=words, env=env, cwd=self._cwd))
 
     def _launch(self, command: Command) -> list[Command]:
         command = wrappers.without_prefixes(command)
@@ -155,12 +165,14 @@ class _Reader:
         if len(self.script.commands) > MOST_COMMANDS:
             raise Unparsable
 
-    def _assign(self, node: Node, around: Command, exported: bool = False) -> None:
+    def _assign(self, node: Node, around: Command, flags: str = "") -> None:
         expander = self._expander(around)
         name, value = expander.assignment(node)
         self._set(name, value, expander, around)
-        if exported:
+        if "x" in flags:
             self._variables.export(name)
+        if {"i", "n"} & set(flags):
+            self._variables.computed += self._variables.origins(name)
 
     def _set(self, name: str, value: str, expander: Expander, around: Command) -> None:
         assignment = Command(
@@ -171,13 +183,21 @@ class _Reader:
 
     def _redirected(self, around: Command, redirects: Sequence[Node], expander: Expander) -> Command:
         for redirect in redirects:
-            if redirect.type == "file_redirect":
-                around = _with_file(around, redirect, expander)
-            elif redirect.type == "herestring_redirect":
-                around = replace(around, stdin=expander.word(redirect.named_children[-1]) + "\n", piped=())
-            else:
-                around = replace(around, stdin=expander.heredoc(redirect), piped=())
-                around = self._redirected(around, redirect.children_by_field_name("redirect"), expander)
+            destination = redirect.child_by_field_name("destination")
+            operator = next(part.type for part in redirect.children if not part.is_named)
+            if destination and not (operator.endswith("&") and destination.type == "number"):
+                word = expander.word(destination)
+                heredoc = self._lifted.get(word)
+                word = (
+                    HERE_STRING + expander.heredoc(heredoc).removesuffix("\n")
+                    if isinstance(heredoc, Heredoc)
+                    else word
+                )
+                around = (
+                    _with_input(around, word)
+                    if operator.startswith("<")
+                    else _with_output(around, word, redirect)
+                )
         return replace(around, substituted=(*around.substituted, *expander.feeders))
 
     def _expander(self, around: Command) -> Expander:
@@ -187,37 +207,41 @@ class _Reader:
                 inner = replace(inner, input_files=(UNKNOWN,))
             return self.run_source(code, inner) if isinstance(code, str) else self._run(code, inner)
 
-        return Expander(self._variables, substitute, self._cwd, around.env)
+        return Expander(self._variables, self._lifted, substitute, self._cwd, around.env)
 
 
 def _fed(around: Command, feeders: Sequence[Command]) -> Command:
     return replace(around, piped=tuple(feeders), stdin=printed(feeders), input_files=())
 
 
-def _exports(declaration: Node) -> bool:
-    words = [text_of(part) for part in declaration.children if part.type != "variable_assignment"]
-    return words[0] == "export" or any(word.startswith("-") and "x" in word for word in words)
+def _redirects(node: Node) -> list[Node]:
+    if any(part.type == "heredoc_redirect" for part in node.children):
+        raise Unparsable
+    return [part for part in node.children if part.type == "file_redirect"]
 
 
-def _stray_arguments(redirects: Sequence[Node]) -> list[Node]:
-    """In `cmd > file argument`, the grammar takes the argument for a second file."""
-    stray: list[Node] = []
-    for redirect in redirects:
-        stray += redirect.children_by_field_name("destination")[1:]
-        stray += redirect.children_by_field_name("argument")
-        stray += _stray_arguments(redirect.children_by_field_name("redirect"))
-    return stray
+def _spans_lines(command: Node) -> bool:
+    """Bash ends a command with its line, so a tree that does not has lost a command."""
+    text, offset = command.text or b"", command.start_byte
+    gaps = (
+        text[one.end_byte - offset : other.start_byte - offset] for one, other in pairwise(command.children)
+    )
+    return any(b"\n" in gap for gap in gaps)
 
 
-def _with_file(around: Command, redirect: Node, expander: Expander) -> Command:
-    destination = redirect.child_by_field_name("destination")
-    operator = next(part.type for part in redirect.children if not part.is_named)
-    if destination is None or (operator.endswith("&") and destination.type == "number"):
-        return around
-    path = expander.word(destination)
+def _flags(declaration: Node) -> str:
+    keyword, *words = (text_of(part) for part in declaration.children if part.type != "variable_assignment")
+    return "x" if keyword == "export" else "".join(word for word in words if word.startswith("-"))
+
+
+def _with_input(around: Command, word: str) -> Command:
+    if word.startswith(HERE_STRING):
+        return replace(around, stdin=word.removeprefix(HERE_STRING) + "\n", piped=())
+    return replace(around, input_files=(*around.input_files, word), stdin=None)
+
+
+def _with_output(around: Command, word: str, redirect: Node) -> Command:
     descriptor = redirect.child_by_field_name("descriptor")
-    if operator.startswith("<"):
-        return replace(around, input_files=(*around.input_files, path), stdin=None)
     if descriptor and text_of(descriptor) != "1":
-        return replace(around, error_files=(*around.error_files, path))
-    return replace(around, output_files=(*around.output_files, path))
+        return replace(around, error_files=(*around.error_files, word))
+    return replace(around, output_files=(*around.output_files, word))

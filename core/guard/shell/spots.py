@@ -2,14 +2,17 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 
 from tree_sitter import Node
 
 from pii.core.guard.literals import after_backslash
 from pii.core.guard.shell import escapes
 from pii.core.guard.shell.escapes import MARKER, Escape, NotInert
-from pii.core.guard.shell.syntax import child, decode, heredoc_expands, heredoc_pieces, text_of
+from pii.core.guard.shell.lifting import Heredoc
+from pii.core.guard.shell.syntax import Source, heredoc_pieces, text_of
 
+_CONTEXT = 256
 _MARKER_BYTES = re.compile(MARKER.pattern.encode())
 _NEEDS_NO_QUOTES = re.compile(r"(?!.*\.\.)[\w@.+:/-]+")
 _ARITHMETIC = ("arithmetic_expansion", "subscript", "c_style_for_statement")
@@ -19,37 +22,44 @@ _NO_NUL = escapes.only("[^\0]*", "in a command, which cannot hold a NUL")
 _AFTER_BACKSLASH = escapes.only(r"[^\W_].*", "after a backslash")
 
 
-def shell_escapes(root: Node) -> Iterator[tuple[str, Escape]]:
-    source = root.text or b""
-    heredocs: dict[int, _Heredoc] = {}
-    for match in _MARKER_BYTES.finditer(source):
-        start = root.start_byte + match.start()
-        leaf = root.descendant_for_byte_range(start, start + len(match[0])) or root
-        name, before = match[0].decode(), source[max(match.start() - 64, 0) : match.start()].decode("latin-1")
-        escape = _escape(name, leaf, source[match.end() : match.end() + 1], heredocs)
-        # Inside single quotes a backslash is an ordinary character.
-        if after_backslash(before, len(before)) and leaf.type != "raw_string":
-            escape = escapes.then(
-                escape, _AFTER_BACKSLASH if leaf.type != "ansi_c_string" else escapes.never("there")
-            )
-        if re.search(r"(?<!\\)\$\w*\Z", before) and leaf.type in ("word", "string_content", "string"):
-            escape = escapes.never("after a `$`")
+_IN_BACKTICKS = escapes.only(r"[^\\`]*", "between backticks. Use `$(…)`")
+# The bash 3 of macOS counts brackets and backticks even in a heredoc, to find the end of `$(…)`.
+_IN_SUBSTITUTION = escapes.only(r"(?:[^()`]|\([^()`]*\))*+", "in a heredoc inside `$(…)`")
+
+
+def shell_escapes(source: Source) -> Iterator[tuple[str, Escape]]:
+    for name, escape in (*_in_tree(source.root), *_in_lifted(source)):
         yield name, escapes.then(_NO_NUL, escape)
 
 
-def _escape(name: str, leaf: Node, following: bytes, heredocs: dict[int, "_Heredoc"]) -> Escape:
+def _in_tree(root: Node) -> Iterator[tuple[str, Escape]]:
+    text = root.text or b""
+    for match in _MARKER_BYTES.finditer(text):
+        start = root.start_byte + match.start()
+        leaf = root.descendant_for_byte_range(start, start + len(match[0])) or root
+        escape = _escape(leaf, text[match.end() : match.end() + 1])
+        before = text[max(match.start() - _CONTEXT, 0) : match.start()].decode("latin-1")
+        if after_backslash(before, len(before)) and leaf.type != "raw_string":
+            escape = (
+                escapes.then(escape, _AFTER_BACKSLASH) if leaf.type != "ansi_c_string" else escapes.IN_ESCAPE
+            )
+        yield match[0].decode(), escape
+
+
+def _in_lifted(source: Source) -> Iterator[tuple[str, Escape]]:
+    for lifted in source.lifted.values():
+        if isinstance(lifted, Heredoc):
+            yield from _in_heredoc(lifted)
+        else:
+            yield from ((name, _IN_BACKTICKS) for name in MARKER.findall(lifted))
+
+
+def _escape(leaf: Node, following: bytes) -> Escape:
     above = list(_ancestors(leaf))
-    if body := next((node for node in reversed(above) if node.type == "heredoc_body"), None):
-        if body.id not in heredocs:
-            heredocs[body.id] = _Heredoc(body)
-        heredoc = heredocs[body.id].escape(name)
-        return escapes.then(heredoc, _IN_BACKTICKS) if _in_backticks(_ancestors(body)) else heredoc
-    if _in_backticks(iter(above)):
-        return _IN_BACKTICKS
     own_shell = above[: next((index for index, node in enumerate(above) if node.type in _SUBSHELLS), None)]
     if any(node.type in _ARITHMETIC or _starts(node, "((") for node in own_shell):
         return escapes.number
-    if leaf.type in ("variable_name", "heredoc_start", "heredoc_end", "ERROR"):
+    if leaf.type in ("variable_name", "ERROR"):
         return escapes.never("as a name. Write the placeholder without a `$`")
     if any(node.type == "expansion" for node in own_shell):
         return escapes.only(r"(?!-)[\w@.+-]+", "inside `${…}`")
@@ -67,9 +77,6 @@ def _escape(name: str, leaf: Node, following: bytes, heredocs: dict[int, "_Hered
     return _quoted if leaf.type != "word" or following in (b"<", b">") else _bare
 
 
-_IN_BACKTICKS = escapes.only(r"[^\\`]*", "between backticks. Use `$(…)`")
-
-
 def _ancestors(node: Node | None) -> Iterator[Node]:
     while node:
         yield node
@@ -79,10 +86,6 @@ def _ancestors(node: Node | None) -> Iterator[Node]:
 def _starts(node: Node, token: str) -> bool:
     first = node.child(0) if node.child_count else None
     return first is not None and first.type == token
-
-
-def _in_backticks(nodes: Iterator[Node]) -> bool:
-    return any(_starts(node, "`") for node in nodes)
 
 
 def _in_single_quotes(value: str) -> str:
@@ -97,30 +100,28 @@ def _bare(value: str) -> str:
     return value if _NEEDS_NO_QUOTES.fullmatch(value) else _quoted(value)
 
 
-class _Heredoc:
-    def __init__(self, body: Node) -> None:
-        redirect = body.parent
-        assert redirect
-        self._delimiter = text_of(child(redirect, "heredoc_end") or body).strip()
-        self._expands = heredoc_expands(redirect)
-        self._strips_tabs = child(redirect, "<<-") is not None
-        text = decode(body.text or b"")
-        pieces = heredoc_pieces(text) if self._expands else ()
-        self._in_expansions = {name for piece, expands in pieces if expands for name in MARKER.findall(piece)}
-        self._lines = {name: line for line in text.split("\n") for name in MARKER.findall(line)}
+def _in_heredoc(heredoc: Heredoc) -> Iterator[tuple[str, Escape]]:
+    if not MARKER.search(heredoc.body):
+        return
+    pieces = heredoc_pieces(heredoc.body) if heredoc.expands else ()
+    in_expansions = {name for piece, expands in pieces if expands for name in MARKER.findall(piece)}
+    for line in heredoc.body.split("\n"):
+        # The line can turn into the delimiter only if each piece of it is a part of the delimiter.
+        could_end = all(piece.strip() in heredoc.delimiter for piece in MARKER.split(line))
+        for match in MARKER.finditer(line):
+            steps: list[Escape] = [partial(_within, heredoc, could_end)]
+            if match[0] in in_expansions:
+                steps.append(escapes.never("inside an expansion in a heredoc. Quote the heredoc's delimiter"))
+            if heredoc.expands and after_backslash(line, match.start()):
+                steps.append(_AFTER_BACKSLASH)
+            yield match[0], escapes.then(*steps)
 
-    def escape(self, name: str) -> Escape:
-        if name in self._in_expansions:
-            return escapes.never("inside an expansion in a heredoc. Quote the heredoc's delimiter")
 
-        def escape(value: str) -> str:
-            line = self._lines[name]
-            short = len(line) <= len(name) + len(self._delimiter) + 64 or "\n" in value
-            lines = MARKER.sub("", line.replace(name, value)).split("\n") if short else []
-            if value in self._delimiter or any(part.strip().startswith(self._delimiter) for part in lines):
-                raise NotInert("in a heredoc that it could end. Choose another delimiter")
-            if self._strips_tabs and "\t" in value:
-                raise NotInert("in a heredoc that drops tabs")
-            return escapes.slashing(r"[\\$`]")(value) if self._expands else value
-
-        return escape
+def _within(heredoc: Heredoc, could_end: bool, value: str) -> str:
+    lines = value.split("\n")
+    if (could_end or lines[1:]) and any(line.strip() in heredoc.delimiter for line in lines if line):
+        raise NotInert("in a heredoc that it could end. Choose another delimiter")
+    if heredoc.strips_tabs and "\t" in value:
+        raise NotInert("in a heredoc that drops tabs")
+    value = _IN_SUBSTITUTION(value) if heredoc.in_substitution else value
+    return escapes.slashing(r"[\\$`]")(value) if heredoc.expands else value

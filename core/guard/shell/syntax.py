@@ -1,11 +1,15 @@
-"""Bash's grammar, by tree-sitter, and the few corners where that grammar stops short."""
+"""Parses bash with tree-sitter."""
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
 from functools import cache
 
 import tree_sitter_bash
 from tree_sitter import Language, Node, Parser
+
+from pii.core.guard.shell.lifting import RESERVED, Lifted, Lifter
 
 _HEREDOC_SPECIAL = re.compile(r"\\[\\$`\n]|\$\w+|\$\{[^{}`(]*\}|`(?:[^`\\]|\\.)*`|\$[({]", re.DOTALL)
 _MOST_CLOSING_BRACKETS = 64
@@ -20,43 +24,30 @@ def _language() -> Language:
     return Language(tree_sitter_bash.language())
 
 
-def encode(text: str) -> bytes:
-    return text.encode(errors="surrogatepass")
-
-
-def decode(source: bytes) -> str:
-    return source.decode(errors="surrogatepass")
-
-
 def text_of(node: Node) -> str:
-    return decode(node.text or b"")
+    return (node.text or b"").decode()
 
 
-def _tree(source: str) -> Node:
-    return Parser(_language()).parse(encode(source + "\n")).root_node
+@dataclass(frozen=True, repr=False)
+class Source:
+    root: Node
+    lifted: Lifted
 
 
-def parse(source: str) -> Node:
-    root = _tree(source)
-    if root.has_error or "\0" in source:
+def parse(text: str, already_lifted: int = 0) -> Source:
+    lifter = Lifter(text + "\n", already_lifted)
+    root = Parser(_language()).parse(lifter.respelled().encode(errors="replace")).root_node
+    if root.has_error or "\0" in text or RESERVED in text:
         raise Unparsable
-    return root
+    return Source(root, lifter.lifted)
 
 
 def child(node: Node, kind: str) -> Node | None:
     return next((found for found in node.children if found.type == kind), None)
 
 
-def heredoc_expands(redirect: Node) -> bool:
-    start = child(redirect, "heredoc_start")
-    return start is not None and not re.search(r"""['"\\]""", text_of(start))
-
-
 def heredoc_pieces(body: str) -> Iterator[tuple[str, bool]]:
-    """An unquoted heredoc's text, each piece with whether it is an expansion.
-
-    The grammar overlooks backticks there, and expansions that follow an indent.
-    """
+    """An unquoted heredoc's text, each piece with whether it is an expansion."""
     done = 0
     while special := _HEREDOC_SPECIAL.search(body, done):
         yield body[done : special.start()], False
@@ -72,6 +63,7 @@ def _closing(body: str, start: int) -> int:
         end = body.find(")" if body[start + 1] == "(" else "}", end) + 1
         if not end:
             break
-        if not _tree(f'x "{body[start:end]}"').has_error:
+        with suppress(Unparsable):
+            parse(f'x "{body[start:end]}"')
             return end
     raise Unparsable

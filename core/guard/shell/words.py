@@ -10,17 +10,10 @@ from pathlib import Path
 from tree_sitter import Node
 
 from pii.core.guard.shell.command import UNKNOWN, Command
+from pii.core.guard.shell.lifting import Heredoc, Lifted
 from pii.core.guard.shell.options import names
 from pii.core.guard.shell.printing import printed
-from pii.core.guard.shell.syntax import (
-    Unparsable,
-    child,
-    decode,
-    heredoc_expands,
-    heredoc_pieces,
-    parse,
-    text_of,
-)
+from pii.core.guard.shell.syntax import Unparsable, child, heredoc_pieces, parse, text_of
 
 LONGEST_WORD = 16 * 2**20
 _MOST_BRACE_WORDS = 256
@@ -76,12 +69,14 @@ class Expander:
     def __init__(
         self,
         variables: Variables,
+        lifted: Lifted,
         substitute: Callable[[Node | str], list[Command]],
         cwd: Path,
         env: Mapping[str, str],
     ) -> None:
         self.feeders: list[Command] = []
         self._variables = variables
+        self._lifted = lifted
         self._substitute = substitute
         self._inherited = {"PWD": str(cwd), **env}
 
@@ -111,7 +106,7 @@ class Expander:
                 self._variables.split += [Command(("echo", result), Path()), *self.feeders[known:]]
             return result
         if node.type in ("arithmetic_expansion", "subscript"):
-            self._variables.computed += self._inspect(node)
+            self.compute(node)
             return UNKNOWN
         word = self._joined(node, r"\\(?:\n|(.))")
         return os.path.expanduser("~") + word[1:] if re.match("~(/|$)", text) else word
@@ -123,20 +118,19 @@ class Expander:
         earlier = (self._variables.value(variable) or "") if child(node, "+=") else ""
         return variable, earlier + (self.word(value) if value else "")
 
-    def heredoc(self, redirect: Node) -> str:
-        start, end = child(redirect, "heredoc_body"), child(redirect, "heredoc_end")
-        source, offset = redirect.text or b"", redirect.start_byte
-        if not (start and end):
-            return ""
-        first = source.rfind(b"\n", 0, start.start_byte - offset) + 1
-        body = decode(source[first : end.start_byte - offset])
-        body = re.sub(r"(?m)^\t+", "", body) if child(redirect, "<<-") else body
-        if not heredoc_expands(redirect):
+    def heredoc(self, heredoc: Heredoc) -> str:
+        body = re.sub(r"(?m)^\t+", "", heredoc.body) if heredoc.strips_tabs else heredoc.body
+        if not heredoc.expands:
             return body
         return "".join(self._piece(text) if expands else text for text, expands in heredoc_pieces(body))
 
+    def compute(self, node: Node) -> None:
+        self._variables.computed += self._inspect(node)
+
     def _piece(self, expansion: str) -> str:
-        return self.word(parse(f'x "{expansion}"').children[0].children[1])
+        source = parse(f'x "{expansion}"', len(self._lifted))
+        self._lifted.update(source.lifted)
+        return self.word(source.root.children[0].children[1])
 
     def _joined(self, node: Node, escape: str) -> str:
         """The node's text, with its parts expanded and the text between them unescaped."""
@@ -145,9 +139,9 @@ class Expander:
             if part.type != "string_content":
                 # Inside quotes, the grammar counts blanks before an expansion as part of it.
                 start = part.end_byte - node.start_byte - len((part.text or b"").lstrip())
-                pieces += [re.sub(escape, r"\1", decode(source[done:start])), self.word(part)]
+                pieces += [re.sub(escape, r"\1", source[done:start].decode()), self.word(part)]
                 done = part.end_byte - node.start_byte
-        word = "".join([*pieces, re.sub(escape, r"\1", decode(source[done:]))])
+        word = "".join([*pieces, re.sub(escape, r"\1", source[done:].decode())])
         if len(word) > LONGEST_WORD:
             raise Unparsable
         return word
@@ -181,7 +175,11 @@ class Expander:
 
     def _output(self, node: Node) -> str:
         text = text_of(node).lstrip()
-        commands = self._substitute(re.sub(r"\\([\\$`])", r"\1", text[1:-1]) if text[0] == "`" else node)
+        between_backticks = self._lifted.get(text[2:-1])
+        if isinstance(between_backticks, str):
+            self.feeders += self._substitute(re.sub(r"\\([\\$`])", r"\1", between_backticks))
+            return UNKNOWN
+        commands = self._substitute(node)
         self.feeders += commands
         output = printed(commands) if text[0] == "$" else None
         return UNKNOWN if output is None else output.rstrip("\n")
@@ -189,8 +187,9 @@ class Expander:
 
 def _is_split(expansion: Node) -> bool:
     holder = expansion.parent
-    holder = holder.parent if holder and holder.type == "concatenation" else holder
-    unsplit = ("string", "variable_assignment", "herestring_redirect")
+    while holder and (holder.type == "concatenation" or holder.type.endswith("_expression")):
+        holder = holder.parent
+    unsplit = ("string", "variable_assignment", "file_redirect", "test_command")
     return expansion.type in _EXPANSIONS and holder is not None and holder.type not in unsplit
 
 

@@ -10,6 +10,7 @@ from pii.core.guard.shell.command import UNKNOWN, Command
 from pii.core.guard.shell.options import names, options
 from pii.core.guard.shell.powershell import as_bash
 from pii.core.guard.shell.syntax import Unparsable
+from pii.core.placeholders import PLACEHOLDER
 
 SHELLS = "bash sh zsh dash ksh ash fish"
 SSH_VALUED = "-B -b -c -D -E -e -F -I -i -J -L -l -m -O -o -P -p -Q -R -S -W -w"
@@ -61,7 +62,8 @@ class Nested:
 
 def without_prefixes(command: Command) -> Command:
     while (inner := _behind_prefix(command)) is not None:
-        command = inner
+        dropped = command.words[: max(len(command.words) - len(inner.words), 0)]
+        command = replace(inner, prefix=(*command.prefix, *dropped))
     return command
 
 
@@ -82,6 +84,8 @@ def _behind_prefix(command: Command) -> Command | None:
         *_split(parsed.values("-S --split-string") if program == "env" else []),
         *parsed.operands[skipped:],
     ]
+    if program == "env" and any(map(PLACEHOLDER.search, parsed.values("-S --split-string"))):
+        raise Unparsable
     env = {**command.env, **dict.fromkeys(parsed.values("-u --unset") if program == "env" else [], "")}
     while words and (_ASSIGNMENT.match(words[0]) or words[0] == "-"):
         name, _, value = words.pop(0).partition("=")
@@ -149,7 +153,8 @@ def nested(command: Command) -> Iterator[Nested]:
     elif command.program == "ssh":
         rest = options(command.arguments, SSH_VALUED, leading=True).operands[1:]
         words = options(rest, SSH_VALUED, leading=True).operands
-        yield Nested(replace(bare, elsewhere=True, output_files=()), " ".join(words) or command.stdin or "")
+        there = replace(bare, elsewhere=True, output_files=(), stdin=command.stdin if words else None)
+        yield Nested(there, " ".join(words) or command.stdin or "")
     elif words := contained(command):
         yield Nested(replace(command, words=words, elsewhere=True, output_files=()))
     elif command.program == "flock":

@@ -1,0 +1,85 @@
+import pytest
+
+from pii.core.policy import Policy
+
+SECRET = "plum-Tree-41"
+
+
+@pytest.fixture
+def repo(bench):
+    bench.git("init", "--initial-branch=main")
+    (bench.folder / ".gitignore").write_text(".env\n")
+    (bench.folder / "app.txt").write_text("one\n")
+    bench.git("add", ".")
+    bench.git("commit", "-m", "Start")
+    bench.secret = bench.hide(SECRET, "secret")
+    return bench
+
+
+def stops(decision):
+    return (
+        decision.action == "block"
+        and decision.rules[0] in ("git-secret", "git-push")
+        and SECRET not in decision.reason
+    )
+
+
+def test_a_secret_goes_into_ignored_files_only(repo):
+    (repo.folder / ".env").write_text(SECRET)
+    for decision in (
+        repo.write("app.txt", content=repo.secret),
+        repo.write("new/raw.txt", content=SECRET),
+        repo.patch(f"*** Update File: app.txt\n@@\n-one\n+{repo.secret}\n"),
+        repo.shell(f"echo {repo.secret} | tee -a app.txt"),
+        repo.shell(f"sed -i 's/one/{repo.secret}/' app.txt"),
+        repo.shell("cp .env settings.txt"),
+        repo.shell("cat .env >> app.txt"),
+    ):
+        assert stops(decision) and "ignores" in decision.reason
+    assert repo.write("sub/.env", content=repo.secret).action == "allow"
+    assert repo.write("../outside.txt", content=repo.secret).action == "allow"
+    assert repo.write("app.txt", Policy(allow_paths=("*.txt",)), content=repo.secret).action == "allow"
+
+
+def test_a_file_may_keep_or_lose_a_secret_that_it_holds(repo):
+    (repo.folder / "app.txt").write_text(SECRET)
+    assert repo.write("app.txt", content=f"{repo.secret}\nmore").action == "allow"
+    assert repo.shell(f"sed -i 's/{repo.secret}/gone/' app.txt other.txt").action == "allow"
+
+
+def test_an_agents_config_gets_no_secret_even_outside_git(bench, home):
+    assert stops(bench.write(home / ".mcp.json", content=bench.hide(SECRET, "secret")))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_a_commit_is_judged_by_what_it_would_carry(repo, encoding):
+    (repo.folder / "new ü.txt").write_text(f"key {SECRET}\n", encoding)
+    assert repo.shell("git commit -am x").action == "allow"
+    assert repo.shell("git add app.txt && git commit -m x").action == "allow"
+    assert stops(repo.shell("git add -A && git commit -m x"))
+    repo.git("add", ".")
+    assert stops(repo.shell("cd / && git -C ~/project commit -m x"))
+    (repo.folder / "new ü.txt").write_text("clean\n")
+    assert stops(repo.shell("git commit -m x"))
+    assert repo.shell("git add . && git commit -m x").action == "allow"
+
+
+def test_an_ignored_file_cannot_be_forced_in_nor_a_message_hold_a_secret(repo):
+    (repo.folder / ".env").write_text(SECRET)
+    assert stops(repo.shell("git add -f .env"))
+    assert stops(repo.shell(f"git commit -m 'Use {repo.secret}'"))
+
+
+def test_a_push_is_stopped_for_a_secret_in_any_unpushed_commit(repo):
+    assert repo.shell("git push").rules == ("git-push",)
+    for text in (SECRET, "gone"):
+        (repo.folder / "app.txt").write_text(text)
+        repo.git("commit", "-am", "Change")
+    assert stops(repo.shell("git push origin main"))
+    repo.git("update-ref", "refs/remotes/origin/main", "HEAD")
+    assert repo.shell("git push").action == "ask"
+
+
+def test_the_users_alias_for_a_push_is_a_push(repo):
+    repo.git("config", "alias.ship", "push origin")
+    assert repo.shell("git ship").rules == ("git-push",)
