@@ -14,7 +14,7 @@ from pii.core.spans import Span
 _NEXT_PART = re.compile(rf"(?:-|\.? (?:[A-Z]\.? )?(?:{PARTICLE} ){{0,2}})({NAME_WORD})(?![:=(]|\.\w)")
 _PREVIOUS_PART = re.compile(rf"(?<![\w'’-])({NAME_WORD})(?:-| (?:[A-Z]\.? )?(?:{PARTICLE} ){{0,2}})\Z")
 _BETWEEN_PARTS = {
-    "person": re.compile(rf" (?:\w\.? |{PARTICLE} ){{0,3}}|\. |-"),
+    "person": re.compile(rf" (?:[^\W\diwzayeoи]\.? |{PARTICLE} ){{0,3}}|\. |-"),
     "address": re.compile(r"\.?(?:(?:,? |,? ?\n ?,? ?)[\w.'’#/-]{1,25}+){0,3}(?:,? |,? ?\n ?,? ?)"),
 }
 _MOST_PARTS = 3

@@ -1,6 +1,8 @@
 """Runs every detector plugin, and turns their findings into the spans that the policy masks."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
+from math import inf
 
 import pluggy
 
@@ -34,22 +36,25 @@ class Detector:
         """For each text, sorted spans that do not overlap, in its own code points."""
         documents = {text: Document(text) for text in dict.fromkeys(texts)}
         arguments = {"documents": list(documents.values()), "policy": policy}
+        lowest = cache(lambda category: policy.threshold_for(category) if policy.masks(category) else inf)
         for plugin in self._plugins:
             answers = plugin.function(*(arguments[name] for name in plugin.argnames))
             if not isinstance(answers, Sequence) or len(answers) != len(documents):
                 raise _broken(plugin.plugin_name)
             for document, spans in zip(documents.values(), answers, strict=True):
-                document.settled += _masked(document, spans, policy, plugin.plugin_name)
+                document.settled += _masked(document, spans, lowest, plugin.plugin_name)
         found = {text: _in_original(document, policy) for text, document in documents.items()}
         return [list(found[text]) for text in texts]
 
 
-def _masked(document: Document, spans: Iterable[Span], policy: Policy, plugin: str) -> list[Span]:
+def _masked(
+    document: Document, spans: Iterable[Span], lowest: Callable[[str], float], plugin: str
+) -> list[Span]:
     kept = []
     for span in spans:
         if not 0 <= span.start <= span.end <= len(document.text):
             raise _broken(plugin)
-        if policy.masks(span.category) and span.score >= policy.threshold_for(span.category):
+        if span.score >= lowest(span.category):
             kept.append(span)
     return kept
 
@@ -59,11 +64,7 @@ def _in_original(document: Document, policy: Policy) -> list[Span]:
         return []
     spans = merged(exemptions.applied(document.text, document.settled, policy))
     spans = merged(exemptions.applied(document.text, completed(document, spans, policy), policy))
-    return merged(
-        Span(start, end, *span[2:])
-        for span in spans
-        for start, end in document.lines_in_original(span.start, span.end)
-    )
+    return merged(document.spans_in_original(spans))
 
 
 def _broken(plugin: str) -> PiiError:

@@ -37,7 +37,7 @@ def _without_numbers(text: str) -> Rewrite | None:
             runs[-1].append(number)
         else:
             runs.append([number])
-    edits = [(*number.span(), "") for run in runs if _is_gutter(run) for number in run]
+    edits = [(*number.span(), "") for run in runs if _is_gutter(run, len(runs) == 1) for number in run]
     return Rewrite(text, edits) if edits else None
 
 
@@ -47,10 +47,10 @@ def _continues(previous: re.Match[str], number: re.Match[str]) -> bool:
     return adjacent and (step == 1 or (step > 0 and number[0][-1] in ":-"))
 
 
-def _is_gutter(run: list[re.Match[str]]) -> bool:
+def _is_gutter(run: list[re.Match[str]], alone: bool) -> bool:
     first = run[0]
     text = first.string
-    if first[0].endswith("→") or (first[1] and first[0].endswith("\t")):
+    if first[0].endswith("→") or (first[1] and first[0].endswith("\t") and (alone or len(run) > 1)):
         return True
     # Under a header with the same separator, the numbers are a table's id column.
     above = text[text.rfind("\n", 0, max(first.start() - 1, 0)) + 1 : first.start()]

@@ -9,7 +9,6 @@ _WORD_BORDER = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _WORD = re.compile(r"[^\W\d_]+")
 _LONGEST_PHRASE = 4
 _LONGEST_LABEL = 80
-_SHORTEST_STEM = 4
 # Words that leave a label's meaning as it is: `phone_number`, `home_address`, `email (work)`.
 _NEUTRAL = frozenset(
     "number numbers no nr num numer numero nummer value raw full primary secondary home work office main current "
@@ -48,18 +47,28 @@ def is_known(label: str) -> bool:
     return bool(kind_of(label) or _ABOUT_A_SECRET.search(label))
 
 
-@lru_cache(maxsize=1 << 12)
 def is_label(value: str) -> bool:
     """All of it is a label, as in a translation file or a list of column names."""
-    phrase = " ".join(words_of(value[:_LONGEST_LABEL]))
+    if len(value) > _LONGEST_LABEL or value[:1].isdigit():
+        return False
+    phrase = (
+        value.lower()
+        if value.isascii() and value.isalpha() and value.istitle()
+        else " ".join(words_of(value))
+    )
     return bool(_named(phrase)) or phrase in _kinds("bare")
 
 
 def _named(phrase: str) -> str:
     kinds = _kinds("fields", "labels")
-    shortest = max(phrase.rfind(" ") + 1, _SHORTEST_STEM - 1)
-    stems = (phrase[:length] + "*" for length in range(len(phrase), shortest, -1))
-    return kinds.get(phrase) or next(filter(None, map(kinds.get, stems)), "")
+    stem = _stems().fullmatch(phrase)
+    return kinds.get(phrase) or (kinds[f"{stem[1]}*"] if stem else "")
+
+
+@cache
+def _stems() -> re.Pattern[str]:
+    stems = (phrase[:-1] for phrase in _kinds("fields", "labels") if phrase.endswith("*"))
+    return re.compile(rf"({'|'.join(sorted(stems, reverse=True))})\w*")
 
 
 @lru_cache(maxsize=1 << 14)

@@ -1,10 +1,11 @@
 """Text as a reader understands it, with the way back to the text as it stood."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from pii.core.detect import characters, escapes
 from pii.core.detect.gutters import gutter_rewrites
 from pii.core.detect.rewrite import Rewrite
+from pii.core.spans import Span
 
 _PASSES = (
     escapes.code_point_edits,
@@ -49,6 +50,14 @@ class Normalised:
                 first = start + len(piece) - len(piece.lstrip())
                 yield self.to_original(first, first + len(bare))
             start = stop + 1
+
+    def spans_in_original(self, spans: Iterable[Span]) -> Iterator[Span]:
+        for span in spans:
+            value = self.text[span.start : span.end]
+            if value and not self._rewrites and "\n" not in value and value == value.strip():
+                yield span
+            else:
+                yield from (Span(*line, *span[2:]) for line in self.lines_in_original(span.start, span.end))
 
     def escape_length(self, position: int) -> int:
         """How long the escape was that gave this character; 0 if it stood as itself."""

@@ -14,9 +14,19 @@ def merged(spans: Iterable[Span]) -> list[Span]:
             result.append(span)
             leader = span
             continue
+        if span[:3] == leader[:3] and span.score <= leader.score:
+            continue
         leader = max(leader, span, key=_rank)
         result[-1] = Span(result[-1].start, max(result[-1].end, span.end), *leader[2:])
     return result
+
+
+def coverage(size: int, spans: Iterable[Span]) -> bytearray:
+    """For each position of a text, whether a span covers it."""
+    covered = bytearray(size)
+    for start, end, *_ in spans:
+        covered[start:end] = b"\1" * (end - start)
+    return covered
 
 
 def _rank(span: Span) -> tuple[bool, int, float]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from pii.core.detect.document import Document
+from pii.core.detect.overlaps import coverage
 from pii.core.detect.personal import cued, labelled, links, names, numbers, records
 from pii.core.detect.personal.clues import Clues
 from pii.core.detect.rules import RuleSet
@@ -26,8 +27,9 @@ def _find(document: Document, policy: Policy) -> Iterator[Span]:
     by_shape = [*_RULES.find(document, policy), *numbers.national(clues)]
     by_shape = numbers.without_look_alikes(by_shape, document, clues)
     yield from links.without_allowed_hosts(document.text, by_shape, policy)
-    yield from labelled.find(document, by_shape)
+    by_label = list(labelled.find(document, by_shape))
+    yield from by_label
     yield from cued.find(clues)
     if policy.masks("person"):
-        yield from names.find(clues)
+        yield from names.find(clues, coverage(len(document.text), by_label))
         yield from records.find(document, by_shape)

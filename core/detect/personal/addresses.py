@@ -14,13 +14,15 @@ _UNIT = (
     r"|appt|bât|int|daire|kat|no|nr|d|кв|корп|д|стр)(?:\.? |[.:] ?)#?(?:\d[\dA-Za-z/-]{0,6}|[A-Z]\d{0,4})"
     r"|\([A-Z]{2}\)|#\d{1,5}[A-Z]?|\d{1,2}(?:st|nd|rd|th) (?i:floor)|\d{1,2}\.?[ºª°](?: ?[A-Z]\b)?)"
 )
-_LINK = r"(?:de|del|la|le|les|am|an|im|der|den|upon|on|sur|en|di|do|da|dos|nad|pod|u)"
-_PLACE = rf"(?:St\.? )?{CAPITALISED}(?: (?:{_LINK} ){{0,2}}{CAPITALISED}){{0,4}}"
+_LINK = r"(?:de|del|la|le|les|am|an|im|der|den|upon|on|sur|en|di|do|da|dos|nad|pod|u|an der)"
+_PLACE = rf"(?:St\.?[ -])?{CAPITALISED}(?: (?:{_LINK} ){{0,2}}{CAPITALISED}){{0,4}}"
 _PART = re.compile(
     rf"(?P<gap>[ ]*+(?:\n[ ]*+)?, |,?[ ]*+\n[ ]*+| - | (?:in|w|we|à|te|em|en) |/| ++)"
     rf"(?:(?P<unit>{_UNIT})|(?P<postcode>{POSTCODE.pattern})|(?P<number>{_HOUSE})|(?P<place>{_PLACE})){AFTER}(?![:=(@]|\.[a-z])"
 )
-_LEADING = re.compile(rf"{BEFORE}(?<![-+.:/$])(?:{_UNIT},? |{_HOUSE} |\d\d-\d{{3}} {_PLACE}, )\Z")
+_LEADING = re.compile(
+    rf"{BEFORE}(?<![-+.:/$])(?:{_UNIT},? |{_HOUSE} |(?:\d\d-\d{{3}} |(?<=zam\. )|(?<= w )){_PLACE}, )\Z"
+)
 _STREET = rf"(?:{LETTER}{{1,5}}\. ?)?{CAPITALISED}(?: (?:{LETTER}{{1,5}}\.? ){{0,2}}{CAPITALISED}){{0,3}}"
 _AFTER_CUE = re.compile(
     rf"[:?]?\s*+(?:(?:at|in|on|is|to|w|we|na|przy|der|au|à|la|en|em|op)\s)*"
@@ -64,7 +66,7 @@ def _end_of_address(text: str, span: Span) -> int:
         and text[position + 2 :][:1].isdigit()
     )
     previous = "postcode" if re.search(r"\d\d-?\d{3}\Z", text[span.start : span.end]) else "street"
-    doubts = 0
+    doubts = int(text.startswith(".\n", span.end))
     for _ in range(_MOST_PARTS):
         part = _PART.match(text, position)
         if not part or doubts > 2 or (part["place"] and labels.is_label(part["place"].split()[0])):
@@ -72,7 +74,7 @@ def _end_of_address(text: str, span: Span) -> int:
         kind = part.lastgroup or ""
         if _surely_belongs(part, previous if not doubts else ""):
             end, doubts = part.end(), 0
-        elif kind == "number":
+        elif kind == "number" and "," not in part["gap"]:
             break
         else:
             doubts += 1

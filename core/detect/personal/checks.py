@@ -49,18 +49,10 @@ def device_mac(value: str) -> bool:
     return len(set(digits)) > 2 and digits not in ("001122334455", "aabbccddeeff", "0123456789ab")
 
 
-def varied(value: str) -> bool:
-    return len(set(value)) > 3
-
-
 def card(value: str) -> bool:
-    return varied(value) and _luhn(re.sub(r"\D", "", value))
-
-
-def _luhn(digits: str) -> bool:
     from stdnum import luhn
 
-    return bool(luhn.is_valid(digits))
+    return bool(luhn.is_valid(re.sub(r"\D", "", value)))
 
 
 def iban(value: str) -> bool:

@@ -23,6 +23,7 @@ _NAME_IN_VALUE = re.compile(
 _DEGREES = re.compile(r"-?\d{1,3}[.,]\d{3,}(?:, ?-?\d{1,3}\.\d{3,})?")
 _BIRTH_NUMBER = re.compile(r"(?:19|20)\d\d(?:-\d\d)?|\d{5,6}|-?\d{8,13}")
 _DATE_CALL = re.compile(r"""(?:new )?[\w.]{4,30}+\(["']?(\d{4}[-, ]+\d\d?[-, ]+\d\d?)""")
+_FULL_STOP = re.compile(r"(?<=\w{5})\.(?: |$)|。")
 _FREE_TEXT = ("organization", "occupation", "demographic", "sensitive", "title")
 
 
@@ -33,9 +34,12 @@ def find(document: Document, by_shape: list[Span]) -> Iterator[Span]:
     for field, kind in kinded:
         if kind in SHAPES:
             ranges = _shaped(text, field, kind)
+        elif kind in ("email", "impersonal"):
+            continue
         elif kind == "name" or kind in _DOUBTFUL_NAMES:
             ranges = _name(text, field, kind, record)
         else:
+            field = field if field.quoted or field.cell else _to_end_of_sentence(text, field)
             ranges = [(field.start, field.end)] if _is_value(text, field, kind, record) else []
         for start, end in ranges:
             yield Span(start, end, labels.category_of(kind), f"{kind}-field")
@@ -81,6 +85,8 @@ def _shaped(text: str, field: Field, kind: str) -> list[tuple[int, int]]:
         return [(field.start, field.end)]
     if kind == "birthdate" and (call := _DATE_CALL.match(text, field.start)):
         return [call.span(1)]
+    if pattern.fullmatch(value) and fits(value):
+        return [(field.start, field.start + len(value))]
     if _CODE.search(value) and not value.startswith("("):
         return []
     is_exact = field.quoted or field.cell
@@ -99,6 +105,9 @@ def _shaped(text: str, field: Field, kind: str) -> list[tuple[int, int]]:
 
 
 def _name(text: str, field: Field, kind: str, record: _Record) -> list[tuple[int, int]]:
+    if kind == "name" and field.cell and (word := text[field.start : field.end]).isalpha() and word.istitle():
+        is_stand_in = shapes.is_technical(word) or (labels.is_label(word) and not name_words.is_known(word))
+        return [] if is_stand_in else [(field.start, field.end)]
     found = _NAME_IN_VALUE.match(text, field.start, min(field.end, field.start + 200))
     if not found:
         return []
@@ -136,6 +145,11 @@ def _is_no_type(value: str) -> bool:
     return (
         " " in value or name_words.can_be_part(value) or (value.istitle() and not shapes.is_technical(value))
     )
+
+
+def _to_end_of_sentence(text: str, field: Field) -> Field:
+    stop = _FULL_STOP.search(text, field.start, min(field.end, field.start + 200))
+    return field._replace(end=stop.start()) if stop else field
 
 
 def _is_value(text: str, field: Field, kind: str, record: _Record) -> bool:

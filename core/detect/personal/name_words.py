@@ -1,13 +1,14 @@
 """How much a word, or a few words, look like a person's name."""
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from pii.core.detect import labels
 from pii.core.detect.personal.shapes import CAPITALISED, UPPER, is_technical
 from pii.core.detect.vocabulary import FIRST_CJK, folded, is_ordinary, word_list
 
-PARTICLE = r"(?:van|von|der|den|de|del|della|di|da|das|dos|do|du|la|le|el|al|bin|ibn|ten|ter|zu|af)"
+_PARTICLES = "van von der den de del della di da das dos do du la le el al bin ibn ten ter zu af".split()
+PARTICLE = f"(?:{'|'.join(_PARTICLES)})"
 NAME_WORD = rf"(?:[{UPPER}]\.(?= ?[{UPPER}])|(?:d['’]|al-|el-)?{CAPITALISED}(?![A-Za-z0-9_]))"
 NAME = re.compile(rf"{NAME_WORD}(?:(?: |(?<=\.))(?:{PARTICLE} ){{0,2}}{NAME_WORD}){{0,5}}")
 WORD = re.compile(r"[^\W\d_]++(?:['’-][^\W\d_]++)*+")
@@ -44,6 +45,10 @@ _CASES = (
         ("i", "ia"),
     ),
 )
+
+
+def is_particle(word: str) -> bool:
+    return word.lower() in _PARTICLES
 
 
 def plain_forms(word: str) -> list[str]:
@@ -87,8 +92,15 @@ def is_unusual(word: str) -> bool:
     """No word that we know, so it may well be a name."""
     if len(word) < 2 or marks_a_thing(word) or is_technical(word) or labels.is_label(word):
         return False
+    if word.lower() in _honorifics():
+        return False
     is_camel = re.search(r"[a-z]{3}[A-Z]|[A-Z]{2}[a-z]", word) is not None
     return not is_camel and not all(map(_is_english, word.lower().split("-")))
+
+
+@cache
+def _honorifics() -> list[str]:
+    return [phrase for phrase, kind in labels.listed("cues") if kind == "honorific"]
 
 
 def _is_english(word: str) -> bool:
@@ -126,7 +138,7 @@ def likelihood(value: str) -> int:
         return 0
     if value >= FIRST_CJK:
         return 1 if 2 <= len(value) <= 9 else 0
-    words = [word for word in words if len(word) > 1 and not re.fullmatch(PARTICLE, word)]
+    words = [word for word in words if len(word) > 1 and not is_particle(word)]
     parts = [word for word in words if can_be_part(word)]
     if not parts or (len(parts) < len(words) - 1):
         return 0

@@ -32,9 +32,11 @@ _LIKELY = 0.8
 _POSSIBLE = 0.6
 
 
-def find(clues: Clues) -> Iterator[Span]:
+def find(clues: Clues, settled: bytearray) -> Iterator[Span]:
     text = clues.text
     for run in (_SEVERAL_WORDS if clues.is_all_english else _RUN).finditer(text):
+        if settled[run.start()] and settled[run.end() - 1]:
+            continue
         countries = set() if clues.is_all_english else clues.countries_near(run.start())
         found = _name_in(run[0], bool(countries), not countries.isdisjoint(_INFLECTING))
         if countries and _is_proper_noun(text, run, countries):
@@ -50,7 +52,7 @@ def find(clues: Clues) -> Iterator[Span]:
 
 def _is_proper_noun(text: str, run: re.Match[str], countries: set[str]) -> bool:
     """Except in German, two capitalised words in mid-sentence most often name a person."""
-    parts = [word for word in WORD.findall(run[0]) if not re.fullmatch(PARTICLE, word)]
+    parts = [word for word in WORD.findall(run[0]) if not words.is_particle(word)]
     before = text[max(run.start() - 12, 0) : run.start()]
     if len(parts) > 4 or not _MID_SENTENCE.search(before) or _AFTER_A_COMPANY.match(text, run.end()):
         return False
@@ -65,7 +67,7 @@ def _is_proper_noun(text: str, run: re.Match[str], countries: set[str]) -> bool:
 
 @lru_cache(maxsize=1 << 12)
 def _name_in(run: str, foreign: bool, inflected: bool) -> tuple[int, int] | None:
-    found = [word for word in WORD.finditer(run) if not re.fullmatch(PARTICLE, word[0])]
+    found = [word for word in WORD.finditer(run) if not words.is_particle(word[0])]
     parts = [word[0] for word in found]
     for index in range(len(parts)):
         if _opens_name(parts[index:], foreign, inflected):
@@ -114,7 +116,7 @@ def _after_cue(clues: Clues, cue: Cue, start: int) -> Iterator[Span]:
     if not run:
         yield from _lower_case_after(text, cue, start)
         return
-    found = [word for word in WORD.finditer(text, *run.span()) if not re.fullmatch(PARTICLE, word[0])]
+    found = [word for word in WORD.finditer(text, *run.span()) if not words.is_particle(word[0])]
     parts = [word[0] for word in found]
     first = next((part for part in parts if len(part) > 1), "")
     if not first or is_technical(first) or words.marks_a_thing(first) or words.is_thing(parts):
@@ -136,7 +138,8 @@ def _after_cue(clues: Clues, cue: Cue, start: int) -> Iterator[Span]:
             not is_abbreviation and (words.can_be_part(first) or words.is_known(first, foreign))
         )
     if is_name and not (first.isupper() and len(first) < 4):
-        end = found[_length_of_name(parts, foreign) - 1].end()
+        is_all_name = cue.kind == "introduction" and len(parts[-1]) > 1 and not is_technical(parts[-1])
+        end = run.end() if is_all_name else found[_length_of_name(parts, foreign) - 1].end()
         yield Span(start, end, "person", f"name-after-{cue.kind}", _LIKELY)
 
 

@@ -26,7 +26,7 @@ PHONE = re.compile(
     rf"{BEFORE}\(?\+?\(?\d{{1,15}}+(?:(?:\) ?|[ ./-]| ?\(| [-/] )\d{{1,10}}+){{0,7}}(?: ?(?:x|ext\.?) ?\d{{1,6}})?{AFTER}"
 )
 IDENTIFIER = re.compile(
-    rf"{BEFORE}(?:[A-Z]{{1,5}}(?: (?:nr|numer|No|№)\.? |[ -])?|[a-z]{{2,3}}(?=\d))?[A-Z]{{0,8}}\d[A-Za-z0-9]*+"
+    rf"{BEFORE}(?:(?!ID )[A-Z]{{1,5}}(?: (?:nr|numer|No|№)\.? |[ -])?|[a-z]{{2,3}}(?=\d))?[A-Z]{{0,8}}\d[A-Za-z0-9]*+"
     rf"(?:[./-][A-Z0-9]++| (?=[A-Z]{{0,4}}\d)[A-Z0-9]++(?![./:]\d\d\b(?!-))| [A-Z]{{4}}(?= \d)| [A-D]\b(?! [a-z])){{0,9}}{AFTER}"
 )
 PLATE = re.compile(
@@ -36,15 +36,16 @@ POSTCODE = re.compile(
     rf"{BEFORE}(?:\d{{5}}-\d{{3,4}}|\d{{2,4}}-\d{{3,4}}|\d{{3}} \d\d|\d{{4}} ?[A-Z]{{2}}(?=\s[A-Z]|,|$)|(?:[A-Z]{{1,2}}-)?\d{{4,7}}"
     rf"|[A-Z]{{1,2}}\d[A-Z\d]? ?\d[A-Z]{{2}}|[A-Z]\d[A-Z] ?\d[A-Z]\d){AFTER}"
 )
+_NO_DIGIT = re.compile(r"\D+")
 _DECIMAL = re.compile(r"\d+\.\d+|\d{1,3}(?:\.\d{1,3}){3}|0[xb][\da-fA-F]+")
 
 
 def digit_count(value: str) -> int:
-    return sum(map(str.isdigit, value))
+    return len(_NO_DIGIT.sub("", value))
 
 
 def is_phone(value: str) -> bool:
-    is_date = not value.isdigit() and DATE.match(value) and digit_count(value) <= 8
+    is_date = not value.isdigit() and DATE.fullmatch(value)
     is_decimal = _DECIMAL.fullmatch(value) and not re.fullmatch(r"\d{3}\.\d{4}|(?:\d{3}\.){3}\d+", value)
     return 6 <= digit_count(value) <= 20 and not is_date and not is_decimal and not _is_filler(value)
 
@@ -60,7 +61,7 @@ def is_plate(value: str) -> bool:
 
 
 def _is_filler(value: str) -> bool:
-    return len(set(filter(str.isdigit, value))) < 2
+    return len(set(_NO_DIGIT.sub("", value))) < 2
 
 
 def is_technical(word: str) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import zip_longest
 
 from pii.core.detect import labels
 from pii.core.detect.normalise import Normalised
@@ -14,7 +15,8 @@ _CONSTRAINT = re.compile(r"(?i)(?:primary|foreign|unique|constraint|key|index|ch
 _NAMES = re.compile(r"""[\[(]((?:\s*+(?:"[^"\n]{1,60}+"|'[^'\n]{1,60}+')\s*+,?){2,}+)[\])]""")
 _ROW_START = re.compile(r"""[\s,]*+(?:["']\w++["']:\s*+)?(?:\[\s*+(?=[\[(]))?[\[(]""")
 _VALUE = re.compile(
-    r"""\s*+(?:[NEbu]?'(.*?)'(?:::[\w ]++)?|"(.*?)"|((?:[^,()\[\]'"\s]++|\([^()]*+\))++))\s*+(?:(,)(?!\s*+[)\]])|,?\s*+[)\]]|\Z)"""
+    r"""\s*+(?:[NEbu]?'(.*?)(?:'(?:::[\w ]++)?|$)|"(.*?)(?:"|$)|((?:[^,()\[\]'"\s]++|\([^()]*+\))++))"""
+    r"\s*+(?:(,)(?!\s*+[)\]])|,?\s*+[)\]]|\Z)"
 )
 
 
@@ -27,7 +29,7 @@ def read(source: Normalised) -> Iterator[Field]:
         position = header.end()
         names = [name.strip().strip("\"'") for name in header[1].split(",")]
         if any(map(labels.is_label, names)):
-            fields = list(_rows(text, position, names))
+            fields = list(_rows(text, position, len(text), names))
             position = fields[-1].end if fields else position
             yield from fields
 
@@ -35,8 +37,9 @@ def read(source: Normalised) -> Iterator[Field]:
 def _inserted(text: str) -> Iterator[Field]:
     inserts = list(_INSERT.finditer(text))
     created = {create[1]: _columns(create[2]) for create in _CREATE.finditer(text)} if inserts else {}
-    for insert in inserts:
-        yield from _rows(text, insert.end(), _columns(insert[2]) if insert[2] else created.get(insert[1], []))
+    for insert, following in zip_longest(inserts, inserts[1:]):
+        names = _columns(insert[2]) if insert[2] else created.get(insert[1], [])
+        yield from _rows(text, insert.end(), following.start() if following else len(text), names)
 
 
 def _columns(definitions: str) -> list[str]:
@@ -44,11 +47,11 @@ def _columns(definitions: str) -> list[str]:
     return [words[0].strip("\"'`[]") for words in parts if words and not _CONSTRAINT.match(words[0])]
 
 
-def _rows(text: str, position: int, names: list[str]) -> Iterator[Field]:
-    while names and (row := _ROW_START.match(text, position)):
+def _rows(text: str, position: int, end: int, names: list[str]) -> Iterator[Field]:
+    while names and (row := _ROW_START.match(text, position, end)):
         position = row.end()
         for name in names:
-            value = _VALUE.match(text, position)
+            value = _VALUE.match(text, position, end)
             if not value:
                 return
             group = 1 if value[1] is not None else 2 if value[2] is not None else 3
