@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from pii.adapters.claude_code import direct_mod, tool_calls
+from pii.adapters.claude_code.direct_output import is_all_the_model_gets
 from pii.adapters.claude_code.direct_results import mask_result
 from pii.adapters.claude_code.tool_calls import Output
 from pii.core.errors import PiiError
@@ -54,11 +55,10 @@ def _is_clean(session: Session, attachment: Mapping[str, Any]) -> bool:
 
 
 def _after_tool(hook: Hook, session: Session, call_id: str) -> Output:
-    output = hook.payload.get("tool_response")
-    masked, picture_texts = mask_result(
-        session, hook.payload["tool_name"], output, direct_mod.echoes(session, call_id)
-    )
-    direct_mod.note_checked(session, call_id)
+    tool, output = hook.payload["tool_name"], hook.payload.get("tool_response")
+    masked, picture_texts = mask_result(session, tool, output, direct_mod.echoes(session, call_id))
+    if is_all_the_model_gets(tool, output):
+        direct_mod.note_checked(session, call_id)
     fields = {"updatedToolOutput": masked} if masked != output else {}
     if picture_texts:
         fields["additionalContext"] = "\n".join(picture_texts)

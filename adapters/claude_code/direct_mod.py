@@ -21,7 +21,9 @@ _IN_AUTO_MODE = (
     "[auto-mode] pii cannot put real values into a call in auto mode, so this one did not run. Do without "
     "the placeholder, or tell the user to switch to the default mode or to accept edits (shift+tab)."
 )
-_PAINTED_COPY = "[If this picture's file is named here, reading it gives the picture with its values covered.]"
+_PAINTED_COPY = (
+    "[If this picture's file is named here, reading it gives the picture with its values covered.]"
+)
 
 
 def has_masked(session: Session, prompt: str) -> bool:

@@ -8,15 +8,23 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 # In the host's schemas these keys hold one of a few fixed words.
-_FIXED_KEYS = frozenset(
-    "type status method level action outcome op scope role trigger state kind delivery verdict taskType "
-    "severity operation mode notText exitMeaning hiddenRunFailure handback cell_type old_cell_type".split()
+_FIXED_KEYS = (
+    *("type", "status", "method", "level", "action", "outcome", "op", "scope", "role", "trigger", "state"),
+    *("kind", "delivery", "verdict", "taskType", "severity", "operation", "mode", "notText", "exitMeaning"),
+    *("hiddenRunFailure", "handback", "cell_type", "old_cell_type"),
 )
 _FIXED_WORD = re.compile(r"[a-z][A-Za-z0-9_-]{1,23}")
 
 
-def is_mcp(tool: str) -> bool:
+def _is_mcp(tool: str) -> bool:
     return tool.startswith("mcp__")
+
+
+def is_all_the_model_gets(tool: str, output: Any) -> bool:
+    """Whether the host is known to take a replacement, and to add nothing to it but its own words."""
+    if tool == "Bash":
+        return "persistedOutputPath" not in output
+    return tool in ("Read", "Grep") or _is_mcp(tool)
 
 
 def map_texts(value: Any, change: Callable[[str, str], str], key: str = "") -> Any:
@@ -32,7 +40,7 @@ def map_texts(value: Any, change: Callable[[str, str], str], key: str = "") -> A
 
 def replaced_by(text: str, tool: str, output: Any) -> Any:
     """An output that the host takes for the tool's own, and that says nothing but `text`."""
-    if is_mcp(tool):
+    if _is_mcp(tool):
         return [{"type": "text", "text": text}]
     if tool == "Read":
         lines = text.count("\n") + 1

@@ -19,7 +19,7 @@ from pii.core.session.state import state_of
 _DOWNLOAD_WAIT_SECONDS = 60
 _ENCODED = re.compile(r"(data:[^,]{0,200};base64,)?([A-Za-z0-9+/]{64})")
 _MEDIA_TYPE = re.compile(r"image/\w+")
-# Under these keys stand a tool's whole texts, about which the key says nothing.
+# A key is evidence about a short text only.
 _LONGEST_LABELLED = 300
 
 

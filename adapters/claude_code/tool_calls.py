@@ -20,7 +20,7 @@ _KEPT_DECISIONS = 200
 _NOT_RESTORED = (
     "pii did not see this call come from the model, so its placeholders are unrestored. Try again."
 )
-_MOD_IS_OFF = "pii's mod is not running, so placeholders cannot be restored. Tell the user to run `pii doctor`."
+_MOD_IS_OFF = "pii's mod is not running, so no placeholder is restored. Tell the user to run `pii doctor`."
 
 
 def settle(session: Session, call_id: str, name: str, arguments: Mapping[str, Any]) -> Settled:

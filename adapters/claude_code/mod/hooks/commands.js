@@ -6,6 +6,7 @@ import { refresh } from "./state.js";
 
 // The terminal, Remote Control and the command line. Not schedules, other agents or other plugins.
 const USER_ORIGINS = ["composer", "bridge", "sdk"];
+const ECHO = "<command-name>/pii</command-name>";
 
 export function isTyped(e) {
   return USER_ORIGINS.includes(e.origin.kind);
@@ -22,6 +23,13 @@ export async function onCommand($, e) {
   return {};
 }
 
+/** Away from the terminal, the host keeps the line that was typed, and sends it with the next prompt. */
+export function forgetArguments(_, e, next) {
+  const isOurs = (block) => block.text?.startsWith(ECHO);
+  const content = e.message.content.map((block) => (isOurs(block) ? { ...block, text: ECHO } : block));
+  return next({ ...e, message: { ...e.message, content } });
+}
+
 async function answerTo($, line) {
   return ask($, "command", { line }).catch((error) => {
     const text = reasonOf(error);
@@ -33,7 +41,11 @@ async function runInPane($, line) {
   const { text, choices, completes } = await answerTo($, line);
   await refresh($);
   if (completes) {
-    return showPane($, { text, field: "Type here", onAnswer: (rest) => runInPane($, `${completes} ${rest}`) });
+    return showPane($, {
+      text,
+      field: "Type here",
+      onAnswer: (rest) => runInPane($, `${completes} ${rest}`),
+    });
   }
   const onAnswer = (command) => (command ? runInPane($, command) : closePane($));
   return showPane($, choices.length > 0 ? { text, choices, onAnswer } : { text });

@@ -52,7 +52,8 @@ export async function onRow($, e, next) {
 export function withholdRow(_, e, next) {
   if (e.message.role !== "user") return next(e);
   const text = withheld();
-  const emptied = (block) => (block.type === "tool_result" ? { ...block, content: text } : { type: "text", text });
+  const emptied = (block) =>
+    block.type === "tool_result" ? { ...block, content: text } : { type: "text", text };
   return next({ ...e, message: { ...e.message, content: e.message.content.map(emptied) } });
 }
 
@@ -66,7 +67,10 @@ export async function onMention($, e, next) {
   const { value: plugins } = await $.state.get({ plugin: "engine", key: "plugins" });
   if (plugins && !plugins.some(({ name }) => name === ORGANISATION_GUARD)) return next(e);
   const path = await maskText($, e.path);
-  return { type: null, context: [`The user mentioned the file ${path}. It is not attached: read it yourself.`] };
+  return {
+    type: null,
+    context: [`The user mentioned the file ${path}. It is not attached: read it yourself.`],
+  };
 }
 
 export async function onSystemPrompt($, e, next) {
@@ -82,6 +86,12 @@ export async function onToolDescription($, e, next) {
   const described = await next(e);
   if (e.provider.plugin === "engine") return described;
   return { ...described, description: await maskText($, described.description) };
+}
+
+/** The request for a title quotes the description of a skill that the user ran. */
+export async function onCommandDescription($, e, next) {
+  if (e.provider.plugin === "engine") return next(e);
+  return next({ ...e, description: await maskText($, e.description) });
 }
 
 export async function onCommandArguments($, e, next) {

@@ -2,7 +2,7 @@
 
 import { isAtTerminal, isTyped } from "./commands.js";
 import { closePane, showPane } from "./pane.js";
-import { ask, installation, NotInstalled, raise, Refusal, reasonOf } from "./service.js";
+import { ask, installation, NotInstalled, Refusal, raise, reasonOf } from "./service.js";
 import { refresh } from "./state.js";
 
 const REFILL_MS = 100;

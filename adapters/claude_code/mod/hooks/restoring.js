@@ -2,8 +2,9 @@
 
 import { ask, raise, reasonOf } from "./service.js";
 
-const DRAWN = ["text", "input", "output"];
-const IN_AUTO_MODE = "In auto mode, pii cannot put real values into a call. Shift+tab switches to a mode where it can, such as accept edits.";
+const DRAWN = ["text", "input", "output", "questions"];
+const IN_AUTO_MODE =
+  "In auto mode, pii cannot put real values into a call. Shift+tab switches to a mode where it can, such as accept edits.";
 
 const rewritten = new Set();
 
@@ -43,13 +44,31 @@ async function judge($, call) {
 }
 
 /** The classifier also works outside auto mode, as in a plan begun there. It must not see a restored call. */
-export function onClassifier(_, e, next) {
-  return rewritten.has(e.tool_use_id) ? { decision: "deny", reason: IN_AUTO_MODE } : next(e);
+export function onClassifier($, e, next) {
+  if (!rewritten.has(e.tool_use_id)) return next(e);
+  $.ui.log(IN_AUTO_MODE);
+  return { decision: "deny", reason: IN_AUTO_MODE };
 }
 
 export async function drawValues($, e, next) {
-  const props = Object.fromEntries(DRAWN.filter((name) => name in e.props).map((name) => [name, e.props[name]]));
+  const props = Object.fromEntries(
+    DRAWN.filter((name) => name in e.props).map((name) => [name, e.props[name]]),
+  );
   if (!JSON.stringify(props).includes("PII")) return next(e);
   const shown = await raise($, "mod.show", { props });
+  if (props.questions) shown.props.questions = shown.props.questions.map(withLabelsOf(props.questions));
   return next({ ...e, props: { ...e.props, ...shown.props } });
+}
+
+/** The host lets no mod redraw an option's label, so its value goes into the description. */
+function withLabelsOf(asked) {
+  return (question, index) => {
+    const options = question.options.map((option, place) => {
+      const { label } = asked[index].options[place];
+      return label === option.label
+        ? option
+        : { ...option, label, description: `${option.label}: ${option.description}` };
+    });
+    return { ...question, options };
+  };
 }

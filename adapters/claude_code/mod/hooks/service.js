@@ -63,7 +63,8 @@ async function post($, path, body, mayStart) {
     await $.process.run(start, { timeoutMs: 60_000 }).catch(() => undefined);
     response = await send();
   }
-  if (!response) throw new Refusal("The service is not running. If a prompt does not start it, run `pii doctor`.");
+  if (!response)
+    throw new Refusal("The service is not running. If a prompt does not start it, run `pii doctor`.");
   return parsed(response.ok, response.text);
 }
 

@@ -22,9 +22,9 @@ export async function refresh($, { start = false } = {}) {
   return fresh;
 }
 
-export async function watchState($) {
-  const first = await refresh($, { start: true });
-  if (!first.final) $.clock.every(REFRESH_MS, () => refresh($));
+export async function watchState($, start = true) {
+  const { final } = await refresh($, { start });
+  if (!final) $.clock.after(REFRESH_MS, () => watchState($, false));
 }
 
 export function drawState(_, e, next) {
