@@ -13,7 +13,8 @@ from pii.core.session.session import Session
 
 INTRODUCTION = (
     f"{NOTE} A tool result that holds placeholders arrives as an error that starts with `[pii]`. "
-    "The call did run, so do not repeat it; in a script, catch the error to go on."
+    "The call did run, so do not repeat it; in a script, catch the error to go on. "
+    "Placeholders do not work in `write_stdin` or `workdir`."
 )
 _REPLACED = "[pii] The call ran. This is its result, with placeholders:"
 _NO_PICTURE = "[The picture cannot be shown, since it holds protected values.]"

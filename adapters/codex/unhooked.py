@@ -23,6 +23,7 @@ _LITERAL = r"""(?:"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|`(?:[^`\\$]|\\.|\$(?
 # The hook of a command can rewrite the command alone.
 _BESIDE_THE_COMMAND = ("workdir", "justification")
 _SCRIPT_FIELD = re.compile(rf"""\b(?:{"|".join(_BESIDE_THE_COMMAND)})["']?\s*:\s*{_LITERAL}""")
+_STDIN_USE = re.compile(r"tools\W{1,2}write_stdin|write_stdin\(")
 _PLAIN_STDIN_CALL = re.compile(
     rf"""write_stdin\(\s*\{{(?:\s*(?:["']?chars["']?\s*:\s*(?P<chars>{_LITERAL})"""
     r"""|(?!["']?chars\b)["']?\w+["']?(?:\s*:\s*[\w.]+)?)\s*(?:,|(?=\})))*+\s*\}"""
@@ -86,7 +87,7 @@ def _stdin_refusal(session: Session, name: str, arguments: Mapping[str, Any]) ->
         script = str(arguments.get("input"))
         plain = list(_PLAIN_STDIN_CALL.finditer(script))
         typed = [unescape(found["chars"][1:-1]) for found in plain if found["chars"]]
-        if script.count("write_stdin") > len(plain) and "tools.write_stdin" in script:
+        if len(_STDIN_USE.findall(script)) > len(plain):
             typed += PLACEHOLDER.findall(script)
     else:
         return ""

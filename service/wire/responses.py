@@ -15,7 +15,7 @@ from pii.service.wire.walk import Walk, data_url
 from pii.service.wire.wire import Json, Wire
 
 _PART = ("type", "detail", "file_id", "encrypted_content")
-_ITEM = ("type", "id", "role", "status", "phase", "call_id", "name", "namespace", "encrypted_content")
+_ITEM = ("type", "id", "role", "status", "phase", "call_id", "namespace", "encrypted_content")
 _RESULTS = ("function_call_output", "custom_tool_call_output")
 _PREAMBLE_ROLES = ("system", "developer")
 
@@ -55,12 +55,12 @@ def _item_fields(*protocol: str, **shapes: Shape) -> Shape:
 
 def _function_call(walk: Walk, item: Json) -> Json:
     name, text = replayed_text(walk, item.get("call_id"), item.get("name"), item.get("arguments"))
-    return {**_item_fields("arguments")(walk, item), "name": name, "arguments": text}
+    return {**_item_fields("name", "arguments")(walk, item), "name": name, "arguments": text}
 
 
 def _custom_call(walk: Walk, item: Json) -> Json:
     name, arguments = walk.call(item.get("call_id"), item.get("name"), {"input": item.get("input")})
-    return {**_item_fields("input")(walk, item), "name": name, **arguments}
+    return {**_item_fields("name", "input")(walk, item), "name": name, **arguments}
 
 
 def _result(walk: Walk, item: Json, echoes: tuple[str, ...]) -> Json:
@@ -69,7 +69,7 @@ def _result(walk: Walk, item: Json, echoes: tuple[str, ...]) -> Json:
 
     shape = each(by("type", {"input_text": fields(*_PART, text=text)}, _part), otherwise=text)
     output = walk.refusal(item.get("call_id")) or shape(walk, item.get("output"))
-    return {**_item_fields("output")(walk, item), "output": output}
+    return {**_item_fields("name", "output")(walk, item), "output": output}
 
 
 def _tool(walk: Walk, tool: Any) -> Any:
