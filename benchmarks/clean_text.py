@@ -14,7 +14,8 @@ _SIZE = 400_000
 _LARGEST_FILE = 30_000
 # Files that credit their authors hold real names and addresses.
 _CREDITS = re.compile(
-    r"(?i)author|copyright|\(c\)|contribut|thanks|written by|credit|\w@\w+\.\w|(?-i:\b(?:by|from|to) [A-Z][a-z]+ [A-Z])"
+    r"(?i)author|copyright|\(c\)|contribut|thanks|written by|credit|\w@\w+\.\w"
+    r"|(?-i:\b(?:by|from|to|also) [A-Z][a-z]+ [A-Z])"
 )
 
 
@@ -57,10 +58,10 @@ def _lockfiles(draw: random.Random) -> list[str]:
 
 def _logs(draw: random.Random) -> list[str]:
     shapes = (
-        '10.0.{small}.{small} - - [14/Nov/2026:{time} +0000] "GET /api/orders/{medium}?page=2 HTTP/1.1" 200 {medium}',
-        "2026-11-14 {time},{small} INFO [worker-{small}] Consumer committed offset {long} for partition {small}",
-        '{{"ts": {epoch}, "level": "warn", "trace": "{uuid}", "msg": "Slow Query", "rows": {long}, "ms": {real}}}',
-        "Nov 14 {time} node-{small} kernel: [{real}] Out of memory: Killed process {medium} total-vm:{long}kB",
+        '10.0.{small}.{small} - - [14/Nov/2026:{time} +0000] "GET /orders/{medium} HTTP/1.1" 200 {medium}',
+        "2026-11-14 {time},{small} INFO [worker-{small}] Committed offset {long} for partition {small}",
+        '{{"ts": {epoch}, "trace": "{uuid}", "msg": "Slow Query", "rows": {long}, "ms": {real}}}',
+        "Nov 14 {time} node-{small} kernel: [{real}] Killed process {medium} total-vm:{long}kB",
         "time=2026-11-14T{time}Z level=info caller=sync.go:{small} job={long} user_id={medium} took={real}s",
         "Epoch {small}/300 loss {real} grad {real} tokens {long} step {medium}",
     )

@@ -17,8 +17,9 @@ _PLAIN = {
     **{chr(wide): chr(wide - 0xFEE0) for wide in range(0xFF01, 0xFF5F)},
     **{chr(zero + digit): str(digit) for zero in (0x660, 0x6F0, 0x966) for digit in range(10)},
     **dict.fromkeys("\u00a0\u2002\u2003\u2007\u2008\u2009\u200a\u202f\u205f\u3000", " "),
+    "\0": "\v",  # White space that neither ends a row nor parts its cells.
     **dict.fromkeys("\u2010\u2011\u2012\u2212", "-"),
-    **dict.fromkeys("\r\0\u2028\u2029\x85", "\n"),
+    **dict.fromkeys("\r\u2028\u2029\x85", "\n"),
 }
 _UNUSUAL = re.compile(f"[{''.join(_PLAIN)}\ud800-\udfff]")
 
@@ -54,6 +55,8 @@ def plain_characters(text: str) -> str:
     """Swaps one character for one, so offsets stay as they are."""
     if text.isascii() and "\r" not in text and "\0" not in text:
         return text
+    if "\n" not in text.rstrip("\n"):
+        text = text.replace("\0", "\n")  # The output of `env -0` or `find -print0`.
     return _UNUSUAL.sub(lambda found: _PLAIN.get(found[0], "\ufffd"), text)
 
 

@@ -26,7 +26,7 @@ def _always_masked(document: Document, policy: Policy) -> Iterator[Span]:
             yield Span(start, end, "custom", "always-mask")
     for pattern in _patterns("always_mask_patterns", policy.always_mask_patterns):
         for match in pattern.finditer(document.text):
-            yield Span(*match.span(), "custom", "always-mask-pattern")
+            yield Span(match.start(), match.end(), "custom", "always-mask-pattern")
 
 
 def applied(text: str, spans: list[Span], policy: Policy) -> list[Span]:

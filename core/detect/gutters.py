@@ -37,7 +37,8 @@ def _without_numbers(text: str) -> Rewrite | None:
             runs[-1].append(number)
         else:
             runs.append([number])
-    edits = [(*number.span(), "") for run in runs if _is_gutter(run, len(runs) == 1) for number in run]
+    numbered = len(runs) == 1 or any(len(run) > 1 for run in runs)
+    edits = [(*number.span(), "") for run in runs if _is_gutter(run, numbered) for number in run]
     return Rewrite(text, edits) if edits else None
 
 
@@ -47,17 +48,17 @@ def _continues(previous: re.Match[str], number: re.Match[str]) -> bool:
     return adjacent and (step == 1 or (step > 0 and number[0][-1] in ":-"))
 
 
-def _is_gutter(run: list[re.Match[str]], alone: bool) -> bool:
+def _is_gutter(run: list[re.Match[str]], numbered: bool) -> bool:
     first = run[0]
     text = first.string
-    if first[0].endswith("→") or (first[1] and first[0].endswith("\t") and (alone or len(run) > 1)):
+    if first[0].endswith("→") or (first[1] and first[0].endswith("\t") and numbered):
         return True
     # Under a header with the same separator, the numbers are a table's id column.
     above = text[text.rfind("\n", 0, max(first.start() - 1, 0)) + 1 : first.start()]
     separator = first[0].strip(" 0123456789")
     if separator in "\t|" and (separator in above or "-+-" in above or above.endswith("stdin;\n")):
         return False
-    return len(run) > 1 or (first.start() == 0 and not first[0].endswith("-"))
+    return len(run) > 1 or (numbered and first.start() == 0 and not first[0].endswith("-"))
 
 
 def _with_prefixes_last(text: str) -> Rewrite | None:

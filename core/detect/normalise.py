@@ -57,7 +57,8 @@ class Normalised:
             if value and not self._rewrites and "\n" not in value and value == value.strip():
                 yield span
             else:
-                yield from (Span(*line, *span[2:]) for line in self.lines_in_original(span.start, span.end))
+                for start, end in self.lines_in_original(span.start, span.end):
+                    yield Span(start, end, *span[2:])
 
     def escape_length(self, position: int) -> int:
         """How long the escape was that gave this character; 0 if it stood as itself."""

@@ -5,7 +5,7 @@ import re
 from functools import lru_cache
 from itertools import accumulate
 
-from pii.core.detect.vocabulary import is_ordinary, word_list
+from pii.core.detect.vocabulary import is_ordinary, phrases, word_list
 
 _RESERVED_DOMAIN = re.compile(
     r"(?:^|\.)(?:example(?:\.(?:com|org|net|edu))?|invalid|localhost|localdomain|openssh\.com|libssh\.org"
@@ -13,9 +13,9 @@ _RESERVED_DOMAIN = re.compile(
     r"|png|jpe?g|gif|svg|webp|[cm]?js|[jt]sx?|json|css|html|txt|ya?ml|lock|tgz|zip|patch|service|socket|timer)$"
 )
 _NO_ONES_MAILBOX = re.compile(r"(?:git|hg|(?:.*[-+.])?(?:no|do-?not)[-_]?reply|mailer-daemon|actions?)@")
-_PUBLIC_RESOLVERS = frozenset(
-    "1.1.1.1 1.0.0.1 8.8.8.8 8.8.4.4 9.9.9.9 208.67.222.222 208.67.220.220 1.2.3.4 "
-    "2001:4860:4860::8888 2001:4860:4860::8844 2606:4700:4700::1111".split()
+_PUBLIC_RESOLVERS = phrases(
+    "1.1.1.1, 1.0.0.1, 8.8.8.8, 8.8.4.4, 9.9.9.9, 208.67.222.222, 208.67.220.220, 1.2.3.4, "
+    "2001:4860:4860::8888, 2001:4860:4860::8844, 2606:4700:4700::1111"
 )
 _MAJOR_REGIONS = ("GB", "DE", "FR", "KR", "JP", "AU", "NL", "IT", "TR", "SE", "CH", "IN", "CN", "ZA", "BE")
 

@@ -7,7 +7,7 @@ from pii.core.detect import labels
 from pii.core.detect.personal import addresses, shapes
 from pii.core.detect.personal.clues import Clues, Cue
 from pii.core.detect.personal.shapes import CAPITALISED
-from pii.core.detect.vocabulary import is_ordinary
+from pii.core.detect.vocabulary import is_ordinary, phrases
 from pii.core.spans import Span
 
 Shape = tuple[re.Pattern[str], Callable[[str], object]]
@@ -28,18 +28,21 @@ _PHRASES = {
 }
 # Words and plain punctuation only: brackets, quotes and operators mean code, and a full stop ends the matter.
 _FILLER = re.compile(
-    r"""(?:[^\W\d_]{1,4}\.|[^\W\d_]++|[ \t:#*°º№'’/–—-]|[,?](?= )|\((?=[^\W\d])|(?<=[^\W\d])\)){0,16}+(?:(?<=[:?])\s++)?"""
+    r"(?:[^\W\d_]{1,4}\.|[^\W\d_]++|[ \t:#*°º№'’/–—-]|[,?](?= )|\((?=[^\W\d])|(?<=[^\W\d])\)){0,16}+"
+    r"(?:(?<=[:?])\s++)?"
 )
 _REACH = 50
 _LONGEST_VALUE = 60
 _NEXT_IN_LIST = re.compile(r"(?:, | / |; | (?:or|and|lub|oder|ou|albo) )")
 # These also have everyday meanings, so they count only in capitals.
-_ACRONYMS = frozenset(
-    "sin tin ein pan aba rut rg nie nif cif cui nik rib nir vat cc taj cpr avs btw nino vin cep".split()
+_ACRONYMS = phrases(
+    "sin, tin, ein, pan, aba, rut, rg, nie, nif, cif, cui, nik, rib, nir, vat, cc, taj, cpr, avs, "
+    "btw, nino, vin, cep"
 )
 # After these, a number can be anything, so it has to be a long one and close by.
-_VAGUE = frozenset(
-    "account insurance policy card cc visa routing call called calling ring dial sms cell portable mobile mob kom zip".split()
+_VAGUE = phrases(
+    "account, insurance, policy, card, cc, visa, routing, call, called, calling, ring, dial, sms, "
+    "cell, portable, mobile, mob, kom, zip"
 )
 
 

@@ -15,10 +15,15 @@ from pii.core.spans import Span
 _DOUBTFUL_NAMES = ("persons_name", "role", "maybe_name")
 _ABOUT_A_PERSON = frozenset(("name", "email", "phone", "birthdate", "street", "postcode", "passport"))
 _RECORD_REACH = 150
+_LONGEST_VALUE = 200
+_CELLS_TO_JUDGE_BY = 200
 _CODE = re.compile(r"[={}%<>\[\]$*|\\]|\w\(|^[(@&!]|^[\w.]*[_.][\w.]*[a-z]$|://|^[a-z]+[A-Z]\w*$")
 _MACHINE_ADDRESS = re.compile(r"\d:\d|\w:\w|@|0x|\d\.\d+\.\d|^/|\.\w{2,4}(?:$|[ :/])|^\S+$")
 _NAME_IN_VALUE = re.compile(
     r'(?:(?:Mrs?|Ms|Dr|Prof)\.? )?(.+?)(?= ?[<(\["。、]|,(?=[^ ])| - |[,;] \S*[\d@]|[.,] .{25}|$)', re.DOTALL
+)
+_NAME_AMID = re.compile(
+    rf"(?:<[^<>]*+>|(?:Mrs?|Ms|Dr|Prof)\.? |[^\w<{{$%])*+({name_words.NAME.pattern})(?![.(]\w)"
 )
 _DEGREES = re.compile(r"-?\d{1,3}[.,]\d{3,}(?:, ?-?\d{1,3}\.\d{3,})?")
 _BIRTH_NUMBER = re.compile(r"(?:19|20)\d\d(?:-\d\d)?|\d{5,6}|-?\d{8,13}")
@@ -60,7 +65,7 @@ class _Record:
         self._cells: Counter[str] = Counter()
         self._names: Counter[str] = Counter()
         for field, kind in kinded:
-            if field.cell and kind in _DOUBTFUL_NAMES and self._cells[field.label] < 200:
+            if field.cell and kind in _DOUBTFUL_NAMES and self._cells[field.label] < _CELLS_TO_JUDGE_BY:
                 value = text[field.start : field.end]
                 self._cells[field.label] += 1
                 self._names[field.label] += name_words.likelihood(value) == 2 or _is_plain_first_name(value)
@@ -80,7 +85,7 @@ def _is_plain_first_name(value: str) -> bool:
 
 def _shaped(text: str, field: Field, kind: str) -> list[tuple[int, int]]:
     pattern, fits = SHAPES[kind]
-    value = text[field.start : min(field.end, field.start + 200)]
+    value = text[field.start : min(field.end, field.start + _LONGEST_VALUE)]
     if kind == "birthdate" and _BIRTH_NUMBER.fullmatch(value):
         return [(field.start, field.end)]
     if kind == "birthdate" and (call := _DATE_CALL.match(text, field.start)):
@@ -105,18 +110,24 @@ def _shaped(text: str, field: Field, kind: str) -> list[tuple[int, int]]:
 
 
 def _name(text: str, field: Field, kind: str, record: _Record) -> list[tuple[int, int]]:
-    if kind == "name" and field.cell and (word := text[field.start : field.end]).isalpha() and word.istitle():
-        is_stand_in = shapes.is_technical(word) or (labels.is_label(word) and not name_words.is_known(word))
+    whole = text[field.start : min(field.end, field.start + _LONGEST_VALUE)]
+    if kind == "name" and field.cell and whole.isalpha() and whole.istitle():
+        is_stand_in = shapes.is_technical(whole) or (
+            labels.is_label(whole) and not name_words.is_known(whole)
+        )
         return [] if is_stand_in else [(field.start, field.end)]
-    found = _NAME_IN_VALUE.match(text, field.start, min(field.end, field.start + 200))
-    if not found:
+    found = _NAME_IN_VALUE.match(whole)
+    value = found[1].rstrip(" .,") if found else ""
+    if found and _is_name(value.replace("+", " ").replace("''", "'"), field, kind, record):
+        return [(field.start + found.start(1), field.start + found.start(1) + len(value))]
+    if name_words.has_label(whole):
         return []
-    value = found[1].rstrip(" .,")
-    if _is_name(value.replace("+", " ").replace("''", "'"), field, kind, record):
-        return [(found.start(1), found.start(1) + len(value))]
-    opening = name_words.NAME.match(text, found.start(1), field.end) if " " in value else None
-    is_name = opening and name_words.likelihood(opening[0]) >= (1 if kind in ("name", "persons_name") else 2)
-    return [opening.span()] if opening and is_name else []
+    # The name has something around it: markup, a note, a stray character.
+    inner = _NAME_AMID.match(whole) if field.quoted or field.cell or " " in whole else None
+    is_sure = kind in ("name", "persons_name") or record.is_column_of_names(field)
+    if inner and name_words.likelihood(inner[1]) >= (1 if is_sure else 2):
+        return [(field.start + inner.start(1), field.start + inner.end(1))]
+    return []
 
 
 def _is_name(value: str, field: Field, kind: str, record: _Record) -> bool:
@@ -148,12 +159,12 @@ def _is_no_type(value: str) -> bool:
 
 
 def _to_end_of_sentence(text: str, field: Field) -> Field:
-    stop = _FULL_STOP.search(text, field.start, min(field.end, field.start + 200))
+    stop = _FULL_STOP.search(text, field.start, min(field.end, field.start + _LONGEST_VALUE))
     return field._replace(end=stop.start()) if stop else field
 
 
 def _is_value(text: str, field: Field, kind: str, record: _Record) -> bool:
-    if field.end - field.start > 200:
+    if field.end - field.start > _LONGEST_VALUE:
         return False
     value = text[field.start : field.end]
     if kind == "coordinate":

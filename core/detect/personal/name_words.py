@@ -5,16 +5,18 @@ from functools import cache, lru_cache
 
 from pii.core.detect import labels
 from pii.core.detect.personal.shapes import CAPITALISED, UPPER, is_technical
-from pii.core.detect.vocabulary import FIRST_CJK, folded, is_ordinary, word_list
+from pii.core.detect.vocabulary import FIRST_CJK, folded, is_ordinary, phrases, word_list
 
-_PARTICLES = "van von der den de del della di da das dos do du la le el al bin ibn ten ter zu af".split()
+_PARTICLES = phrases(
+    "van, von, der, den, de, del, della, di, da, das, dos, do, du, la, le, el, al, bin, ibn, ten, ter, zu, af"
+)
 PARTICLE = f"(?:{'|'.join(_PARTICLES)})"
 NAME_WORD = rf"(?:[{UPPER}]\.(?= ?[{UPPER}])|(?:d['’]|al-|el-)?{CAPITALISED}(?![A-Za-z0-9_]))"
 NAME = re.compile(rf"{NAME_WORD}(?:(?: |(?<=\.))(?:{PARTICLE} ){{0,2}}{NAME_WORD}){{0,5}}")
 WORD = re.compile(r"[^\W\d_]++(?:['’-][^\W\d_]++)*+")
-_NAME_SHAPED = re.compile(
-    r"(?:[^\W\d_]|[\u0900-\u0e7f\ufffd])++(?:(?:[.,]? |['’.·・-])(?:[^\W\d_]|[\u0900-\u0e7f\ufffd])++){0,6}\.?"
-)
+# `\w` leaves out the vowel signs of Indic scripts and Thai. U+FFFD is a letter that was decoded wrongly.
+_LETTERS = r"(?:[^\W\d_]|[\u0900-\u0e7f\ufffd])++"
+_NAME_SHAPED = re.compile(rf"{_LETTERS}(?:(?:[.,]? +|['’.·・-]){_LETTERS}){{0,6}}\.?")
 _IDENTIFIER = re.compile(r"^[a-z]+[A-Z]|[a-z]{3}[A-Z][a-z]+[A-Z]|\w\w\.\w")
 _SURNAME_ENDING = re.compile(
     r"..(?:(?:[scz]k)(?:i|a|iego|iemu|iej|im|ich|y|eho)|[eo][wv]i[cč][zh]?(?:a|owi|em|u)?|(?:czyk|czak|czuk|iak|iuk)(?:a|owi|iem|u)?"
@@ -118,12 +120,18 @@ def is_thing(words: list[str]) -> bool:
     )
 
 
+def has_label(value: str) -> bool:
+    """`Vorname` and `Votre prénom` ask for a name."""
+    asking = (labels.kind_of(word) == "name" for word in WORD.findall(value) if labels.is_label(word))
+    return (labels.is_label(value) and not is_known(value)) or any(asking)
+
+
 def is_name_shaped(value: str) -> bool:
     """Enough where a label says that it is a name."""
     if not _NAME_SHAPED.fullmatch(value) or _IDENTIFIER.search(value) or len(value) > 80:
         return False
     words = WORD.findall(value)
-    if labels.is_label(value) and not is_known(value):
+    if has_label(value):
         return False
     is_sentence = len(words) > 2 and sum(word.islower() and is_ordinary(word) for word in words) > 1
     return not all(map(is_technical, words)) and (

@@ -10,31 +10,52 @@ CAPITALISED = rf"[{UPPER}]{LETTER}*+(?:['’-](?!s\b){LETTER}++)*+"
 BEFORE = r"(?<![A-Za-z0-9_])"
 AFTER = r"(?![A-Za-z0-9_]|[-.:/]\d)"
 
+# How the months start in the languages of `labels.toml`.
 _MONTH = (
-    r"(?i:jan|feb|fév|fev|m[aä]r|a[pvb]r|ma[iyjg]|mei|ju[inl]|au[gş]|ao[uû]|ago|se[pt]|o[ckut]t|nov|d[eéi][czs]|ene|gen"
-    r"|giu|lug|sty|lut|kwi|cze|lip|sie|wrz|pa[zź]|lis|gru|led|únor|břez|dub|kvě|čer|srp|zář|říj|pro|oca|şub|nis|haz"
-    r"|tem|ağu|eyl|eki|kas|ara|янв|фев|мар|апр|ма[йя]|ию[нл]|авг|сен|окт|ноя|дек)[^\W\d_]{0,9}+\.?"
+    r"(?i:jan|f[eé][bv]|m[aä]r|a[pvb]r|ma[iyjg]|mei|ju[inl]|aug|ao[uû]|ago|se[pt]|o[ckut]t|nov|d[eéi][czs]"
+    r"|ene|gen|giu|lug|sty|lut|kwi|cze|lip|sie|wrz|pa[zź]|lis|gru|led|únor|břez|dub|kvě|čer|srp|zář|říj|pro"
+    r"|oca|şub|nis|haz|tem|ağu|eyl|eki|kas|ara|янв|фев|мар|апр|ма[йя]|ию[нл]|авг|сен|окт|ноя|дек)"
+    r"[^\W\d_]{0,9}+\.?"
 )
 _YEAR = r"(?:19|20)\d\d"
 _DAY = r"\d\d?(?:st|nd|rd|th|er|\.|º)?"
-DATE = re.compile(
-    rf"{BEFORE}(?:{_YEAR}(?:[-/.]\d\d?[-/.]\d\d?| ?[年년] ?\d\d? ?[月월] ?\d\d? ?[日일]?|[01]\d[0-3]\d)"
-    rf"|\d\d?[-/.] ?\d\d?[-/.] ?(?:{_YEAR}|\d\d)|{_DAY}[ -]?(?:of |de )?{_MONTH},?[ -]?(?:de )?(?:{_YEAR}|\d\d)"
-    rf"|{_MONTH} {_DAY},? {_YEAR})(?!\d)"
+
+
+def _any_of(*forms: str, after: str = AFTER) -> re.Pattern[str]:
+    return re.compile(f"{BEFORE}(?:{'|'.join(forms)}){after}")
+
+
+DATE = _any_of(
+    rf"{_YEAR}[-/.]\d\d?[-/.]\d\d?",
+    rf"{_YEAR} ?[年년] ?\d\d? ?[月월] ?\d\d? ?[日일]?",
+    rf"{_YEAR}[01]\d[0-3]\d",
+    rf"\d\d?[-/.] ?\d\d?[-/.] ?(?:{_YEAR}|\d\d)",
+    rf"{_DAY}[ -]?(?:of |de )?{_MONTH},?[ -]?(?:de )?(?:{_YEAR}|\d\d)",
+    rf"{_MONTH} {_DAY},? {_YEAR}",
+    after=r"(?!\d)",
 )
-PHONE = re.compile(
-    rf"{BEFORE}\(?\+?\(?\d{{1,15}}+(?:(?:\) ?|[ ./-]| ?\(| [-/] )\d{{1,10}}+){{0,7}}(?: ?(?:x|ext\.?) ?\d{{1,6}})?{AFTER}"
+PHONE = _any_of(
+    r"\(?\+?\(?\d{1,15}+(?:(?:\)[ -]?|[ ./-]| ?\(| [-/] )\d{1,10}+){0,7}(?: ?(?:x|ext\.?) ?\d{1,6})?"
 )
-IDENTIFIER = re.compile(
-    rf"{BEFORE}(?:(?!ID )[A-Z]{{1,5}}(?: (?:nr|numer|No|№)\.? |[ -])?|[a-z]{{2,3}}(?=\d))?[A-Z]{{0,8}}\d[A-Za-z0-9]*+"
-    rf"(?:[./-][A-Z0-9]++| (?=[A-Z]{{0,4}}\d)[A-Z0-9]++(?![./:]\d\d\b(?!-))| [A-Z]{{4}}(?= \d)| [A-D]\b(?! [a-z])){{0,9}}{AFTER}"
+_SERIES = r"(?!ID )[A-Z]{1,5}(?: (?:nr|numer|No|№)\.? |[ -])?|[a-z]{2,3}(?=\d)"
+_GROUP = (
+    r"[./-][A-Z0-9]++"
+    r"| (?=[A-Z]{0,4}\d)[A-Z0-9]++(?![./:]\d\d\b(?!-))"  # Not the expiry date after a card.
+    r"| [A-Z]{4}(?= \d)| [A-D]\b(?! [a-z])"
 )
-PLATE = re.compile(
-    rf"{BEFORE}(?:[A-ZÄÖÜ0-9]{{1,17}}+[ -]){{0,3}}[A-Z0-9]{{1,17}}+{AFTER}|[\u4e00-\u9fff][A-Z][A-Z0-9·]{{5,7}}|\d{{2,3}}[가-힣] ?\d{{4}}"
+IDENTIFIER = _any_of(rf"(?:{_SERIES})?[A-Z]{{0,8}}\d[A-Za-z0-9]*+(?:{_GROUP}){{0,9}}")
+PLATE = _any_of(
+    r"(?:[A-ZÄÖÜ0-9]{1,17}+[ -]){0,3}[A-Z0-9]{1,17}+",
+    r"[\u4e00-\u9fff][A-Z][A-Z0-9·]{5,7}",
+    r"\d{2,3}[가-힣] ?\d{4}",
 )
-POSTCODE = re.compile(
-    rf"{BEFORE}(?:\d{{5}}-\d{{3,4}}|\d{{2,4}}-\d{{3,4}}|\d{{3}} \d\d|\d{{4}} ?[A-Z]{{2}}(?=\s[A-Z]|,|$)|(?:[A-Z]{{1,2}}-)?\d{{4,7}}"
-    rf"|[A-Z]{{1,2}}\d[A-Z\d]? ?\d[A-Z]{{2}}|[A-Z]\d[A-Z] ?\d[A-Z]\d){AFTER}"
+POSTCODE = _any_of(
+    r"\d{2,5}-\d{3,4}",
+    r"\d{3} \d\d",
+    r"\d{4} ?[A-Z]{2}(?=\s[A-Z]|,|$)",
+    r"(?:[A-Z]{1,2}-)?\d{4,7}",
+    r"[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z]{2}",
+    r"[A-Z]\d[A-Z] ?\d[A-Z]\d",
 )
 _NO_DIGIT = re.compile(r"\D+")
 _DECIMAL = re.compile(r"\d+\.\d+|\d{1,3}(?:\.\d{1,3}){3}|0[xb][\da-fA-F]+")

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 
 from pii.core.detect.normalise import Normalised
 from pii.core.detect.structure.field import Field
+from pii.core.detect.vocabulary import phrases
 
 _TEXT = r"\s*+(?:<!\[CDATA\[)?((?:[^<\s\]]++|\s++(?!<)|\](?!\]>))++)"
 _ELEMENT = re.compile(rf"<(?:\w++:)?([^\W\d][\w.-]*+)(\s[^<>]*+)?(?<!/)>{_TEXT}(?=\s*+(?:</|\]\]>|\Z))")
 _NAMING_ATTRIBUTE = re.compile(r"""\b(?:name|key|class|itemprop|id)=["']([^"']++)""")
 _NAMING_TAGS = {"key": ("string", "integer", "data"), "dt": ("dd",), "th": ("td",), "td": ("td",)}
-_PLAIN_TAGS = frozenset("entry property string field param add item value attribute span div td p".split())
+_PLAIN_TAGS = phrases("entry, property, string, field, param, add, item, value, attribute, span, div, td, p")
 _TABLE_PART = re.compile(
     rf"<(?:(table|tr)\b[^<>]*+>|t[hd]\b[^<>]*+>(?:\s*+<(?!/?t[dhr])[^<>]*+>)*+(?:{_TEXT})?)"
 )

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cache
+from heapq import merge
 
 from pii.core.detect import labels
 from pii.core.detect.normalise import Normalised
@@ -11,14 +12,21 @@ from pii.core.detect.vocabulary import is_ordinary, word_list
 
 _SEPARATORS = "\t|│┃;,"
 _LABEL = r"""[ ]*+["'`*]*+(?:(?:[^\W\d]|[#$%(])[\w .#$%/'’°?()\[\]-]{0,59}+:?)?["'`*]*+[ ]*+"""
+# A header starts a line, or a JSON string that holds a whole table.
 _HEADER = re.compile(
     rf'(?:^|(?<=:")|(?<=: ")){_LABEL}(?P<separator>[{_SEPARATORS}])(?:{_LABEL}(?P=separator))*+{_LABEL}$',
+    re.MULTILINE,
+)
+# With a column like `2026` or `a & b`, a header must also have a cell that is surely a label.
+_LOOSE_HEADER = re.compile(
+    rf"^(?=\S)(?=.*?(?i:name|phone|birth|dob|address|ssn|passw))[^{_SEPARATORS}\n={{]*+"
+    rf"(?P<separator>[{_SEPARATORS}])[^\n=@{{]*+$",
     re.MULTILINE,
 )
 _COPY_HEADER = re.compile(r"^COPY \S+ \(([^()\n]++)\) FROM stdin;$", re.MULTILINE)
 _RULER = re.compile(r"[-+=|: ─-╿]++")
 _ONE_COLUMN = re.compile(
-    r"""(?:\A|^[ |]*+(?=[^\n]{1,60}\n[ |+:]*+---))"?([^\W\d][\w -]{0,40}+)"?[ |]*+\n((?:[^\n]{1,80}+(?:\n|\Z))++)""",
+    r'(?:\A|^[ |]*+(?=.{1,60}\n[ |+:]*+---))"?([^\W\d][\w -]{0,40}+)"?[ |]*+\n((?:.{1,80}+(?:\n|\Z))++)',
     re.MULTILINE,
 )
 _LABEL_AND_VALUE = re.compile(
@@ -52,20 +60,31 @@ def _with_headers(text: str) -> Iterator[Field]:
     for copy in _COPY_HEADER.finditer(text) if "FROM stdin;" in text else ():
         yield from _rows(text, copy.end() + 1, [name.strip(' "') for name in copy[1].split(",")], "\t")
     position = 0
-    while header := _HEADER.search(text, position):
-        separator = header["separator"]
+    for header in _headers(text):
+        if header.start() < position:
+            continue
         names = _names(text, header)
-        position = header.end() + 1
-        if sum(map(bool, names)) > 1 and not _is_list_in_code(header[0], separator):
-            fields = list(_rows(text, position, names, separator))
-            position = fields[-1].end if fields else position
+        if sum(map(bool, names)) > 1 and not _is_list_in_code(header[0], header["separator"]):
+            fields = list(_rows(text, header.end() + 1, names, header["separator"]))
+            position = fields[-1].end if fields else header.end()
             first_cells = (text[field.start : field.end] for field in fields[:10:2])
             if len(names) > 2 or not any(map(labels.is_label, first_cells)):
                 yield from fields
 
 
+def _headers(text: str) -> Iterator[re.Match[str]]:
+    loose = (line for line in _LOOSE_HEADER.finditer(text) if _telling_labels(text, line) > 0)
+    return merge(_HEADER.finditer(text), loose, key=re.Match.start)
+
+
+def _telling_labels(text: str, header: re.Match[str]) -> int:
+    """Leaves out words like `customer` and `order`, which are as often values."""
+    names = filter(labels.is_label, _names(text, header))
+    return sum(labels.kind_of(name) not in ("role", "impersonal") for name in names)
+
+
 def _names(text: str, header: re.Match[str]) -> list[str]:
-    cells, _ = split_row(text, header.start(), header["separator"])
+    cells, _ = _split_row(text, header.start(), header["separator"])
     return [text[start:end].strip("'`*:") for start, end, _ in cells]
 
 
@@ -79,11 +98,11 @@ def _rows(text: str, position: int, names: list[str], separator: str) -> Iterato
     fewest = max(len(names) // 2 + 1, 2)
     known = sum(map(labels.is_known, names))
     while position < len(text) and strays < (_STRAY_LINES if rows or known else 2):
-        if rows + known < 2 or text[position].isalpha() or strays:
-            header = _HEADER.match(text, position)
-            if header and sum(map(labels.is_label, _names(text, header))) > 1:
+        if header := _HEADER.match(text, position):
+            goes_on = known and not strays and text[position - 2] != "\n"
+            if _telling_labels(text, header) > (1 if goes_on else 0):
                 return
-        cells, after = split_row(text, position, separator)
+        cells, after = _split_row(text, position, separator)
         if fewest <= len(cells) and (len(cells) == len(names) or known > 1 or (known and rows)):
             if not _RULER.fullmatch(text, position, after - 1):
                 rows, strays = rows + 1, 0
@@ -95,7 +114,7 @@ def _rows(text: str, position: int, names: list[str], separator: str) -> Iterato
         position = after
 
 
-def split_row(text: str, start: int, separator: str) -> tuple[list[Cell], int]:
+def _split_row(text: str, start: int, separator: str) -> tuple[list[Cell], int]:
     """The cells of the row at `start`, and where the next row starts. `csv` would give no offsets."""
     cells = []
     pattern = _cell_pattern(separator)
