@@ -1,53 +1,61 @@
 """The plugin that asks the models."""
 
-from __future__ import annotations
-
-import re
 from collections.abc import Sequence
+from itertools import zip_longest
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from pii.core.detect.document import Document
+from pii.core.detect.model import passages
+from pii.core.detect.model.inquiry import Inquiry
+from pii.core.detect.model.lexicon import screen
+from pii.core.detect.model.passages import Passage
+from pii.core.detect.model.reading import Reading
 from pii.core.hookspecs import hookimpl
+from pii.core.models.guesses import READERS, Reader
 from pii.core.policy import Policy
 from pii.core.spans import Span
-from pii.core.worker import Worker
 
-if TYPE_CHECKING:
-    from pii.core.detect.document import Document
-
-_PASSAGE = re.compile(r"\S.{0,1500}(?:\n|$)|\S.{0,1500}", re.DOTALL)
-_SURROGATE = re.compile("[\ud800-\udfff]")
-_NAME = re.compile(r"\w.*\w")
+_CATEGORIES = ("person", "address", "account", "phone", "date", "organization")
 
 
 class ModelDetector:
-    def __init__(self, folder: Path) -> None:
-        self._worker = Worker("the models", "pii.core.models.readers:Readers", folder)
-        self._warmed = False
+    """Threads can share one. `read_everything` turns the screen off, for the benchmarks to compare."""
+
+    def __init__(self, folder: Path, *, read_everything: bool = False) -> None:
+        self._reading = Reading(folder)
+        self._read_everything = read_everything
 
     @property
     def loaded(self) -> bool:
-        return self._warmed and self._worker.running
+        return self._reading.loaded
 
     def warm(self) -> None:
-        self._worker.call("read", "privacy", ["Ready."])
-        self._warmed = True
+        screen()
+        self._reading.warm()
 
     def close(self) -> None:
-        self._worker.close()
+        self._reading.close()
 
     @hookimpl(trylast=True)
     def pii_detect(self, documents: Sequence[Document], policy: Policy) -> list[list[Span]]:
-        if policy.detector == "rules":
+        if policy.detector == "rules" or not any(map(policy.masks, _CATEGORIES)):
             return [[] for _ in documents]
-        return [self._spans(_SURROGATE.sub("?", document.text), policy) for document in documents]
+        inquiries = [Inquiry(document, policy) for document in documents]
+        if self._read_everything:
+            for reader in READERS:
+                self._read(reader, [(each, passages.everything(each.text)) for each in inquiries])
+        else:
+            for rounds in zip_longest(*(inquiry.rounds() for inquiry in inquiries)):
+                asking = [(each, cues) for each, cues in zip(inquiries, rounds, strict=True) if cues]
+                for reader in READERS:
+                    self._read(reader, [(each, each.passages(reader, cues)) for each, cues in asking])
+        return [inquiry.spans() for inquiry in inquiries]
 
-    def _spans(self, text: str, policy: Policy) -> list[Span]:
-        spans = []
-        for passage in _PASSAGE.finditer(text):
-            for guess in self._worker.call("read", "privacy", [passage[0]])[0]:
-                value = _NAME.search(text, passage.start() + guess.start, passage.start() + guess.end)
-                wanted = guess.kind in ("person", "address") and policy.masks(guess.kind)
-                if value and wanted and guess.score >= policy.threshold_for(guess.kind):
-                    spans.append(Span(*value.span(), guess.kind, "model.privacy", guess.score))
-        return spans
+    def _read(self, reader: Reader, wanted: Sequence[tuple[Inquiry, Sequence[Passage]]]) -> None:
+        """All documents' passages go together, since a short call costs nearly as much as a long one."""
+        answers = self._reading.read(
+            reader, (each.preface + each.text for _, some in wanted for each in some)
+        )
+        for inquiry, some in wanted:
+            for passage in some:
+                inquiry.evidence.add(reader, passage.placed(answers[passage.preface + passage.text]))

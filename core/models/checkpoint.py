@@ -13,7 +13,7 @@ from pii.core.models.graph import Floats
 
 class Checkpoint:
     def __init__(self, path: Path) -> None:
-        self._file = safe_open(path, framework="numpy")
+        self._file: Any = safe_open(path, framework="numpy")
 
     def stored(self, name: str) -> NDArray[Any]:
         return np.asarray(self._file.get_tensor(name))
@@ -22,7 +22,7 @@ class Checkpoint:
         return self.stored(name).astype(np.float32)
 
     def part(self, name: str, index: int) -> Floats:
-        return np.asarray(self._file.get_slice(name)[index : index + 1])[0].astype(np.float32)  # type: ignore[no-any-return]
+        return np.asarray(self._file.get_slice(name)[index], np.float32)
 
     def dense(self, layer: str) -> tuple[Floats, Floats]:
         """A linear layer's matrix, inputs by outputs, and its bias."""

@@ -28,7 +28,7 @@ def download(model: Model, source: Source, target: Path, progress: Callable[[int
         except (httpx.HTTPError, httpx.InvalidURL, EOFError) as error:
             raise PiiError(
                 f"The download of {model.repository} stopped ({_reason(error)}).",
-                "Check the network, the proxy variables and HF_ENDPOINT, then run `pii model fetch` to resume.",
+                "Check the network, any proxy and HF_ENDPOINT, then run `pii model fetch` to resume.",
             ) from error
         with open(target, "rb") as file:
             if hashlib.file_digest(file, "sha256").hexdigest() == source.sha256:

@@ -12,7 +12,6 @@ from pii.core.models import manifest
 from pii.core.models.catalog import MODELS, Model
 
 DOWNLOAD_BYTES = sum(model.download_bytes for model in MODELS)
-BUILT_BYTES = sum(model.built_bytes for model in MODELS)
 
 _WORK = ".downloads"
 _BUILD_SECONDS = 1800
@@ -54,8 +53,12 @@ def ensure(folder: Path, progress: Callable[[float], None]) -> None:
 def _fetch_all(models: Sequence[Model], folder: Path, progress: Callable[[float], None]) -> None:
     _require_space(models, folder)
     total, done = sum(model.download_bytes for model in models), 0
+
+    def report(count: int) -> None:
+        progress((done + count * _DOWNLOAD_SHARE) / total)
+
     for model in models:
-        _fetch(model, folder, lambda count, done=done: progress((done + count * _DOWNLOAD_SHARE) / total))  # type: ignore[misc]
+        _fetch(model, folder, report)
         done += model.download_bytes
 
 

@@ -76,7 +76,7 @@ class Graph:
         return self.op("Cast", self.op("Gather", self.constant(table), indices), to=TensorProto.FLOAT)
 
     def quantize(self, rows: str) -> tuple[str, str]:
-        """Bytes, and the scale of each row. Rows are scaled alone, so no text sways its neighbours in a call."""
+        """Bytes, and each row's scale. Rows are scaled alone, so a loud token cannot blur the others."""
         peak = self.op("ReduceMax", self.op("Abs", rows), self.integers(-1))
         scale = self.op("Add", peak, self.real(1e-12))
         return self.op("QuantizeLinear", self.op("Div", rows, scale), self._unit, self._zero_point), scale

@@ -3,6 +3,8 @@
 from typing import Literal, NamedTuple
 
 Reader = Literal["privacy", "names"]
+READERS: tuple[Reader, ...] = ("names", "privacy")
+"""The small model first, since its answers can spare the large one."""
 
 
 class Guess(NamedTuple):

@@ -42,7 +42,7 @@ class PrivacyTagger:
         ]
 
     def _places(self, text: str, tokens: list[int]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-        """A token is spelt with one character per byte. One that holds part of a character covers all of it."""
+        """Tokens are spelt with a character per byte. One that holds part of a character covers it all."""
         sizes = np.array([len(spelling) for spelling in self._network.tokenizer.decode_tokens(tokens)])
         encoded = np.frombuffer(text.encode(), np.uint8)
         ends = sizes.cumsum()
@@ -80,7 +80,7 @@ def _calls(pieces: Iterator[Window]) -> Iterator[list[Window]]:
 def _attention_windows(
     owners: NDArray[np.int64], reach: int
 ) -> tuple[NDArray[np.int64], NDArray[np.float32]]:
-    """For each block of queries, the rows of its keys with the sink last, and which of them each query sees."""
+    """For each block of queries, the rows of its keys with the sink last, and which each query sees."""
     queries = np.arange(len(owners)).reshape(-1, ATTENTION_BLOCK)
     wanted = queries[:, :1] + np.arange(-reach, ATTENTION_BLOCK + reach)
     keys = wanted.clip(0, len(owners) - 1)

@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pii.core.models.guesses import Guess, Reader
 from pii.core.models.names import NameTagger
@@ -12,6 +13,7 @@ from pii.core.models.privacy import PrivacyTagger
 from pii.core.models.runtime import Tagging
 
 _FLOOR = 0.02
+# Beside a sure piece, one with less than this share of its probability is not part of the value.
 _CORE = 0.25
 
 
@@ -34,7 +36,7 @@ def decode(tagging: Tagging, kinds: Sequence[str], openers: Sequence[bool]) -> l
     labels = tagging.probabilities[:, 1:].reshape(-1, len(kinds), len(openers))
     by_kind = labels.sum(axis=2)
     guesses = []
-    for index in np.flatnonzero(by_kind.max(axis=0) >= _FLOOR):
+    for index in np.flatnonzero(by_kind.max(axis=0) >= _FLOOR).tolist():
         shares = by_kind[:, index]
         for first, after in _runs(shares >= _FLOOR):
             peak = shares[first:after].max()
@@ -45,5 +47,5 @@ def decode(tagging: Tagging, kinds: Sequence[str], openers: Sequence[bool]) -> l
     return guesses
 
 
-def _runs(flags: np.ndarray) -> list[list[int]]:
-    return np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2).tolist()  # type: ignore[no-any-return]
+def _runs(flags: NDArray[np.bool_]) -> list[list[int]]:
+    return np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2).tolist()

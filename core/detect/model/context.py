@@ -1,0 +1,53 @@
+"""What the words around a place in the text say about it."""
+
+import re
+from bisect import bisect_right
+from functools import cache
+
+from pii.core.detect import labels
+from pii.core.detect.model.lexicon import is_english
+from pii.core.detect.model.words import WORD
+from pii.core.detect.personal.clues import Clues
+
+NEARBY = 80
+_ENGLISH_SHARE = 0.6
+_GERMAN = {"der", "die", "das", "dem", "ein", "eine", "einen", "und", "ist", "ich", "mit", "für", "zur", "im"}
+_AFTER_CUE = re.compile(r"[.,:?!]?\s{1,3}")
+_SENTENCE_START = re.compile(r"(?:\A|[.!?:\n•*#>\"'“(\[-])\s*\Z")
+
+
+def cue_before(clues: Clues, position: int) -> set[str]:
+    """The kinds in `labels.toml` of the phrases that end just before the position."""
+    after = bisect_right(clues.cues, position, key=lambda cue: cue.end)
+    recent = clues.cues[max(after - 3, 0) : after]
+    return {cue.kind for cue in recent if _AFTER_CUE.fullmatch(clues.text, cue.end, position)}
+
+
+def is_introduced(clues: Clues, position: int) -> bool:
+    return not cue_before(clues, position).isdisjoint(("honorific", "introduction"))
+
+
+def is_greeted(clues: Clues, position: int) -> bool:
+    return "greeting" in cue_before(clues, position)
+
+
+@cache
+def honorifics() -> frozenset[str]:
+    return frozenset(phrase for phrase, kind in labels.listed("cues") if kind == "honorific")
+
+
+def words_near(text: str, start: int, end: int) -> list[str]:
+    return WORD.findall(f"{text[max(start - NEARBY, 0) : start]} {text[end : end + NEARBY]}")
+
+
+def is_in_english(text: str, start: int, end: int) -> bool:
+    lower = [is_english(word) for word in words_near(text, start, end) if word.islower() and word.isalpha()]
+    return sum(lower) >= _ENGLISH_SHARE * len(lower)
+
+
+def is_in_german(text: str, start: int, end: int) -> bool:
+    return not _GERMAN.isdisjoint(word.lower() for word in words_near(text, start, end))
+
+
+def opens_sentence(text: str, position: int) -> bool:
+    return bool(_SENTENCE_START.search(text[max(position - 12, 0) : position]))

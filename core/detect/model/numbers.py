@@ -1,0 +1,58 @@
+"""Long numbers that no checksum or label gave away, where the large model finds them personal."""
+
+import re
+from collections.abc import Iterator
+
+from pii.core.detect import labels
+from pii.core.detect.model.evidence import Evidence, regions
+from pii.core.detect.personal.clues import Clues
+from pii.core.spans import Span
+
+RULE = "model.number"
+_FEWEST_DIGITS = 6
+_FEWEST_DIGITS_UNLABELLED = 7
+_LONGEST = 42
+_PERSONAL_KINDS = ("account", "phone", "passport", "license")
+_NEARBY = 40
+_GROUP = r"[A-Z]{0,6}\d[A-Z\d]*+"
+# Only what follows a word and a space can be a number in a sentence.
+_NUMBER = re.compile(
+    r"(?<=[\s:#(])(?=.{0,8}\d)(?:[A-Z]{2,3}[ -])?[+(]{0,2}"
+    rf"{_GROUP}(?:(?:[-./x]| ?[()] ?| ){_GROUP}){{0,12}}+(?![\w%]|[-:,/.]\w)"
+)
+_NOT_PERSONAL = re.compile(
+    r"\d{4}[-/.]\d\d?[-/.]\d\d?(?:[ T].*)?|\d\d?[-/.]\d\d?[-/.]\d{2,4}(?: .*)?"  # dates
+    r"|(?:19|20)\d\d(?:[- /](?:19|20)\d\d)+|(?:19|20)\d\d[01]\d[0-3]\d(?:\d{6})?"  # years and stamps
+    r"|\d+\.\d+(?:E-?\d+)?(?: [\d.]+)*|\d{1,3}(?:\.\d{1,4}){2,3}(?:/\d+)?"  # decimals, versions, IP addresses
+    r"|[\dA-F]{8}-[\dA-F]{4}-.*|(?:CVE|GH|PR|RFC|ISO|PEP|CWE|SHA|MD5|UTF|IEEE)[ -].*"
+    r"|\d(?: \d)+|\d+0000|0?12345[\d ]*"
+)
+# As under the address in a signature.
+_DIALLED = re.compile(r"[+(0]|\d+[-. ]\d+[-. ]\d")
+_SENTENCE = re.compile(r"(?:[^\W\d_]+[.,:?!]?\s+){2}[(#]?\Z")
+
+
+def candidates(clues: Clues, start: int, end: int) -> Iterator[tuple[int, int, str]]:
+    """Each with the category that its label gives it, or none."""
+    text = clues.text
+    for number in _NUMBER.finditer(text, start, end):
+        value = number[0]
+        if not _FEWEST_DIGITS <= len(value) <= _LONGEST or _NOT_PERSONAL.fullmatch(value):
+            continue
+        if (digits := sum(map(str.isdigit, value))) < _FEWEST_DIGITS:
+            continue
+        kind = clues.kind_before(number.start())
+        label = labels.category_of(kind) if kind in _PERSONAL_KINDS else ""
+        in_sentence = _SENTENCE.search(text[max(number.start() - _NEARBY, 0) : number.start()])
+        is_dialled = text[number.start() - 1] == "\n" and _DIALLED.match(value)
+        if label or ((in_sentence or is_dialled) and not kind and digits >= _FEWEST_DIGITS_UNLABELLED):
+            yield *number.span(), label
+
+
+def find(clues: Clues, evidence: Evidence) -> Iterator[Span]:
+    for region in regions(evidence.guesses("privacy", "account", "phone"), _NEARBY):
+        for start, end, label in candidates(clues, *region):
+            account, phone = (evidence.score("privacy", start, end, kind) for kind in ("account", "phone"))
+            score = min(account + phone, 1)
+            category = label or ("phone" if phone > account else "account")
+            yield Span(start, end, category, RULE, score**0.5 if label else score)
