@@ -74,8 +74,7 @@ class JsonDocument(Document):
     def insert(self, key: Key, value: Any) -> None:
         self._require_parents(key)
         if not self._plain.strip(_SPACE):
-            end = line_end(self.text)
-            self._load(self.text + (end if self.text else "") + "{}" + end)
+            self._load("{}" + line_end(self.text) + self.text)
             self.created.add(())
         if key[:-1] and not self.has(key[:-1]):
             self.insert(key[:-1], {})
@@ -124,8 +123,7 @@ class JsonDocument(Document):
             self.remove(key)
         else:
             root = self._find(())
-            before = re.sub(r"\r?\n\Z", "", self.text[: root.start])
-            self._load(before + re.sub(r"\A\r?\n", "", self.text[root.end :]))
+            self._load(self.text[: root.start] + re.sub(r"\A\r?\n", "", self.text[root.end :]))
 
     def _add(self, key: Key, label: str, value: Any) -> None:
         container, text, end = self._find(key), self.text, line_end(self.text)

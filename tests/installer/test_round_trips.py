@@ -47,6 +47,7 @@ def test_plain_json_comes_back_byte_for_byte(machine, original):
 @generated
 @given(json_files(comments=True))
 @example(b"{/* nothing yet */}")
+@example(b"// nothing yet\r")
 def test_json_with_comments_comes_back_byte_for_byte(machine, original):
     installed, removed = round_trip(machine, "opencode", OPENCODE, original)
     assert removed == original
