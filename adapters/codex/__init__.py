@@ -27,6 +27,7 @@ HOST = Host(
             "--ignore-user-config",
             "--dangerously-bypass-hook-trust",
             "openai_base_url=",
+            "model_provider=",
             "features.hooks=",
         ),
         variables=("CODEX_HOME",),

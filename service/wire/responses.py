@@ -1,5 +1,6 @@
 """OpenAI Responses requests, and those of the search and picture tools that go with them."""
 
+import re
 from functools import cache
 from itertools import takewhile
 from typing import Any
@@ -17,6 +18,8 @@ from pii.service.wire.wire import Json, Wire
 _PART = ("type", "detail", "file_id", "encrypted_content")
 _ITEM = ("type", "id", "role", "status", "phase", "call_id", "namespace", "encrypted_content")
 _RESULTS = ("function_call_output", "custom_tool_call_output")
+# The provider encrypts what one agent tells another, inside the call's arguments.
+_ENCRYPTED_TASK = re.compile(r'"message":\s*"[A-Za-z0-9_+/=-]{100,}"')
 _PREAMBLE_ROLES = ("system", "developer")
 
 
@@ -53,7 +56,9 @@ def _item_fields(*protocol: str, **shapes: Shape) -> Shape:
     return fields(*_ITEM, *protocol, internal_chat_message_metadata_passthrough=stamp, **shapes)
 
 
-def _function_call(walk: Walk, item: Json) -> Json:
+def _function_call(walk: Walk, item: Json) -> Any:
+    if item.get("namespace") == "collaboration" and _ENCRYPTED_TASK.search(str(item.get("arguments"))):
+        return _item_fields("name", "arguments")(walk, item)
     name, text = replayed_text(walk, item.get("call_id"), item.get("name"), item.get("arguments"))
     return {**_item_fields("name", "arguments")(walk, item), "name": name, "arguments": text}
 

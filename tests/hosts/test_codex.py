@@ -95,7 +95,8 @@ def test_no_channel_carries_a_value_that_arrives_without_pii(sandbox, provider, 
         script('text(await tools.exec_command({cmd: "cat running.txt; sleep 9", yield_time_ms: 500}))'),
         script(
             f'{read} const path = await read("ls */notes.txt");'
-            "await tools.apply_patch(`*** Begin Patch\\n*** Update File: ${path}\\n@@\\n-two\\n+3\\n*** End Patch`)"
+            "await tools.apply_patch(`*** Begin Patch\\n*** Update File: ${path}\\n"
+            "@@\\n-two\\n+3\\n*** End Patch`)"
         ),
         desk.lookup(),
         desk.broken(),
@@ -190,9 +191,8 @@ def test_a_name_that_is_a_word_stays_hidden_in_results_reports_and_summaries(san
         return seen.after("\n1,").partition(",")[0]
 
     def greet_slowly(seen):
-        return script(
-            f'text(await tools.exec_command({{cmd: "sleep 0.6; echo waving {name(seen)}", yield_time_ms: 250}}))'
-        )
+        command = f"sleep 1; echo waving {name(seen)}"
+        return script(f'text(await tools.exec_command({{cmd: "{command}", yield_time_ms: 250}}))')
 
     def poll(seen):
         running = seen.after("<command_sessions>running ").partition("<")[0]

@@ -97,6 +97,12 @@ def test_encrypted_content_and_ids_are_untouched(session):
     blob, call_id = secrets.token_urlsafe(300), f"call_{secrets.token_urlsafe(24)}"
     items = [
         {"type": "reasoning", "id": call_id, "summary": [{"text": EMAIL}], "encrypted_content": blob},
+        {
+            "type": "function_call",
+            "namespace": "collaboration",
+            "name": "spawn_agent",
+            "arguments": json.dumps({"message": blob}),
+        },
         {"type": "compaction", "encrypted_content": blob},
         {"type": "agent_message", "content": [{"type": "encrypted_content", "encrypted_content": blob}]},
         {"type": "function_call", "call_id": call_id, "name": "find", "arguments": '{"n": 1.50}'},
