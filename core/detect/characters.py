@@ -11,7 +11,7 @@ _MARKS = "\u0300-\u036f\u1161-\u11ff\u3099\u309a"
 _HIDDEN = re.compile(rf"{_COLOUR}|\r(?=\n)|[{_INVISIBLE}]++|[^\W\d][{_MARKS}]++")
 _HIDDEN_IN_ASCII = re.compile(rf"{_COLOUR}|\r(?=\n)")
 _HINT_OF_HIDDEN = re.compile(f"[{_INVISIBLE}{_MARKS}]")
-_UTF16_RUN = re.compile(r"(?:^[\ufffd\udcfe\udcff]{2}\0?)?((?:[^\0]\0){2}(?:[^\0][\0-\x05])++)")
+_UTF16_RUN = re.compile(r"(?:^(?:[\ufffd\udcfe\udcff]{2})?\0?)?((?:[^\0]\0){2}(?:[^\0][\0-\x05])++)")
 
 _PLAIN = {
     **{chr(wide): chr(wide - 0xFEE0) for wide in range(0xFF01, 0xFF5F)},

@@ -52,7 +52,7 @@ def whole(text: str, span: Span) -> Span:
     ):
         start = street.start()
     for _ in range(2):
-        if leading := _LEADING.search(text, max(start - 45, 0), start):
+        if text.endswith(" ", 0, start) and (leading := _LEADING.search(text, max(start - 45, 0), start)):
             start = leading.start()
     return span._replace(start=start, end=_end_of_address(text, span))
 

@@ -29,25 +29,23 @@ class Clues:
         self.text = document.text
         self.cues: list[Cue] = []
         """In order of their ends."""
-        self._marks: list[tuple[int, str]] = []
+        self._marks: list[tuple[int, str, int]] = []
+        """Position, country, and which of its marks it is."""
         automaton, meanings = _automaton()
         words = f" {document.lowered} ".encode().translate(_SPACED).decode().replace("’", " ")
         for index, start, end in automaton.find_matches_as_indexes(words, overlapping=True):
             for kind in meanings[index]:
                 if kind.isupper():
-                    self._marks.append((end, kind))
+                    self._marks.append((end, kind, index))
                 else:
                     stop = end if words[end - 1] >= FIRST_CJK else words.find(" ", end - 1, end + 30)
                     self.cues.append(Cue(start - (words[start] != " "), max(stop, end - 1) - 1, kind))
 
     def countries_near(self, position: int) -> set[str]:
         """Those whose language is written around here. A name or two with foreign letters is not enough."""
-        first = bisect_left(self._marks, (position - _LANGUAGE_REACH,))
-        marks = [
-            country
-            for _, country in self._marks[first : bisect_left(self._marks, (position + _LANGUAGE_REACH,))]
-        ]
-        return {country for country in set(marks) if marks.count(country) > 1}
+        first, last = (bisect_left(self._marks, (position + side * _LANGUAGE_REACH,)) for side in (-1, 1))
+        different = [country for country, _ in {mark[1:] for mark in self._marks[first:last]}]
+        return {country for country in different if different.count(country) > 1}
 
     @property
     def is_all_english(self) -> bool:

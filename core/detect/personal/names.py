@@ -16,7 +16,7 @@ _SEVERAL_WORDS = re.compile(
     rf"(?=[{UPPER}])(?<![\w@/\\])(?<!\w[.-])(?=\S++ (?:[{UPPER}]|{PARTICLE} )){NAME.pattern}"
 )
 _GAPS = {
-    "honorific": re.compile(r"\.? (?:(?:Dr|Prof|med|dr|hab|inż)\.? )*"),
+    "honorific": re.compile(r"\.? (?:(?:Dr|Prof|med|dr|hab|inż)\.? ){0,4}"),
     "introduction": re.compile(r"[:?,]? +"),
     "greeting": re.compile(r"[,!]?(?: |\n\n?[ \t]*)(?:\([cC]\) )?(?:\d{4}(?:[-, ]+\d{4})*,? )?"),
 }
@@ -62,7 +62,8 @@ def _is_proper_noun(text: str, run: re.Match[str], countries: set[str]) -> bool:
         return "DE" not in countries or len(parts) == 2
     if "DE" in countries or _BEFORE_A_PLACE.search(before):
         return False
-    return len(parts) > 1 or ("PL" in countries and _SLAVIC_SURNAME.fullmatch(run[0]) is not None)
+    is_slavic = "PL" in countries and (_SLAVIC_SURNAME.fullmatch(run[0]) or words.is_known(run[0], True))
+    return len(parts) > 1 or bool(is_slavic)
 
 
 @lru_cache(maxsize=1 << 12)
@@ -70,7 +71,7 @@ def _name_in(run: str, foreign: bool, inflected: bool) -> tuple[int, int] | None
     found = [word for word in WORD.finditer(run) if not words.is_particle(word[0])]
     parts = [word[0] for word in found]
     for index in range(len(parts)):
-        if _opens_name(parts[index:], foreign, inflected):
+        if _opens_name(parts[index:], foreign, inflected, index == 0):
             if words.is_thing(parts[index:]) or (index and words.marks_a_thing(parts[index - 1])):
                 return None
             last = index + _length_of_name(parts[index:], inflected) - 1
@@ -78,7 +79,7 @@ def _name_in(run: str, foreign: bool, inflected: bool) -> tuple[int, int] | None
     return None
 
 
-def _opens_name(parts: list[str], foreign: bool, inflected: bool) -> bool:
+def _opens_name(parts: list[str], foreign: bool, inflected: bool, leads: bool) -> bool:
     first = parts[0]
     second = next((part for part in parts[1:] if len(part) > 1), "")
     if len(first) == 1:
@@ -88,7 +89,10 @@ def _opens_name(parts: list[str], foreign: bool, inflected: bool) -> bool:
     if words.marks_a_thing(first):
         return False
     if foreign and words.is_known(first, inflected) and words.is_unusual(first) and len(first) > 2:
-        return first.istitle() or bool(second)
+        # Short everyday words look like inflected names: `Dane` is "data", and `Dana` in the dative.
+        is_clear = len(first) > 4 or words.is_known(first) or not leads
+        if (first.istitle() and is_clear) or (second and words.is_known(second, inflected)):
+            return True
     if not second or first.isupper() != second.isupper() and first.isupper() and not words.is_surname(first):
         return False
     if not words.is_given(first, inflected):

@@ -9,10 +9,11 @@ from pii.core.detect.structure.field import Field
 # Written backwards and run on the reversed text: the search can then skip from separator to separator, and
 # each value is read knowing where the next label starts.
 _LABEL_BACKWARDS = re.compile(
-    r"""(?P<separator> (?:(?<=["'\d])|(?<=["'\d]\ ))>=     # =>
-      | =:                                                 # :=
-      | (?<![=~])=(?![=!<>+*/|&%^~-])                      # = but no other operator
-      | (?<!:)(?<!//):(?!:) )                              # : but not :: or ://
+    r"""(?P<separator>
+        >=(?:(?<=["'\d]>=)|(?<=["'\d]\ >=))  # => before a literal
+      | =:                                  # :=
+      | =(?<!==)(?![=!<>+*/|&%^~-])         # = but no other operator
+      | :(?<!::)(?<!//:)(?!:) )             # : but not :: or ://
     (?P<gap>[ \t]*+)\*{0,2}+
     (?: \]?(?P<quote>["'`])(?P<quoted>[^"'`\n]{1,80}+)(?P=quote)
       | (?P<bare>(?!\d++(?![\w.-]))[\w.\#)\]][\w.$@/'°º()\[\]-]{0,79}+

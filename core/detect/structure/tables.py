@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from functools import cache
-from heapq import merge
 
 from pii.core.detect import labels
 from pii.core.detect.normalise import Normalised
@@ -12,16 +11,14 @@ from pii.core.detect.vocabulary import is_ordinary, word_list
 
 _SEPARATORS = "\t|│┃;,"
 _LABEL = r"""[ ]*+["'`*]*+(?:(?:[^\W\d]|[#$%(])[\w .#$%/'’°?()\[\]-]{0,59}+:?)?["'`*]*+[ ]*+"""
+_CELLS = rf"{_LABEL}(?P<separator>[{_SEPARATORS}])(?:{_LABEL}(?P=separator))*+{_LABEL}$"
+_HEADER = re.compile(_CELLS, re.MULTILINE)
 # A header starts a line, or a JSON string that holds a whole table.
-_HEADER = re.compile(
-    rf'(?:^|(?<=:")|(?<=: ")){_LABEL}(?P<separator>[{_SEPARATORS}])(?:{_LABEL}(?P=separator))*+{_LABEL}$',
-    re.MULTILINE,
-)
+_BEFORE_HEADER = re.compile(rf'(?:\n|: ?")(?={_CELLS})', re.MULTILINE)
 # With a column like `2026` or `a & b`, a header must also have a cell that is surely a label.
-_LOOSE_HEADER = re.compile(
-    rf"^(?=\S)(?=.*?(?i:name|phone|birth|dob|address|ssn|passw))[^{_SEPARATORS}\n={{]*+"
-    rf"(?P<separator>[{_SEPARATORS}])[^\n=@{{]*+$",
-    re.MULTILINE,
+_LOOSE_HEADER = re.compile(rf"(?=\S)[^{_SEPARATORS}\n={{]*+(?P<separator>[{_SEPARATORS}])[^\n=@{{]*+$", re.M)
+_END_OF_LABEL = re.compile(
+    rf'(?:ame|AME|hone|HONE|irth|dob|DOB|ddress|ssn|SSN|assword)"?(?=[{_SEPARATORS}\n]).*+'
 )
 _COPY_HEADER = re.compile(r"^COPY \S+ \(([^()\n]++)\) FROM stdin;$", re.MULTILINE)
 _RULER = re.compile(r"[-+=|: ─-╿]++")
@@ -72,9 +69,12 @@ def _with_headers(text: str) -> Iterator[Field]:
                 yield from fields
 
 
-def _headers(text: str) -> Iterator[re.Match[str]]:
-    loose = (line for line in _LOOSE_HEADER.finditer(text) if _telling_labels(text, line) > 0)
-    return merge(_HEADER.finditer(text), loose, key=re.Match.start)
+def _headers(text: str) -> list[re.Match[str]]:
+    starts = (0, *(before.end() for before in _BEFORE_HEADER.finditer(text)))
+    lines = (text.rfind("\n", 0, label.start()) + 1 for label in _END_OF_LABEL.finditer(text))
+    loose = filter(None, (_LOOSE_HEADER.match(text, start) for start in lines))
+    strict = filter(None, (_HEADER.match(text, start) for start in starts))
+    return sorted([*strict, *(line for line in loose if _telling_labels(text, line))], key=re.Match.start)
 
 
 def _telling_labels(text: str, header: re.Match[str]) -> int:
@@ -89,8 +89,10 @@ def _names(text: str, header: re.Match[str]) -> list[str]:
 
 
 def _is_list_in_code(line: str, separator: str) -> bool:
-    is_continued = line.endswith(separator) and (f"{separator} " in line or line[0] in " \t")
-    return separator in ",;" and (is_continued or line.count("(") != line.count(")") or line.endswith("."))
+    is_spaced, is_indented = f"{separator} " in line, line[0] in " \t"
+    is_continued = line.endswith(separator) and (is_spaced or is_indented)
+    is_call = line.count("(") != line.count(")") or (is_spaced and re.search(r"\w\(", line) is not None)
+    return separator in ",;" and (is_continued or is_call or line.endswith("."))
 
 
 def _rows(text: str, position: int, names: list[str], separator: str) -> Iterator[Field]:

@@ -51,6 +51,8 @@ LEFT_ALONE = [
     "name,version,license\nZod,3.23.8,MIT\nVite,5.4.2,MIT\n",
     "Order 4539148820716354 shipped, serial 536-71-4829, build 312-847-1928",
     "Mark Done, Grant Access, Max Retries, Bill Total, Will Fail, San Diego, Ada Lovelace Institute",
+    "# Foundation, Inc., 51 Franklin Street, Fifth Floor, Boston, MA 02110-1301 USA",
+    "Dane zostały już przesłane do urzędu.",
     "THAI CHARACTER SARA AI MAIMUAN",
     "Hello World! Hi Team, Dear Customer, Thanks Claude. MS Word, DR Plan.",
     "%addr1 = gep %alloca2, 0, %l\naddress: 10.0.0.4:80\nlocation: /v1/users/2",
