@@ -35,8 +35,8 @@ def run() -> None:
     """Run the service in the foreground."""
     from pii.service.main import run_service
 
-    if not run_service(revive=False):
-        raise PiiError("The service is running already.", "`pii service stop` ends it.")
+    run_service(revive=False)
+    raise PiiError("The service is running already.", "`pii service stop` ends it.")
 
 
 @service.command()

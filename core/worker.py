@@ -6,12 +6,17 @@ import pickle
 import select
 import subprocess
 import sys
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import ContextVar
 from typing import Any
 
 from pii.core.errors import PiiError, explain
 
 IDLE_SECONDS = 600
+
+# Whether whoever asked for the present work has hung up, so that the rest of it can be dropped.
+is_abandoned: ContextVar[Callable[[], bool]] = ContextVar("is_abandoned", default=lambda: False)
 
 
 class Worker:
@@ -28,6 +33,8 @@ class Worker:
         return self._process is not None and self._process.poll() is None
 
     def call(self, method: str, *arguments: object, seconds: float = 120) -> Any:
+        if is_abandoned.get()():
+            raise PiiError("The request was cancelled.", "Send it again.")
         return self._turns.submit(self._call, (method, arguments), seconds).result()
 
     def close(self) -> None:

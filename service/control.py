@@ -1,5 +1,6 @@
 """The control socket: hooks, shims and the command line. Only its owner can open it."""
 
+import asyncio
 import os
 from collections.abc import Callable, Mapping
 from http import HTTPStatus
@@ -13,6 +14,7 @@ from starlette.types import Receive, Scope, Send
 from pii import __version__
 from pii.core.errors import PiiError, explain, unknown_name
 from pii.core.events import Handled, Hook
+from pii.core.worker import is_abandoned
 from pii.service import review_api, session_api, text_api
 from pii.service.bodies import parse_body, read_body
 from pii.service.context import Context
@@ -29,6 +31,7 @@ class Control:
         request = Request(scope, receive)
         try:
             body = await read_body(request)
+            is_abandoned.set(asyncio.ensure_future(receive()).done)
             response = Response(
                 await run_in_threadpool(self._answer, request, body), media_type="application/json"
             )

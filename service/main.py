@@ -15,14 +15,14 @@ from pii.service.port import BACKLOG, GatewayPort
 _WATCHDOG = 'read -r _ || exec "$0" -P -m pii service start'
 
 
-def run_service(revive: bool) -> bool:
-    """`revive` starts the service again if it is killed. Returns False if another one is running."""
+def run_service(revive: bool) -> None:
+    """Returns only if another one is running. `revive` starts the service again if it is killed."""
     os.umask(0o077)
     with open(private_dir(paths.data_dir()) / "service.lock", "a") as lock:
         try:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
-            return False
+            return
         port = GatewayPort()
         control = _listen_for_control()
 
@@ -35,7 +35,8 @@ def run_service(revive: bool) -> bool:
         watchdog.communicate(b"\n")
     elif wants_restart and not watchdog:
         os.execv(sys.executable, pii_command("service", "run"))
-    return True
+    # Threads that are still at work must not keep a stopped service alive.
+    os._exit(0)
 
 
 def _listen_for_control() -> socket.socket:
@@ -52,5 +53,3 @@ def _start_watchdog() -> subprocess.Popen[bytes]:
 
 if __name__ == "__main__":
     run_service(revive=True)
-    # Threads that still wait for a model must not keep a stopped service alive.
-    os._exit(0)

@@ -8,6 +8,13 @@ from pii.core.routes import Routes, ensure_routes, routes_file, stored_routes
 BACKLOG = 512
 
 
+def listen_on_loopback(port: int) -> socket.socket:
+    listener = socket.create_server(("127.0.0.1", port), backlog=BACKLOG)
+    # Connections inherit it. Without it, the end of each reply waits 40 ms for an acknowledgement.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
 class GatewayPort:
     """Failing to get the port does not stop the service, which must live to say so."""
 
@@ -17,8 +24,7 @@ class GatewayPort:
         self._stamp = 0
         self._routes: Routes | None = None
         try:
-            port = ensure_routes().port
-            self.socket = socket.create_server(("127.0.0.1", port), backlog=BACKLOG)
+            self.socket = listen_on_loopback(ensure_routes().port)
         except PiiError as error:
             self.error = str(error)
         except OSError as error:
@@ -46,7 +52,7 @@ class GatewayPort:
             routes = stored_routes()
             if routes is None or routes.port == self.number:
                 return False
-            socket.create_server(("127.0.0.1", routes.port)).close()
+            listen_on_loopback(routes.port).close()
         except (PiiError, OSError):
             return False
         return True

@@ -50,7 +50,8 @@ class Server:
             signal.signal(number, lambda *_: self._stop())
         threading.Thread(target=self._context.warm, daemon=True).start()
         try:
-            asyncio.run(self._run())
+            # Not `asyncio.run`, which would wait for every thread that is still at work.
+            asyncio.new_event_loop().run_until_complete(self._run())
         finally:
             self._context.protector.workshop.close()
         return self._wants_restart

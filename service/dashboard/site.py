@@ -2,7 +2,6 @@
 
 import hmac
 import secrets
-import socket
 import threading
 import time
 from collections.abc import Mapping
@@ -19,6 +18,7 @@ from pii.service.bodies import read_body
 from pii.service.context import Context
 from pii.service.dashboard.pages import Pages
 from pii.service.listener import quiet_server
+from pii.service.port import listen_on_loopback
 
 _LINK_SECONDS = 300
 _SIGN_IN_SECONDS = 12 * 3600
@@ -37,7 +37,7 @@ _HEADERS = {
 
 class Site:
     def __init__(self, context: Context) -> None:
-        listener = socket.create_server(("127.0.0.1", 0))
+        listener = listen_on_loopback(0)
         self._address = f"127.0.0.1:{listener.getsockname()[1]}"
         # Cookies go to every port of a host. A secret path keeps ours from other local servers.
         self._root = f"/{secrets.token_hex(8)}/"
