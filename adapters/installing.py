@@ -68,7 +68,7 @@ def upstream_behind(url: Any) -> Any:
         routes = stored_routes()
     except PiiError:
         return None
-    return routes.upstreams.get(found[1]) if routes else None
+    return routes.upstream_at(found[1]) if routes else None
 
 
 def route(

@@ -6,10 +6,14 @@ import secrets
 import socket
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from pii.core import paths
 from pii.core.errors import PiiError
 from pii.core.files import locked, write_atomically
+
+if TYPE_CHECKING:
+    from pii.core.store.cipher import Cipher
 
 FORMAT_VERSION = 1
 ANY_CLIENT = "api"
@@ -20,6 +24,7 @@ class Routes:
     port: int
     prefix: str
     upstreams: dict[str, str] = field(default_factory=dict)
+    """A base URL can hold a password, so each is sealed under its route's name, which only the host keeps."""
     version: int = FORMAT_VERSION
 
     @property
@@ -34,7 +39,11 @@ class Routes:
         return url.startswith(self.base_url + "/")
 
     def upstream_of(self, url: str) -> str | None:
-        return self.upstreams.get(url.removeprefix(self.base_url + "/").partition("/")[0])
+        return self.upstream_at(url.removeprefix(self.base_url + "/").partition("/")[0])
+
+    def upstream_at(self, route_name: str) -> str | None:
+        sealed = self.upstreams.get(_digest(route_name))
+        return sealed and _cipher(route_name).open(bytes.fromhex(sealed)).decode()
 
 
 def host_of(route_name: str) -> str:
@@ -71,8 +80,9 @@ def ensure_routes(host: str = ANY_CLIENT, upstream: str | None = None) -> Routes
     with locked(paths.data_dir() / "routes.lock"):
         stored = stored_routes()
         routes = stored or new_routes()
-        if upstream:
-            routes = replace(routes, upstreams={**routes.upstreams, _route_name(host, upstream): upstream})
+        if upstream and _digest(name := _route_name(host, upstream)) not in routes.upstreams:
+            sealed = _cipher(name).seal(upstream.encode()).hex()
+            routes = replace(routes, upstreams={**routes.upstreams, _digest(name): sealed})
         if routes != stored:
             save_routes(routes)
         return routes
@@ -83,4 +93,15 @@ def save_routes(routes: Routes) -> None:
 
 
 def _route_name(host: str, upstream: str | None) -> str:
-    return f"{host}.{hashlib.sha256(upstream.encode()).hexdigest()[:8]}" if upstream else host
+    return f"{host}.{_digest(upstream)}" if upstream else host
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:24]
+
+
+def _cipher(route_name: str) -> "Cipher":
+    """Imported late: most installations have no upstream, and `pii status` must be quick."""
+    from pii.core.store.cipher import Cipher
+
+    return Cipher(hashlib.blake2b(route_name.encode()).digest())

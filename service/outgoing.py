@@ -29,7 +29,7 @@ class Prepared(NamedTuple):
 def prepare(
     context: Context, routes: Routes, route: str, path: str, incoming: Request, body: bytes
 ) -> Prepared:
-    host, base_url = host_of(route), routes.upstreams.get(route)
+    host, base_url = host_of(route), routes.upstream_at(route)
     if base_url is None and route != host:
         raise PiiError("The provider behind this address is not on record.", "Run `pii install` again.")
     parsed = parse_body(body, incoming.headers.get("content-encoding", ""))
@@ -68,5 +68,7 @@ def _conversation_of(request: ProviderRequest) -> str:
 def _default_url(exchange: Exchange, wire: Wire | None, path: str, request: ProviderRequest) -> httpx.URL:
     if exchange.default_url:
         return httpx.URL(exchange.default_url)
+    if wire and not wire.origin:
+        raise PiiError("This format has no usual address.", "Name one with `pii service url --upstream`.")
     wire = wire or (anthropic.WIRE if "anthropic-version" in request.headers else chat.WIRE)
     return upstream.joined(wire.origin, path if path.startswith(("/v1", "/api/")) else f"/v1{path}")
