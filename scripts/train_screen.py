@@ -109,12 +109,18 @@ def main() -> None:
     usually_capital |= {word for word in capitalised if word not in large}
     # Given only a frame to go by, the model takes many an ordinary word for a name.
     people = {word for word in usually_capital if labels[word]["person"] >= PERSON_FROM and len(word) > 2}
+    people &= generated | {word.lower() for word in small}
     people |= given["en_US"]
 
     common = {word for word in large if word.islower()} - usually_capital
+    common |= {word.lower() for word in large if word.istitle()} - people - generated
     english = {word for word in small if word.islower() and word.isascii()}
     english |= {word for word, files in library.items() if files >= 3} - (usually_capital & people)
-    english |= {word for word in common - people if len(word) > 5 and SUFFIX.sub("", word) in english}
+    english |= {
+        word
+        for word in common - people - usually_capital
+        if len(word) > 5 and SUFFIX.sub("", word) in english
+    }
     things = {word for word, kinds in labels.items() if kinds["person"] < THING_BELOW} - english - generated
     places = {word for word, kinds in labels.items() if kinds["place"] >= PERSON_FROM} - english - people
 

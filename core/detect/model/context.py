@@ -7,19 +7,28 @@ from functools import cache
 from pii.core.detect import labels
 from pii.core.detect.model.lexicon import is_english
 from pii.core.detect.model.words import WORD
-from pii.core.detect.personal.clues import Clues
+from pii.core.detect.personal.clues import Clues, Cue
+from pii.core.detect.vocabulary import word_list
 
 NEARBY = 80
 _ENGLISH_SHARE = 0.6
 _GERMAN = {"der", "die", "das", "dem", "ein", "eine", "einen", "und", "ist", "ich", "mit", "für", "zur", "im"}
+_SPEECH = re.compile(
+    r" (?:said|asked|told|wrote|thinks|thought|replied|mentioned|suggested|agreed|approved|reviewed|emailed"
+    r"|phoned|complained|lives|works at|was born|is out|is on (?:leave|holiday|vacation))\b"
+)
 _AFTER_CUE = re.compile(r"[.,:?!]?\s{1,3}")
 _SENTENCE_START = re.compile(r"(?:\A|[.!?:\n•*#>\"'“(\[-])\s*\Z")
 
 
+def recent_cues(clues: Clues, position: int) -> list[Cue]:
+    after = bisect_right(clues.cues, position, key=lambda cue: cue.end)
+    return clues.cues[max(after - 3, 0) : after]
+
+
 def cue_before(clues: Clues, position: int) -> set[str]:
     """The kinds in `labels.toml` of the phrases that end just before the position."""
-    after = bisect_right(clues.cues, position, key=lambda cue: cue.end)
-    recent = clues.cues[max(after - 3, 0) : after]
+    recent = recent_cues(clues, position)
     return {cue.kind for cue in recent if _AFTER_CUE.fullmatch(clues.text, cue.end, position)}
 
 
@@ -47,6 +56,15 @@ def is_in_english(text: str, start: int, end: int) -> bool:
 
 def is_in_german(text: str, start: int, end: int) -> bool:
     return not _GERMAN.isdisjoint(word.lower() for word in words_near(text, start, end))
+
+
+def is_technical(text: str, start: int, end: int) -> bool:
+    return any(word.lower() in word_list("model_technical") for word in words_near(text, start, end))
+
+
+def speaks(text: str, position: int) -> bool:
+    """What follows is something that people do, and programs hardly ever."""
+    return bool(_SPEECH.match(text, position))
 
 
 def opens_sentence(text: str, position: int) -> bool:

@@ -11,19 +11,16 @@ from pii.core.detect.model import caseless, numbers, people
 from pii.core.detect.model.addresses import is_street_word
 from pii.core.detect.model.background import DATE_CUE
 from pii.core.detect.model.context import opens_sentence
-from pii.core.detect.model.lexicon import Grade, grade, is_english, is_known_name
+from pii.core.detect.model.lexicon import Grade, grade, is_known_name
 from pii.core.detect.model.things import is_thing
 from pii.core.detect.model.words import WORD, Word, runs
 from pii.core.detect.personal.clues import Clues
-from pii.core.detect.personal.name_words import is_given
 from pii.core.policy import Policy
 
 Kind = Literal["name", "capital", "uncased", "caseless", "address", "number", "date", "organization"]
 
 _NUMBER_BEFORE = re.compile(r"(?<![\w.:=-])\d{1,6}[a-zA-Z]?,? \Z")
 _NUMBER_AFTER = re.compile(r"\.?,? \d{1,6}[a-zA-Z]?(?![\w:]|\.\d)")
-_WORD_BEFORE = re.compile(r"\b([a-z]{3,})(?: [a-z])? \Z")
-_WORD_AFTER = re.compile(r"(?: [a-z])? ([^\W\d_]{3,30})\b")
 _TOKEN = re.compile(r"[^\W\d]+|\d+|\n|[^\w\s]+")
 _DIGITS_TO_ZERO = str.maketrans("123456789", "0" * 9)
 _KIND_BY_GRADE: dict[Grade, Kind] = {Grade.RARE: "capital", Grade.UNCASED: "uncased"}
@@ -97,7 +94,7 @@ def _name(document: Document, clues: Clues, run: list[Word], best: Grade) -> Ite
     text = document.text
     name = people.trimmed(run[next(at for at, word in enumerate(run) if word.grade > Grade.ORDINARY) :])
     if best == Grade.UNCASED and name:
-        name = _in_lower_case(text, name)
+        name = people.with_other_half(text, name)
     if not name or is_thing(clues, name):
         return
     start, end = name[0].start, name[-1].end
@@ -105,17 +102,6 @@ def _name(document: Document, clues: Clues, run: list[Word], best: Grade) -> Ite
     value = (text[start:end], _neighbours(text, start, end)) if best == Grade.DOUBLE else text[start:end]
     known = any(is_known_name(word.text) for word in name)
     yield Cue(start, end, _KIND_BY_GRADE.get(best, "name"), value, _slot(document, start, end), known)
-
-
-def _in_lower_case(text: str, name: list[Word]) -> list[Word]:
-    """With no capitals to show where a name ends, the words beside it may be its other half."""
-    first, last = name[0], name[-1]
-    if (before := _WORD_BEFORE.search(text[max(first.start - 16, 0) : first.start])) and is_given(before[1]):
-        name = [Word(first.start - len(before[0]), first.start - 1, before[1], Grade.NONE), *name]
-    after = _WORD_AFTER.match(text, last.end)
-    if after and len(name) == 1 and (is_known_name(after[1]) or not is_english(after[1])):
-        name = [*name, Word(*after.span(1), after[1], Grade.NONE)]
-    return name
 
 
 def _shape(text: str, start: int, end: int) -> Hashable:

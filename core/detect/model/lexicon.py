@@ -116,7 +116,8 @@ def _grade_capitalised(word: str) -> Grade:
         return Grade.LIKELY
     if word in screen().things:
         return Grade.ORDINARY
-    return Grade.LIKELY if likeness(word) >= _LIKELY_FROM else Grade.RARE
+    is_likely = word not in screen().common and likeness(word) >= _LIKELY_FROM
+    return Grade.LIKELY if is_likely else Grade.RARE
 
 
 def _grade_uncased(word: str) -> Grade:

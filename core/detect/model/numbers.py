@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from pii.core.detect import labels
+from pii.core.detect.model.context import recent_cues
 from pii.core.detect.model.evidence import Evidence, regions
 from pii.core.detect.personal.clues import Clues
 from pii.core.spans import Span
@@ -29,6 +30,7 @@ _NOT_PERSONAL = re.compile(
 )
 # As under the address in a signature.
 _DIALLED = re.compile(r"[+(0]|\d+[-. ]\d+[-. ]\d")
+_AFTER_LABEL = re.compile(r"[^\d\n]{0,32}")
 _SENTENCE = re.compile(r"(?:[^\W\d_]+[.,:?!]?\s+){2}[(#]?\Z")
 
 
@@ -41,12 +43,20 @@ def candidates(clues: Clues, start: int, end: int) -> Iterator[tuple[int, int, s
             continue
         if (digits := sum(map(str.isdigit, value))) < _FEWEST_DIGITS:
             continue
-        kind = clues.kind_before(number.start())
-        label = labels.category_of(kind) if kind in _PERSONAL_KINDS else ""
-        in_sentence = _SENTENCE.search(text[max(number.start() - _NEARBY, 0) : number.start()])
-        is_dialled = text[number.start() - 1] == "\n" and _DIALLED.match(value)
-        if label or ((in_sentence or is_dialled) and not kind and digits >= _FEWEST_DIGITS_UNLABELLED):
-            yield *number.span(), label
+        start = number.start()
+        label = _label(clues, start)
+        in_sentence = _SENTENCE.search(text[max(start - _NEARBY, 0) : start])
+        is_dialled = text[start - 1] == "\n" and _DIALLED.match(value)
+        could_be = label or ((in_sentence or is_dialled) and digits >= _FEWEST_DIGITS_UNLABELLED)
+        if could_be and not clues.names_a_thing(start):
+            yield start, number.end(), label
+
+
+def _label(clues: Clues, position: int) -> str:
+    for cue in reversed(recent_cues(clues, position)):
+        if cue.kind in _PERSONAL_KINDS and _AFTER_LABEL.fullmatch(clues.text, cue.end, position):
+            return labels.category_of(cue.kind)
+    return ""
 
 
 def find(clues: Clues, evidence: Evidence) -> Iterator[Span]:

@@ -17,7 +17,7 @@ from pii.core.detect.model.lexicon import (
 from pii.core.detect.model.things import is_thing
 from pii.core.detect.model.words import Word, runs, words
 from pii.core.detect.personal.clues import Clues
-from pii.core.detect.personal.name_words import is_known
+from pii.core.detect.personal.name_words import is_given, is_known, is_surname
 from pii.core.detect.personal.shapes import is_technical
 from pii.core.models.guesses import READERS
 from pii.core.spans import Span
@@ -25,7 +25,10 @@ from pii.core.spans import Span
 RULE = "model.person"
 _ENTITIES = ("person", "organization", "place", "other")
 _JOINS_FROM = 0.3
+_FIRST_NAME_ABROAD = 0.3
 _ACRONYMS = 0.4
+_WORD_BEFORE = re.compile(r"\b([a-z]{3,})(?: [a-z])? \Z")
+_WORD_AFTER = re.compile(r"(?: [a-z])? ([^\W\d_]{3,30})\b")
 _JOINED_TO_MORE = re.compile(r"[-./]\w")
 
 
@@ -99,6 +102,23 @@ def trimmed(name: list[Word]) -> list[Word]:
     return name
 
 
+def with_other_half(text: str, name: list[Word]) -> list[Word]:
+    """With no capitals to show where a name ends, the words beside it may be its other half."""
+    first, last = name[0], name[-1]
+    before = _WORD_BEFORE.search(text[max(first.start - 16, 0) : first.start])
+    # `elif` and `max` are first names too.
+    if before and is_given(before[1]) and (not is_english(before[1]) or is_surname(first.text)):
+        name = [Word(first.start - len(before[0]), first.start - 1, before[1], Grade.NONE), *name]
+    after = _WORD_AFTER.match(text, last.end)
+    if (
+        after
+        and len(name) == 1
+        and (is_known_name(after[1]) or not (is_english(after[1]) or after[1] in screen().common))
+    ):
+        name = [*name, Word(*after.span(1), after[1], Grade.NONE)]
+    return name
+
+
 def _person(word: Word, evidence: Evidence) -> float:
     return max(evidence.score(reader, word.start, word.end, "person") for reader in READERS)
 
@@ -110,11 +130,19 @@ def _names_in(clues: Clues, run: list[Word], evidence: Evidence, threshold: floa
     parts = (word for word, opinion in opinions.items() if opinion.score >= threshold or opinion.joins)
     for name in filter(None, map(trimmed, runs(text, parts))):
         score = max(opinions[word].score for word in name)
+        first = opinions[name[0]]
+        if (
+            len(name) == 1
+            and name[0].grade == Grade.UNCASED
+            and name[0].text.islower()
+            and is_given(name[0].text)
+        ):
+            name = with_other_half(text, name)
         if len(name) == 1:
-            score *= _trust_when_alone(text, opinions[name[0]])
-        if all(word.text.isupper() and not opinions[word].known for word in name):
+            score *= _trust_when_alone(text, first)
+        if all(word.text.isupper() and not is_known_name(word.text) for word in name):
             score *= _ACRONYMS
-        is_full = len(name) > 1 and opinions[name[0]].known and name[-1].grade >= Grade.UNCASED
+        is_full = len(name) > 1 and first.known and name[-1].grade >= Grade.UNCASED
         if is_full or context.is_greeted(clues, name[0].start):
             score **= 0.5
         if score >= threshold and not is_thing(clues, name):
@@ -135,7 +163,8 @@ def _opinion(text: str, word: Word, run: list[Word], evidence: Evidence, english
     inside = len(run) > 1 or not context.opens_sentence(text, word.start)
     if telling and inside and (known or _stands_out(text, word, run)):
         place = evidence.score("names", word.start, word.end, "place")
-        small = max(small, 0.6 * body, 0.6 * place if len(run) > 1 or is_first_name(word.text) else 0)
+        floor = _FIRST_NAME_ABROAD if word.text.istitle() and is_first_name(word.text) and place < 0.5 else 0
+        small = max(small, floor, 0.6 * body, 0.6 * place if len(run) > 1 or is_first_name(word.text) else 0)
     elif not known:
         small *= 0.9 if telling and inside else 0.2 if len(run) == 1 else 0.4
     return _Opinion(word, large, small, known, english)
@@ -164,6 +193,6 @@ def _trust_when_alone(text: str, opinion: _Opinion) -> float:
         is_plain = word.grade != Grade.LIKELY or word.text.lower() in screen().common
         has_capital_anyway = context.opens_sentence(text, word.start) or context.is_in_german(text, *word[:2])
         return both if is_plain or has_capital_anyway else 1
-    if word.grade == Grade.LIKELY:
+    if word.grade == Grade.LIKELY and not context.is_technical(text, word.start, word.end):
         return 1 if opinion.small >= _JOINS_FROM or is_spelt_like_a_name(word.text) else 0.4
-    return float(both**0.25) if word.grade == Grade.RARE else 0.4
+    return float(both**0.25) if word.grade >= Grade.RARE else 0.4

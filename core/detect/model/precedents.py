@@ -28,7 +28,8 @@ class _Record:
 
 class Precedents:
     def __init__(self) -> None:
-        self._records: dict[Hashable, _Record] = defaultdict(_Record)
+        self._values: dict[Hashable, _Record] = defaultdict(_Record)
+        self._slots: dict[Hashable, _Record] = defaultdict(_Record)
 
     def learn(self, cue: Cue, found: Sequence[Span]) -> None:
         """`found` is what overlaps the cue, now that it has been read."""
@@ -39,8 +40,7 @@ class Precedents:
             for span in found
             if cue.kind != "address" or span.category == "address"
         ]
-        for key in filter(None, (cue.value, cue.slot)):
-            record = self._records[key]
+        for record in (self._values[cue.value], self._slots[cue.slot]):
             record.readings += 1
             record.flagged += bool(within)
             record.whole += any(span[:2] == (0, cue.end - cue.start) for span in within)
@@ -48,7 +48,7 @@ class Precedents:
 
     def verdict(self, cue: Cue) -> list[Span] | None:
         """What to mask of the cue, or None if it must be read."""
-        value, slot = self._records.get(cue.value), self._records.get(cue.slot)
+        value, slot = self._values.get(cue.value), self._slots.get(cue.slot) if cue.slot else None
         if value and value.flagged:
             # An address reaches beyond its cue, so each one has to be read.
             return None if cue.kind == "address" else _moved(value.example, cue)

@@ -68,9 +68,13 @@ def _is_eponym(clues: Clues, name: list[Word]) -> bool:
         return False
     if parts[0] in word_list("model_assistants") or not any(map(is_known, parts)):
         return True
-    near = context.words_near(clues.text, start, end)
-    is_technical = not near or any(word.lower() in word_list("model_technical") for word in near)
-    return (is_technical or name[0].text.islower()) and not context.is_greeted(clues, start)
+    if context.is_greeted(clues, start) or context.speaks(clues.text, end):
+        return False
+    is_alone = not context.words_near(clues.text, start, end)
+    is_famous_tool = marks_a_thing(parts[0]) and not is_given(parts[0])
+    return (
+        is_alone or is_famous_tool or name[0].text.islower() or context.is_technical(clues.text, start, end)
+    )
 
 
 def _is_product(text: str, name: list[Word]) -> bool:
