@@ -29,7 +29,7 @@ const PLACEHOLDER = /PII\\?_[A-Z]{2,16}\\?_[a-z0-9]{8}/g;
 export const INSIDE_AGENT = "PII_INSIDE_AGENT";
 
 /** The service's own answer, or a deadline: trying again would not help. */
-class Refusal extends Error {}
+export class Refusal extends Error {}
 
 /** @type {Promise<unknown> | undefined} */
 let starting;

@@ -1,6 +1,6 @@
 // Wraps `fetch`, since no set of OpenCode's hooks sees everything that goes to a model.
 
-import { Conversation, HEADLESS } from "../shim_client.js";
+import { Conversation, HEADLESS, Refusal } from "../shim_client.js";
 
 /** @typedef {{ conversation: Conversation, retold: boolean }} Origin */
 
@@ -46,9 +46,9 @@ async function maskedInit(input, init) {
   const origin = shared.origins.get(headers.get(ORIGIN_HEADER) ?? "");
   const body = await parsedBody(input, init);
   if (!origin && !isForModel(body)) return init;
-  if (body === undefined) throw new Error(NOT_JSON);
+  if (body === undefined) throw new Refusal(NOT_JSON);
   const session = headers.get("x-opencode-session-id") ?? headers.get("x-session-id");
-  if (!origin && session && body.tools?.length) throw new Error(UNGUARDED);
+  if (!origin && session && body.tools?.length) throw new Refusal(UNGUARDED);
   for (const name of [ORIGIN_HEADER, NO_WEBSOCKET_HEADER, "content-length"]) headers.delete(name);
   const names = { host: "opencode", session: session ?? "none", cwd: process.cwd() };
   const conversation = origin?.conversation ?? new Conversation(names, HEADLESS);
@@ -59,11 +59,21 @@ async function maskedInit(input, init) {
   return { ...init, headers: masked.headers, body: JSON.stringify(masked.body) };
 }
 
+/** As a provider's own final error, which each of OpenCode's clients shows and none retries. */
+function refused(/** @type {string} */ message) {
+  const error = { type: "invalid_request_error", message };
+  return Response.json({ type: "error", message, error }, { status: 400, statusText: "Refused by pii" });
+}
+
 export function wrapFetch() {
   if (shared.wraps) return;
   shared.wraps = true;
   const send = globalThis.fetch;
   /** @type {typeof fetch} */
-  const wrapper = async (input, init) => send(input, await maskedInit(input, init));
+  const wrapper = (input, init) =>
+    maskedInit(input, init).then(
+      (masked) => send(input, masked),
+      (error) => (error instanceof Refusal ? refused(error.message) : Promise.reject(error)),
+    );
   globalThis.fetch = Object.assign(wrapper, send);
 }

@@ -8,12 +8,12 @@ from pii.core.errors import explain
 from pii.core.events import Exchange
 from pii.core.session.session import Session
 from pii.service import limits
-from pii.service.wire import anthropic, chat, gemini, pi, responses
+from pii.service.wire import anthropic, chat, converse, gemini, pi, responses
 from pii.service.wire.shapes import fields
 from pii.service.wire.walk import Walk
 from pii.service.wire.wire import Wire
 
-WIRES = (anthropic.WIRE, chat.WIRE, responses.WIRE, responses.TOOL_WIRE, gemini.WIRE, pi.WIRE)
+WIRES = (anthropic.WIRE, chat.WIRE, responses.WIRE, responses.TOOL_WIRE, gemini.WIRE, converse.WIRE, pi.WIRE)
 _UNKNOWN_FORMAT = fields("model")
 # Logins, and what describes the connection or the client.
 _PROTOCOL_NAME = re.compile(

@@ -3,29 +3,22 @@
 from typing import Any
 
 from pii.core.placeholders import NOTE
+from pii.core.session.attachments import Attachment
 from pii.core.session.history import content_id
-from pii.service.wire.shapes import Several, by, data, each, fields, keep, reply, schema
+from pii.service.wire.shapes import Several, attached, by, data, each, fields, keep, reply, schema
 from pii.service.wire.walk import Walk
 from pii.service.wire.wire import Json, Wire
 
 _PART = ("thought", "thoughtSignature", "mediaResolution")
 
 
-def _attachment(walk: Walk, part: Json) -> Any:
-    attachment = walk.attachment(part["inlineData"]["data"])
-    if attachment is None:
-        return part
-    parts = Several()
-    if attachment.picture:
-        parts.append({"inlineData": {"mimeType": attachment.media_type, "data": attachment.picture}})
-    if attachment.text:
-        parts.append({"text": attachment.text})
-    return parts
+def _picture(attachment: Attachment) -> Json:
+    return {"inlineData": {"mimeType": attachment.media_type, "data": attachment.picture}}
 
 
 def _part(walk: Walk, part: Any) -> Any:
     if isinstance(part, dict) and "inlineData" in part:
-        return _attachment(walk, part)
+        return attached(walk, part, part["inlineData"]["data"], _picture)
     return fields(*_PART, text=data)(walk, part)
 
 

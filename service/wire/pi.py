@@ -3,7 +3,8 @@
 from typing import Any
 
 from pii.core.placeholders import NOTE
-from pii.service.wire.shapes import Several, by, data, each, fields, keep, reply, schema
+from pii.core.session.attachments import Attachment
+from pii.service.wire.shapes import attached, by, data, each, fields, keep, reply, schema
 from pii.service.wire.walk import Walk
 from pii.service.wire.wire import Json, Wire
 
@@ -16,19 +17,15 @@ _FROM_THE_PROVIDER = (
 _FOR_THE_SCREEN = ("details", "nestedCalls")
 
 
-def _picture(walk: Walk, part: Json) -> Any:
-    attachment = walk.attachment(part["data"])
-    if attachment is None:
-        return part
-    parts = Several()
-    if attachment.picture:
-        parts.append({"type": "image", "data": attachment.picture, "mimeType": attachment.media_type})
-    if attachment.text:
-        parts.append({"type": "text", "text": attachment.text})
-    return parts
+def _picture(attachment: Attachment) -> Json:
+    return {"type": "image", "data": attachment.picture, "mimeType": attachment.media_type}
 
 
-_part = by("type", {"image": _picture}, fields("type", text=data))
+def _attachment(walk: Walk, part: Json) -> Any:
+    return attached(walk, part, part["data"], _picture, type="text")
+
+
+_part = by("type", {"image": _attachment}, fields("type", text=data))
 
 
 def _pictures_only(walk: Walk, parts: Any) -> Any:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from pii.core.session.attachments import Attachment
 from pii.service.wire.walk import Walk
 
 Shape = Callable[[Walk, Any], Any]
@@ -37,6 +38,19 @@ def schema(walk: Walk, value: Any) -> Any:
     if isinstance(value, list):
         return [schema(walk, item) for item in value]
     return walk.text(value) if isinstance(value, str) else value
+
+
+def attached(
+    walk: Walk, part: Any, encoded: str, as_picture: Callable[[Attachment], Any], **text_part: str
+) -> Any:
+    """Replaces a part that holds a picture or a PDF. `text_part` is a text part, less its text."""
+    attachment = walk.attachment(encoded)
+    if attachment is None:
+        return part
+    parts = Several([as_picture(attachment)] if attachment.picture else [])
+    if attachment.text:
+        parts.append({**text_part, "text": attachment.text})
+    return parts
 
 
 def fields(*protocol: str, **shapes: Shape) -> Shape:

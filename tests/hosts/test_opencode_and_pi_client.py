@@ -1,0 +1,81 @@
+"""The shims' client, in Node, against a stand-in for a service that misbehaves."""
+
+import json
+import subprocess
+import tempfile
+from pathlib import Path
+
+import pytest
+
+from pii.adapters import installing
+
+# The stand-in and the client share one process, and the client's clock runs twenty times as fast.
+SETTING = """
+import { createServer } from "node:http";
+const everySoOften = setInterval;
+globalThis.setInterval = (work, ms) => everySoOften(work, ms / 20);
+const told = [];
+const screen = { tell: (text) => told.push(text) };
+const conversation = new Conversation({ host: "pi", session: "s", cwd: "/" }, screen);
+const serve = (handle) => new Promise((ready) => createServer(handle).listen(INSTALLATION.socket, ready));
+const report = (outcome) => process.stdout.write(JSON.stringify({ outcome, told }), () => process.exit());
+"""
+
+
+@pytest.fixture
+def run(host_path):
+    def run(program):
+        with tempfile.TemporaryDirectory() as folder:
+            installation = json.dumps({"socket": f"{folder}/socket", "start": ["true"]})
+            client = Path(installing.__file__).with_name("shim_client.js").read_text()
+            source = client.replace("/* installation */ null", installation) + SETTING + program
+            node = ["node", "--input-type=module"]
+            return json.loads(subprocess.check_output(node, input=source, text=True, env={"PATH": host_path}))
+
+    return run
+
+
+def test_a_service_that_hangs_or_is_gone_blocks_a_call(run):
+    guard = 'report(await conversation.guard({ tool: "bash", arguments: {} }));'
+    assert "does not answer" in run("await serve(() => {});" + guard)["outcome"]
+    assert "does not answer" in run(guard)["outcome"]
+
+
+@pytest.mark.parametrize("answer", ["", "{}", "<html>"])
+def test_an_answer_that_makes_no_sense_blocks_a_call(run, answer):
+    program = f"""
+    await serve((_, response) => response.end({json.dumps(answer)}));
+    report(await conversation.guard({{ tool: "bash", arguments: {{}} }}));
+    """
+    assert run(program)["outcome"].startswith("pii")
+
+
+def test_a_slow_service_that_is_alive_is_waited_for_and_its_progress_is_told_once(run):
+    program = """
+    let pulses = 0, finish;
+    await serve((request, response) => {
+      if (!request.url.endsWith("state")) return (finish = () => response.end('"masked"'));
+      response.end(JSON.stringify({ line: "downloading", waiting: true }));
+      if (++pulses > SILENCE_MS / PULSE_MS + 2) finish();
+    });
+    report(await conversation.ask("request"));
+    """
+    assert run(program) == {"outcome": "masked", "told": ["pii downloading"]}
+
+
+def test_a_request_is_sent_again_when_the_service_dies_under_it_and_keeps_a_lone_surrogate(run):
+    program = """
+    let attempts = 0;
+    await serve((request, response) => (attempts++ ? request.pipe(response) : request.socket.destroy()));
+    report((await conversation.ask("request", { text: "🧾 \\ud83e" })).text);
+    """
+    assert run(program)["outcome"] == "🧾 \ud83e"
+
+
+def test_a_request_that_the_host_cancels_ends_at_once(run):
+    program = """
+    const cancel = new AbortController();
+    await serve(() => cancel.abort());
+    report(await conversation.ask("request", {}, cancel.signal).catch((error) => error.name));
+    """
+    assert run(program)["outcome"] == "AbortError"

@@ -1,0 +1,47 @@
+import json
+
+import pytest
+
+from pii.core.errors import PiiError
+
+EMAIL = "ines@fernpost.de"
+
+
+@pytest.fixture
+def ask(service):
+    return lambda verb, **payload: service.ask(f"session/{verb}", host="pi", session="one", **payload)
+
+
+def masked(ask, text, **more):
+    body = {"messages": [{"role": "user", "content": text}]}
+    return ask("request", path="/v1/messages", body=body, **more)["body"]["messages"][0]["content"]
+
+
+def test_an_ordinary_word_spreads_only_to_summaries_and_unknown_formats_also_after_a_restart(ask, service):
+    word = masked(ask, "first_name: Will").removeprefix("first_name: ")
+    service.stop()
+    assert masked(ask, "Will it build?") == "Will it build?"
+    assert masked(ask, "[Assistant]: Hello Will", retold=True) == f"[Assistant]: Hello {word}"
+    assert "Will" not in json.dumps(ask("request", path="/new", body={"turns": ["echo Will"]}))
+
+
+def test_a_signed_request_is_refused_and_the_state_says_why(ask):
+    with pytest.raises(PiiError, match="signed"):
+        masked(ask, EMAIL, headers={"Authorization": "AWS4-HMAC-SHA256 Credential=x"})
+    assert ask("state")["line"] == "⚠ blocking"
+    masked(ask, EMAIL, headers={"authorization": "Bearer x"})
+    assert ask("state")["line"].startswith("🔒 1")
+
+
+def test_a_yes_to_another_question_releases_nothing(ask):
+    call = {"id": "a", "tool": "send", "arguments": {"to": masked(ask, EMAIL)}, "can_ask": True}
+    question = ask("call", **call)["question"]
+    assert ask("call", **call, asked="Send nothing?", answer="once")["action"] == "ask"
+    assert ask("call", **call, asked=question, answer="once")["arguments"] == {"to": EMAIL}
+
+
+def test_only_a_shown_reply_gets_values_and_only_issued_placeholders_have_one(ask):
+    placeholder = masked(ask, EMAIL)
+    assert ask("reply", text=placeholder)["text"] == EMAIL
+    assert ask("reply", text=placeholder, shown=False)["text"] == placeholder
+    assert ask("values", text=f"{placeholder} PII_EMAIL_00000000")["values"] == {placeholder: EMAIL}
