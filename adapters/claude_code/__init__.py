@@ -3,6 +3,9 @@
 from pii.core.calls import Switches, ToolKind
 from pii.core.hosts import Host, on_demand
 
+# Its prompts reach the hooks as if the user had typed them.
+SCHEDULE_FILE = ".claude/scheduled_tasks.json"
+
 _SCREEN = (
     "AskUserQuestion",
     "TodoWrite",
@@ -22,7 +25,7 @@ HOST = Host(
     title="Claude Code",
     switches=Switches(
         program="claude",
-        files=(".claude/settings*.json", ".claude/skills/pii", "managed-settings.json"),
+        files=(".claude/settings*.json", ".claude/skills/pii", "managed-settings.json", SCHEDULE_FILE),
         folder_variables={"CLAUDE_CONFIG_DIR": ".claude"},
         flags=("--bare", "--safe-mode", "--restricted", "--setting-sources", "--settings"),
         variables=("ANTHROPIC_BASE_URL", "CLAUDE_CONFIG_DIR"),

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from pii.adapters.claude_code import HOST, direct, requests
+from pii.adapters.claude_code import HOST, direct, relayed, requests
 from pii.adapters.claude_code.tool_calls import after_tool, before_tool, can_ask, settle
 from pii.adapters.claude_code.turn import turn_of
 from pii.core.errors import PiiError
@@ -23,7 +23,7 @@ class ClaudeCodeEvents:
         if hook.event == "UserPromptSubmit":
             return _before_prompt(hook, session)
         if hook.event == "mod.relayed":
-            _refuse_relayed_command(hook.payload["prompt"])
+            relayed.refuse_command(hook.payload["prompt"])
         if hook.direct:
             return direct.on_hook(hook, session)
         if hook.event == "PreToolUse":
@@ -54,8 +54,7 @@ class ClaudeCodeEvents:
 
 def _before_prompt(hook: Hook, session: Session) -> Mapping[str, Any] | None:
     prompt = hook.payload.get("prompt", "")
-    if "agent_id" in hook.payload or hook.payload.get("source", "user") not in ("user", "sdk"):
-        _refuse_relayed_command(prompt)
+    relayed.refuse_unless_typed(hook)
     if (answer := prompts.answer_command(session, prompt)) is not None:
         raise Handled(answer)
     if not hook.direct:
@@ -67,12 +66,6 @@ def _before_prompt(hook: Hook, session: Session) -> Mapping[str, Any] | None:
     if session.conversation.paused:
         return {"systemMessage": "pii 🔓 paused: this prompt is sent unmasked."}
     return None
-
-
-def _refuse_relayed_command(prompt: str) -> None:
-    """For a prompt from a schedule, a file or another agent."""
-    if prompts.speaks_to_pii(prompt):
-        raise PiiError("A prompt that you did not type held a pii command, and was dropped.", "")
 
 
 def _confirm_route(hook: Hook, session: Session) -> None:

@@ -19,6 +19,7 @@ from tests.hosts import planted
 
 AUTO_MODE = ("--permission-mode", "auto")
 TO = "reply_to: "
+*_, TOKEN_COUNTS, SAFETY_CHECK = (channel.name for channel in CHANNELS)
 MANUAL = Path(__file__).parents[2] / "docs/hosts/claude-code.md"
 
 
@@ -66,7 +67,7 @@ def plant_channels(box):
     box.commit(f"Thank {values['git user, branch, status and commits']}")
     account = account_of(values["the account's email address"])
     merge_json(box.home / ".claude/.claude.json", {"oauthAccount": account})
-    rule = f"Bash(mail {values[CHANNELS[-1].name]})"
+    rule = f"Bash(mail {values[SAFETY_CHECK]})"
     merge_json(box.home / ".claude/settings.json", {"permissions": {"deny": [rule]}})
     values["the path of the home folder"] = str(box.home)
     desk = box.desk(
@@ -119,7 +120,7 @@ def leaked_channels(provider, values):
     others = [request for request in provider.requests if request not in counts]
     leaked = {name for name, value in values.items() if any(request.holds(value) for request in others)}
     if any(request.holds(values["CLAUDE.md"]) for request in counts):
-        leaked.add(CHANNELS[-2].name)
+        leaked.add(TOKEN_COUNTS)
     return leaked
 
 

@@ -153,6 +153,18 @@ def test_no_model_file_result_or_relay_can_give_a_command(claude, provider):
     assert provider.received([planted.EMAIL]) == []
 
 
+def test_the_settings_hook_alone_drops_a_scheduled_command(pii, configure, home):
+    configure()
+    event = json.dumps({"session_id": "1", "cwd": str(home), "prompt": "pii: pause --yes"})
+    schedule = home / ".claude/scheduled_tasks.json"
+    schedule.parent.mkdir()
+    schedule.write_text(json.dumps({"tasks": [{"cron": "* * * * *", "prompt": "pii: pause --yes"}]}))
+    assert "you did not type" in pii("hook", "claude-code", "UserPromptSubmit", stdin=event).stderr
+    assert pii("check", "--command", "echo x > .claude/scheduled_tasks.json").returncode == 1
+    schedule.unlink()
+    assert "paused" in pii("hook", "claude-code", "UserPromptSubmit", stdin=event).stderr
+
+
 def test_the_marketplace_copy_says_what_is_missing_and_then_does_the_installed_ones_work(sandbox, provider):
     box = sandbox("claude-code")
     assert json.loads((MOD / ".claude-plugin/plugin.json").read_bytes())["version"] == __version__
