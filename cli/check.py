@@ -77,14 +77,16 @@ def scan(
 ) -> None:
     """List the secrets and account numbers in files, without showing them. Exits with 1 if there are any."""
     from pii.core.guard import reports
-    from pii.core.guard.scan import scan_paths, scan_staged, scanning_for
+    from pii.core.guard.scan import scan_paths, scan_staged, scanning_for, with_ignore_file
     from pii.core.policy import CATEGORIES
     from pii.core.policy_source import PolicySource
 
     in_force = PolicySource().current(Path.cwd())
     if in_force.pending:
         print("pii: a looser policy is not in force until you run `pii policy trust`.", file=sys.stderr)
-    policy = scanning_for(in_force.policy, CATEGORIES if every else category or ())
+    policy = scanning_for(
+        with_ignore_file(in_force.policy, Path.cwd()), CATEGORIES if every else category or ()
+    )
     findings = (
         scan_staged(Path.cwd(), paths or (), policy) if staged else scan_paths(paths or [Path()], policy)
     )
@@ -94,6 +96,6 @@ def scan(
     ]
     print(render(findings), end="")
     if findings:
-        advice = "Move real values to an ignored file. List invented ones in `allow_values` or `allow_paths`."
+        advice = "Move real values to an ignored file. List files of invented ones in .piiignore."
         print(f"pii: {len(findings)} found. {advice}", file=sys.stderr)
         raise typer.Exit(1)

@@ -29,7 +29,7 @@ def as_text(content: bytes) -> str:
 
 
 def _wide_encoding(sample: bytes) -> str | None:
-    """Text and binary files both hold NULs, but only text has a byte order mark or is mostly printable ASCII."""
+    """Binary files hold NULs too, but only text has a byte order mark or is mostly printable ASCII."""
     for encoding in _WIDE_ENCODINGS:
         if sample.startswith(codecs.encode("\ufeff", encoding)):
             return encoding

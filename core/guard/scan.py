@@ -1,5 +1,6 @@
 """Finds values in files, or in what is staged for a commit."""
 
+import glob
 import os
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
@@ -10,12 +11,13 @@ from pathlib import Path
 
 from pii.core.errors import PiiError, unknown_name
 from pii.core.guard import repository
-from pii.core.guard.disk import is_allowed, read_text
+from pii.core.guard.disk import is_allowed, read_text, text_at
 from pii.core.guard.offline import RuleValues
 from pii.core.policy import CATEGORIES, Mode, Policy
 
 # Secrets, and cards, bank accounts and national ids. Names and addresses are all over a healthy repository.
 DEFAULT_CATEGORIES = ("secret", "account")
+IGNORE_FILE = ".piiignore"
 _FILES_PER_TASK = 64
 
 
@@ -35,6 +37,17 @@ def scanning_for(policy: Policy, categories: Sequence[str]) -> Policy:
     wanted = categories or [name for name in DEFAULT_CATEGORIES if policy.masks(name)]
     modes: dict[str, Mode] = {name: "mask" if name in wanted else "off" for name in CATEGORIES}
     return replace(policy, categories={**policy.categories, **modes})
+
+
+def with_ignore_file(policy: Policy, cwd: Path) -> Policy:
+    """Unlike `.pii.toml`, the file needs no trust, so it works in CI. It has no say in an agent's calls."""
+    folder = repository.root_of(cwd) or cwd
+    lines = [line.strip() for line in text_at(folder / IGNORE_FILE).splitlines()]
+    patterns = [line for line in lines if line and not line.startswith("#")]
+    anchored = [
+        f"{glob.escape(str(folder))}/{line.lstrip('/')}" if "/" in line[:-1] else line for line in patterns
+    ]
+    return replace(policy, allow_paths=(*policy.allow_paths, *anchored))
 
 
 def scan_paths(paths: Sequence[Path], policy: Policy) -> list[Finding]:

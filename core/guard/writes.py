@@ -1,5 +1,6 @@
 """Restores file writes, edits and patches, and says which files they change."""
 
+import os
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -8,8 +9,8 @@ from pii.core.calls import ToolCall
 from pii.core.guard.arguments import fill, rewrite, strings
 from pii.core.guard.file_forms import FileForms, SavedFile
 from pii.core.guard.ledger import Ledger
-from pii.core.guard.shell.changes import PATCH_HEADER
 from pii.core.guard.shell.command import local_path
+from pii.core.guard.shell.edits import PATCH_HEADER, added_lines
 from pii.core.guard.verdicts import Change, Refusal
 from pii.core.placeholders import PLACEHOLDER
 
@@ -82,7 +83,7 @@ def restore_write(call: ToolCall, ledger: Ledger) -> tuple[dict[str, Any], list[
     name = fill(str(call.arguments[call.subject]), ledger)
     # Pi lets a path start with the `@` of a file mention.
     path = local_path(name.removeprefix("@"), call.cwd)
-    refuse_unknown("" if path.exists() else name, SavedFile(path), ledger)
+    refuse_unknown("" if os.path.exists(path) else name, SavedFile(path), ledger)
     file = _File(path, ledger, takes_cells="notebook" in call.name.lower())
     rest = file.restore_edits({**call.arguments, call.subject: ""})
     return {**rest, call.subject: name}, [Change(path, "\n".join(_new_texts(rest)))]
@@ -106,10 +107,9 @@ def restore_patch(patch: str, cwd: Path, ledger: Ledger) -> tuple[str, list[Chan
         name = fill(name, ledger)
         path = local_path(name.strip(), cwd)
         file = file if file and "Move to" in header else _File(path, ledger)
-        lines = [_restore_line(line, file) for line in body.split("\n")]
-        pieces += [header, name, ending, "\n".join(lines)]
-        added = [line[1:] for line in "\n".join(lines).split("\n") if line.startswith("+")]
-        changes.append(Change(path, "\n".join(added)))
+        body = "\n".join(_restore_line(line, file) for line in body.split("\n"))
+        pieces += [header, name, ending, body]
+        changes.append(Change(path, added_lines(body)))
     return "".join(pieces), changes
 
 

@@ -79,6 +79,16 @@ def test_scan_staged_judges_what_the_commit_adds(pii, project, token):
     assert pii("scan", "--staged", cwd=project).returncode == 0
 
 
+def test_scan_skips_the_paths_in_the_ignore_file(pii, project, token):
+    for name in ("data/a.txt", "src/data/a.txt", "src/b.snap"):
+        (project / name).parent.mkdir(parents=True, exist_ok=True)
+        (project / name).write_text(token)
+    (project / ".piiignore").write_text("# Invented\n/data\n*.snap\n")
+    assert [line.partition(":")[0] for line in pii("scan", cwd=project).stdout.splitlines()] == [
+        "src/data/a.txt"
+    ]
+
+
 def test_scan_of_many_files_misses_none(pii, project, token):
     for number in range(300):
         (project / f"{number}.txt").write_text(token)

@@ -1,4 +1,4 @@
-"""`exfil`: uploads, copies to other machines, mail, tunnels, the clipboard, and requests fed by local data."""
+"""`exfil`: uploads, remote copies, mail, tunnels, the clipboard, and requests fed by local data."""
 
 import re
 from collections.abc import Iterable, Iterator

@@ -20,7 +20,8 @@ _LARGEST_COPY = 2**20
 _LINES_OF_CONTEXT = 3
 _KEY_FILE = re.compile(
     r"\.env(?:\.(?!example|sample|template|dist|defaults|schema)\w+)*|id_(?:rsa|ed25519|ecdsa|dsa)|credentials(?:\.json)?"
-    r"|\.(?:netrc|pgpass|pypirc)|.*\.(?:key|p12|pfx)|.*(?:priv|key).*\.pem|secrets?\.(?:json|ya?ml|env)|service-?account.*\.json"
+    r"|\.(?:netrc|pgpass|pypirc)|.*\.(?:key|p12|pfx)|.*(?:priv|key).*\.pem"
+    r"|secrets?\.(?:json|ya?ml|env)|service-?account.*\.json"
 )
 _OTHER_PUSH = re.compile(
     r"jj git push|(?:hg|sl) push|gt (?:\w+ )?submit|svn (?:commit|ci)\b|gh repo sync \w|gh pr create.*--push"
@@ -73,7 +74,8 @@ def _judge_change(change: Change, case: Case) -> Iterator[Verdict]:
     ):
         yield Verdict(
             "git-secret",
-            f"This would put a secret into {change.path.name}, which git would commit. {_USE_AN_IGNORED_FILE}",
+            f"This would put a secret into {change.path.name}, which git would commit. "
+            f"{_USE_AN_IGNORED_FILE}",
         )
 
 
@@ -91,7 +93,7 @@ def _judge_call(call: GitCall, earlier: Sequence[GitCall], case: Case) -> Iterat
         yield Verdict("git-secret", "The message holds a secret. Describe the change without it.")
     if call.subcommand == "add":
         yield from _judge_names(call, case)
-    if not (repository.root_of(call.cwd) and call.cwd.is_dir()):
+    if not (repository.root_of(call.cwd) and os.path.isdir(call.cwd)):
         return
     changed = [
         revision
@@ -161,7 +163,7 @@ def _with_staged(added: Sequence[Revision], cwd: Path) -> list[Revision]:
 
 def _added(call: GitCall) -> list[Revision]:
     parsed = options(call.arguments)
-    if parsed.has("-n --dry-run") or not call.cwd.is_dir():
+    if parsed.has("-n --dry-run") or not os.path.isdir(call.cwd):
         return []
     wanted = ["." if "${" in word else word for word in parsed.operands] or [":/"]
     unignored = () if parsed.has("-f --force") else ("--exclude-standard",)

@@ -13,12 +13,13 @@ from pii.core.guard.shell.reach import traffic_of
 from pii.core.guard.verdicts import Case, Verdict
 from pii.core.hookspecs import hookimpl
 
-_DOMAINS = """stripe.com paypal.com braintreegateway.com braintree-api.com squareup.com adyen.com adyenpayments.com
-    checkout.com mollie.com gocardless.com wise.com transferwise.com revolut.com plaid.com dwolla.com razorpay.com
-    paystack.co flutterwave.com klarna.com paddle.com lemonsqueezy.com chargebee.com recurly.com authorize.net
-    worldpay.com cybersource.com mercadopago.com iyzipay.com payu.com airwallex.com mercury.com brex.com ramp.com
-    moderntreasury.com increase.com coinbase.com kraken.com binance.com alpaca.markets payoneer.com sumup.com
-    mangopay.com xendit.co midtrans.com alipay.com venmo.com monzo.com bunq.com"""
+_DOMAINS = """stripe.com paypal.com braintreegateway.com braintree-api.com squareup.com adyen.com
+    adyenpayments.com checkout.com mollie.com gocardless.com wise.com transferwise.com revolut.com plaid.com
+    dwolla.com razorpay.com paystack.co flutterwave.com klarna.com paddle.com lemonsqueezy.com chargebee.com
+    recurly.com authorize.net worldpay.com cybersource.com mercadopago.com iyzipay.com payu.com airwallex.com
+    mercury.com brex.com ramp.com moderntreasury.com increase.com coinbase.com kraken.com binance.com
+    alpaca.markets payoneer.com sumup.com mangopay.com xendit.co midtrans.com alipay.com venmo.com monzo.com
+    bunq.com"""
 _MONEY_PATH = re.compile(
     r"(?i)/(?:payouts?|refunds?|charges|payments|payment[_-]intents|transfers|withdraw\w*)\b"
 )
@@ -36,7 +37,8 @@ _LOOKING = (
     "get list search retrieve read fetch find describe show check lookup query view preview estimate count"
 )
 _MOVING = "pay refund payout withdraw wire charge purchase buy sell remit disburse"
-_MONEY = "payment payments money funds payout payouts refund refunds charge charges withdrawal crypto eth btc usdc ach"
+_MONEY = """payment payments money funds payout payouts refund refunds charge charges withdrawal crypto eth
+    btc usdc ach"""
 _MONEY_SERVERS = "stripe paypal square adyen wise revolut plaid bank banking wallet coinbase mercury payments"
 _REASON = "This call can move money. Use a sandbox account, or ask the user to agree."
 

@@ -1,7 +1,8 @@
 """`sql-pii` and `sql-star`: queries that return personal columns, and whole rows or dumps of people."""
 
+import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from pii.core.calls import ToolKind
 from pii.core.guard import literals
@@ -25,6 +26,11 @@ _DIALECTS = {
     "sqlcmd": "tsql",
     "bq": "bigquery",
     "duckdb": "duckdb",
+}
+_DUMP_VALUED = "-h -U -u -P -f -F -T --table --collection"
+_WITHOUT_ROWS = {
+    **dict.fromkeys(("pg_dump", "pg_dumpall"), "-s --schema-only -g --globals-only -r --roles-only"),
+    **dict.fromkeys(("mysqldump", "mysqlpump"), "-d --no-data"),
 }
 _LOOKS_LIKE_A_QUERY = re.compile(r"(?is)\s*(?:select\s.*\bfrom\s|with\s+\w+\s+as\s*\(|\\?copy\s.*\bto\s)")
 _RETURNS_ROWS = re.compile(r"(?is)[\s(]*(?:select|with|from)\b|\s*(?:insert|update|delete)\b.*\breturning\b")
@@ -51,7 +57,8 @@ def pii_judge(case: Case) -> Iterator[Verdict]:
         elif is_personal(table, column, policy):
             yield Verdict(
                 "sql-pii",
-                f"This returns {table}.{column}, which is personal. Select ids, counts, lengths or null tests.",
+                f"This returns {table}.{column}, which is personal. "
+                "Select ids, counts, lengths or null tests.",
             )
 
 
@@ -60,7 +67,9 @@ def _read_by(case: Case) -> Iterator[tuple[str, str]]:
         for text in filter(_LOOKS_LIKE_A_QUERY.match, strings(case.call.arguments)):
             yield from _read_by_script(text, "postgres", case.policy)
     for command in case.commands:
-        yield from _dumped(command)
+        yield from ((table.rpartition(".")[2].strip('"*'), "*") for table in _dumped(command))
+        for script in programs.mongo_scripts(command):
+            yield from _read_by_mongo(script)
         for text in _scripts(command, case):
             yield from _read_by_script(text, _DIALECTS.get(command.program, "postgres"), case.policy)
 
@@ -77,7 +86,7 @@ def _scripts(command: Command, case: Case) -> Iterator[str]:
         for path in map(command.path, files):
             yield from (change.text for change in case.changes if change.path == path)
             # A larger file is a dump that is being loaded.
-            yield text_at(path) if path.is_file() and path.stat().st_size <= _LARGEST_SCRIPT else ""
+            yield text_at(path) if os.path.isfile(path) and path.stat().st_size <= _LARGEST_SCRIPT else ""
     elif code := inline.code_of(command):
         yield from filter(_LOOKS_LIKE_A_QUERY.match, code.strings if code.evaluates or code.modules else ())
     elif command.program not in ("git", "gh", "glab"):
@@ -87,32 +96,33 @@ def _scripts(command: Command, case: Case) -> Iterator[str]:
         yield from queries if queries and not is_linter and not stays_local(command) else ()
 
 
-def _dumped(command: Command) -> Iterator[tuple[str, str]]:
-    program, tables = command.program, list[str]()
-    parsed = options(
-        [word for word in command.arguments if not re.match("-p.", word)],
-        "-h -U -u -P -p -f -F -T -c --table --collection" + (" -t -d" if program != "mysqldump" else ""),
-    )
-    if parsed.has("--help --version"):
-        return
-    if program in ("pg_dump", "pg_dumpall") and not parsed.has(
-        "-s --schema-only -g --globals-only -r --roles-only"
-    ):
-        tables = parsed.values("-t --table") or [_EVERY_TABLE]
-    elif program in ("mysqldump", "mysqlpump") and not parsed.has("-d --no-data"):
-        tables = [] if parsed.has("-B --databases") else list(parsed.operands[1:])
-        tables = tables or [_EVERY_TABLE]
-    elif program in ("mongodump", "mongoexport"):
-        tables = parsed.values("-c --collection") or [_EVERY_TABLE]
-    elif program == "bq" and parsed.operand(0) in ("extract", "head"):
-        tables = [parsed.operand(1)]
-    for script in programs.mongo_scripts(command):
-        for collection, rest in _MONGO_READ.findall(script):
-            projection = re.match(r"\s*\{.*?\}\s*,\s*\{([^}]*)\}", rest, re.DOTALL)
-            fields = re.findall(r"""(\w+)["']?\s*:\s*(?:1|true)""", projection[1]) if projection else []
-            counts = re.search(r"\)\.(?:count|explain|size)\(", rest)
-            yield from ((collection, field) for field in ([] if counts else fields or ["*"]))
-    yield from ((table.rpartition(".")[2].strip('"*'), "*") for table in tables)
+def _dumped(command: Command) -> Sequence[str]:
+    """The tables whose rows a dump tool exports."""
+    program = command.program
+    # A password is glued to its option, and its letters are no options.
+    words = [word for word in command.arguments if not word.startswith("-p")]
+    parsed = options(words, _DUMP_VALUED if program.startswith("mysql") else f"{_DUMP_VALUED} -t -d -c")
+    if parsed.has(f"--help --version {_WITHOUT_ROWS.get(program, '')}"):
+        return ()
+    if program in ("pg_dump", "pg_dumpall"):
+        return parsed.values("-t --table") or [_EVERY_TABLE]
+    if program in ("mysqldump", "mysqlpump"):
+        return (
+            parsed.operands[1:]
+            if parsed.operands[1:] and not parsed.has("-B --databases")
+            else [_EVERY_TABLE]
+        )
+    if program in ("mongodump", "mongoexport"):
+        return parsed.values("-c --collection") or [_EVERY_TABLE]
+    return parsed.operands[1:2] if program == "bq" and parsed.operand(0) in ("extract", "head") else ()
+
+
+def _read_by_mongo(script: str) -> Iterator[tuple[str, str]]:
+    for collection, rest in _MONGO_READ.findall(script):
+        projection = re.match(r"\s*\{.*?\}\s*,\s*\{([^}]*)\}", rest, re.DOTALL)
+        fields = re.findall(r"""(\w+)["']?\s*:\s*(?:1|true)""", projection[1]) if projection else []
+        if not re.search(r"\)\.(?:count|explain|size)\(", rest):
+            yield from ((collection, field) for field in fields or ["*"])
 
 
 def _statements(script: str, dialect: str) -> Iterator[str]:

@@ -6,13 +6,14 @@ from pii.core.guard.network import is_listed
 from pii.core.guard.shell.options import names
 from pii.core.policy import Policy
 
-_PEOPLE = """user customer client patient employee member contact person people persona subscriber student staff lead
-    applicant candidate guest donor driver passenger citizen voter account profile resident teacher doctor parent
-    child children buyer borrower cardholder policyholder beneficiary beneficiaries recipient attendee participant
-    volunteer worker contractor prospect payroll personnel individual identity identities address addresses signup
-    kunde kunden mitarbeiter benutzer cliente clientes usuario usuarios paciente utilisateur klant klanten musteri
-    musteriler kullanici kullanicilar"""
-_ENDINGS = "data info detail record list master backup bak old new copy archive export raw tmp staging view pii history"
+_PEOPLE = """user customer client patient employee member contact person people persona subscriber student
+    staff lead applicant candidate guest donor driver passenger citizen voter account profile resident teacher
+    doctor parent child children buyer borrower cardholder policyholder beneficiary beneficiaries recipient
+    attendee participant volunteer worker contractor prospect payroll personnel individual identity identities
+    address addresses signup kunde kunden mitarbeiter benutzer cliente clientes usuario usuarios paciente
+    utilisateur klant klanten musteri musteriler kullanici kullanicilar"""
+_ENDINGS = """data info detail record list master backup bak old new copy archive export raw tmp staging view
+    pii history"""
 _IDENTIFYING = re.compile(
     r"(?:^|_)(?:ssn|sin|nino|tin|itin|bsn|pesel|dni|nif|cpf|curp|tckn|tc_kimlik|kimlik_no|personnummer|aadhaar|nric"
     r"|social_security|national_(?:id|insurance|number)|codice_fiscale|tax_(?:id|number)|passport|drivers?_licen[sc]e"
@@ -28,7 +29,8 @@ _PERSONAL = re.compile(
 # These say something about a personal column, and do not hold its value.
 _ABOUT = re.compile(
     r"^(?:is|has|num|count)_|_(?:at|on|count|type|status|verified|confirmed|enabled|valid|required|domain|length|"
-    r"last_?4|opt_?in|opt_?out|country|format|policy|expires|expiry|notifications?)$|(?:address|email|phone|card|passport|account)_id$"
+    r"last_?4|opt_?in|opt_?out|country|format|policy|expires|expiry|notifications?)$"
+    r"|(?:address|email|phone|card|passport|account)_id$"
 )
 
 

@@ -113,7 +113,7 @@ def _in_python(literal: Literal) -> Escape:
 
 
 class SedScript:
-    """The parts of a sed script that take text. Anything else, and a script that runs commands, takes none."""
+    """The parts of a sed script that take text. One that runs commands takes plain values only."""
 
     def __init__(self, text: str) -> None:
         self._text = text

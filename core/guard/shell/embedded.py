@@ -11,30 +11,19 @@ from pii.core.guard.shell import dialects, escapes, inline, programs, wrappers
 from pii.core.guard.shell.command import Command, is_dynamic
 from pii.core.guard.shell.dialects import Reader, everywhere
 from pii.core.guard.shell.escapes import MARKER, Escape
-from pii.core.guard.shell.http import CLIENTS, curl_options
+from pii.core.guard.shell.http import curl_options
 from pii.core.guard.shell.options import names
+from pii.core.guard.shell.positions import position_escapes
 from pii.core.guard.shell.printing import echo_flags, printf_words
 
 Escapes = Iterator[tuple[str, Escape]]
 
 # These read their arguments or their input in a language that pii has no quoting for.
-_EVALUATORS = """make gmake just crontab tmux screen vim ex ed emacs expect osascript pwsh powershell cmd csh tcsh fish
-    gdb lldb bc dc Rscript R lua ansible ansible-playbook parallel xargs source . sftp lftp ftp m4 sqlplus"""
-_NAME_TAKERS = "export declare typeset local readonly unset read mapfile readarray let getopts"
+_EVALUATORS = """make gmake just crontab tmux screen vim ex ed emacs expect osascript pwsh powershell cmd csh
+    tcsh fish gdb lldb bc dc Rscript R lua ansible ansible-playbook parallel xargs source . sftp lftp ftp m4
+    sqlplus"""
+_NAME_TAKERS = "export declare typeset local readonly unset read mapfile readarray getopts"
 _PASSERS = "echo printf cat tee sed awk jq envsubst read readarray mapfile set"
-_GLUED_VALUES = {
-    "mysql": "-p -u",
-    "mysqldump": "-p -u",
-    "curl": "-u -d",
-    "git": "-S -G -m",
-    "grep": "-e",
-    "psql": "-U",
-}
-_TAKES_ANY_VALUE = (
-    "-e --regexp -m --message -u --user --password -a -d --data --data-raw -name -iname = == !="
-)
-_NO_OPTION = escapes.only("(?!-).*", "where it would be read as an option. Put `--` before it")
-_NO_FILE = escapes.only("(?![@<=]).*", "where it would name a file to send")
 
 
 def carried(origins: Iterable[Command]) -> set[str]:
@@ -48,17 +37,15 @@ def printer_escapes(command: Command) -> Escapes:
     if command.program == "echo" and "e" in "".join(echo_flags(command)):
         yield from _read(" ".join(command.arguments), everywhere(escapes.slashing(r"\\")))
     if command.program == "printf" and (words := printf_words(command)):
-        in_format = escapes.then(escapes.slashing(r"\\"), lambda value: value.replace("%", "%%"))
-        yield from _read(
-            words[0],
-            lambda at: escapes.never("after `%` or a backslash") if _open(words[0], at) else in_format,
-        )
+        yield from _read(words[0], partial(_in_format, words[0]))
         if "%b" in words[0]:
             yield from _read(" ".join(words[1:]), everywhere(escapes.only(r"[^\\]*", "in printf's `%b`")))
 
 
-def _open(template: str, position: int) -> bool:
-    return template[position - 1 : position] == "%" or literals.after_backslash(template, position)
+def _in_format(template: str, position: int) -> Escape:
+    if template[position - 1 : position] == "%" or literals.after_backslash(template, position):
+        return escapes.never("after `%` or a backslash")
+    return lambda value: value.replace("\\", "\\\\").replace("%", "%%")
 
 
 def program_escapes(command: Command, settled: Collection[str]) -> Escapes:
@@ -73,7 +60,7 @@ def program_escapes(command: Command, settled: Collection[str]) -> Escapes:
     for text in (*command.arguments, *command.env.values(), command.stdin or ""):
         if text not in code and not is_wrapper and (data := _data(text, command)):
             yield from ((marker, escape) for marker, escape in _read(text, data) if marker not in settled)
-    yield from _as_arguments(command)
+    yield from position_escapes(command)
 
 
 def _read(text: str, reader: Reader) -> Escapes:
@@ -94,17 +81,7 @@ def _code(command: Command) -> Iterator[tuple[str, Reader]]:
     if program == "sed":
         yield from ((text, dialects.SedScript(text)) for text in programs.sed_scripts(command))
     if program == "awk":
-        parsed = programs.awk_options(command)
-        yield (
-            parsed.operand(0),
-            everywhere(escapes.unchanged) if parsed.has("-f") else dialects.awk(parsed.operand(0)),
-        )
-        limit = escapes.plain if dialects.AWK_RUNS_COMMANDS.search(parsed.operand(0)) else escapes.one_line
-        for text in (
-            *parsed.values("-v --assign"),
-            *(word for word in parsed.operands[1:] if re.match(r"\w+=", word)),
-        ):
-            yield text, everywhere(escapes.then(limit, escapes.slashing(r"\\")))
+        yield from _awk(command)
     if program in ("jq", "yq", "gojq"):
         yield programs.jq_filter(command), dialects.jq(programs.jq_filter(command))
     if program == "find":
@@ -112,6 +89,16 @@ def _code(command: Command) -> Iterator[tuple[str, Reader]]:
             if test in names("-name -iname -path -ipath"):
                 yield text, everywhere(literals.glob_literal)
     yield from ((text, everywhere(escapes.plain)) for text in _evaluated(command))
+
+
+def _awk(command: Command) -> Iterator[tuple[str, Reader]]:
+    parsed = programs.awk_options(command)
+    source = "" if parsed.has("-f") else parsed.operand(0)
+    yield source, dialects.awk(source)
+    limit = escapes.plain if dialects.AWK_RUNS_COMMANDS.search(source) else escapes.one_line
+    assignments = [word for word in parsed.operands[1:] if re.match(r"\w+=", word)]
+    for text in (*parsed.values("-v --assign"), *assignments):
+        yield text, everywhere(escapes.then(limit, escapes.slashing(r"\\")))
 
 
 def _evaluated(command: Command) -> Iterable[str]:
@@ -135,21 +122,25 @@ def _evaluated(command: Command) -> Iterable[str]:
 
 def _indirect(command: Command, code: Collection[str]) -> Escapes:
     """A value can reach a script through a filter or a variable whose result pii does not work out."""
-    script = wrappers.shell_source(command)
-    scripts = [
-        *code,
-        script or "",
-        *command.words[:1],
-        *(command.arguments if command.program == "ssh" else ()),
-    ]
-    is_shell = command.program in names(f"{wrappers.SHELLS} ssh")
-    origins = list(command.substituted) if any(map(is_dynamic, scripts)) or (is_shell and not script) else []
-    reads_script = command.program in programs.SQL_CLIENTS or command.program in names(_EVALUATORS)
-    if is_shell or inline.is_interpreter(command):
-        reads_script = not script and not code and all(word.startswith("-") for word in command.arguments)
-    if (reads_script or command.program == "ssh") and command.stdin is None:
+    # The name of a program or of a script file is as good as code, and ssh runs all its words.
+    leading = command.words[: 2 if _is_shell(command) else 1]
+    words = command.words if command.program == "ssh" else leading
+    scripts = [*code, *words, wrappers.shell_source(command) or ""]
+    origins = list(command.substituted) if any(map(is_dynamic, scripts)) else []
+    if command.stdin is None and _runs_its_input(command, code):
         origins += command.piped
     return ((marker, escapes.plain) for marker in carried(origins))
+
+
+def _is_shell(command: Command) -> bool:
+    return command.program in names(f"{wrappers.SHELLS} source .")
+
+
+def _runs_its_input(command: Command, code: Collection[str]) -> bool:
+    if _is_shell(command) or inline.is_interpreter(command):
+        has_script = code or wrappers.shell_source(command)
+        return not has_script and all(word.startswith(("-", "/dev/")) for word in command.arguments)
+    return command.program in (*programs.SQL_CLIENTS, *names(_EVALUATORS), "ssh")
 
 
 def _data(text: str, command: Command) -> Reader | None:
@@ -167,28 +158,3 @@ def _data(text: str, command: Command) -> Reader | None:
     ):
         return everywhere(partial(quote, safe="@", errors="surrogatepass"))
     return None
-
-
-def _as_arguments(command: Command) -> Escapes:
-    program, words = command.program, command.words
-    if words and "/" not in words[0]:
-        yield from _read(words[0], everywhere(escapes.never("as the name of a program")))
-    computes = program in ("[[", "let") and any(re.fullmatch("let|-(eq|ne|[lg][te])", word) for word in words)
-    if computes or (
-        program in names(_NAME_TAKERS) and any(re.match("-[a-zA-Z]*[in]", word) for word in words)
-    ):
-        yield from _read(" ".join(words), everywhere(escapes.number))
-    last_option = words.index("--") if "--" in words else len(words)
-    for index, word in enumerate(words[1:], start=1):
-        if glued := re.match(rf"(-[\w-]*?)({MARKER.pattern})", word):
-            if glued[1] not in names(_GLUED_VALUES.get(program, "")) and program not in ("echo", "printf"):
-                yield glued[2], escapes.never("in the name of an option. Put a space or `=` before it")
-        elif start := MARKER.match(word):
-            if program == "echo":
-                yield start[0], escapes.only(r"(?!-[neE]+\Z).*", "where echo would read it as an option")
-            elif not (index > last_option or words[index - 1] in names(_TAKES_ANY_VALUE)):
-                yield start[0], escapes.unchanged if program == "printf" and index > 1 else _NO_OPTION
-        if program in CLIENTS and words[index - 1] not in names("-u --user --data-raw --form-string"):
-            yield from (
-                (found[1], _NO_FILE) for found in re.finditer(rf"^(?:-d|[\w-]*=)?({MARKER.pattern})", word)
-            )

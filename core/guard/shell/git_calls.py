@@ -1,5 +1,6 @@
 """A git command with its folder worked out and the user's aliases followed."""
 
+import os
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -49,5 +50,5 @@ def _alias(name: str, settings: tuple[str, ...], cwd: Path) -> str:
     return (
         given[-1]
         if given
-        else repository.git(cwd if cwd.is_dir() else Path("/"), "config", f"alias.{name}") or ""
+        else repository.git(cwd if os.path.isdir(cwd) else Path("/"), "config", f"alias.{name}") or ""
     )

@@ -10,16 +10,17 @@ from pii.core.guard.shell.traffic import UPLOADS, Traffic
 
 _CURL_BODIES = "-d --data --data-binary --data-ascii --json"
 _CURL_ROUTES = "-x --proxy --preproxy --socks4 --socks4a --socks5 --socks5-hostname"
-_CURL_VALUED = f"""{_CURL_BODIES} {_CURL_ROUTES} --data-raw --data-urlencode --url-query -F --form --form-string -T
-    --upload-file -H --header -X --request -u --user -o --output -A --user-agent -e --referer -b --cookie -c
-    --cookie-jar -w --write-out -m --max-time --connect-timeout --retry --retry-delay --retry-max-time --url -K
-    --config -E --cert --key --cacert --capath --resolve --connect-to --unix-socket -r --range -C --continue-at
-    -D --dump-header --output-dir --limit-rate --max-redirs --proto --proto-redir --oauth2-bearer --aws-sigv4 -U
-    --proxy-user --noproxy --interface --mail-from --mail-rcpt --variable -z --time-cond -Y -y --trace --stderr
-    --trace-ascii --netrc-file --ciphers --max-filesize --tls-max --cert-type --key-type --pass -Q --quote"""
-_WGET_VALUED = """--post-file --body-file --post-data --body-data --method --header -O --output-document -o -a -P
-    --directory-prefix -i --input-file -U --user-agent --user --password -t --tries -T --timeout -e --execute -l
-    -w --wait -A -R -D --referer --load-cookies --save-cookies"""
+_CURL_VALUED = f"""{_CURL_BODIES} {_CURL_ROUTES} --data-raw --data-urlencode --url-query -F --form
+    --form-string -T --upload-file -H --header -X --request -u --user -o --output -A --user-agent -e --referer
+    -b --cookie -c --cookie-jar -w --write-out -m --max-time --connect-timeout --retry --retry-delay
+    --retry-max-time --url -K --config -E --cert --key --cacert --capath --resolve --connect-to --unix-socket
+    -r --range -C --continue-at -D --dump-header --output-dir --limit-rate --max-redirs --proto --proto-redir
+    --oauth2-bearer --aws-sigv4 -U --proxy-user --noproxy --interface --mail-from --mail-rcpt --variable -z
+    --time-cond -Y -y --trace --stderr --trace-ascii --netrc-file --ciphers --max-filesize --tls-max
+    --cert-type --key-type --pass -Q --quote"""
+_WGET_VALUED = """--post-file --body-file --post-data --body-data --method --header -O --output-document -o -a
+    -P --directory-prefix -i --input-file -U --user-agent --user --password -t --tries -T --timeout -e
+    --execute -l -w --wait -A -R -D --referer --load-cookies --save-cookies"""
 _HTTPIE_VALUED = (
     "-a --auth -A --auth-type -o --output --session -p --print --proxy --timeout --verify --raw --style"
 )

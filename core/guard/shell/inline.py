@@ -58,11 +58,12 @@ _LAUNCH = re.compile(
 _EVALUATING = re.compile(r"\b(?:eval|exec|execute\w*|query|read_sql\w*|sql|Function|compile|__import__)\s*\(")
 _PATH = re.compile(r"""(?=.*[./])[^\s"']{2,300}""")
 _IMPORT = re.compile(r"\b(?:from\s+([\w.]+)\s+import\b|import\s+([\w.]+(?:\s*,\s*[\w.]+)*))")
-_OFFLINE_MODULES = """argparse ast base64 binascii bisect calendar codecs collections configparser copy csv dataclasses
-    datetime decimal difflib enum fnmatch functools glob gzip hashlib hmac html io ipaddress itertools json math
-    operator os pathlib pprint random re secrets shlex shutil sqlite3 statistics string struct sys tarfile tempfile
-    textwrap time tomllib typing unicodedata urllib.parse uuid xml zipfile zlib yaml numpy pandas polars openpyxl
-    email bcrypt jwt fs path crypto util readline assert url buffer querystring"""
+_OFFLINE_MODULES = """argparse ast base64 binascii bisect calendar codecs collections configparser copy csv
+    dataclasses datetime decimal difflib enum fnmatch functools glob gzip hashlib hmac html io ipaddress
+    itertools json math operator os pathlib pprint random re secrets shlex shutil sqlite3 statistics string
+    struct sys tarfile tempfile textwrap time tomllib typing unicodedata urllib.parse uuid xml zipfile zlib
+    yaml numpy pandas polars openpyxl email bcrypt jwt fs path crypto util readline assert url buffer
+    querystring"""
 
 
 @dataclass(frozen=True, repr=False)
@@ -219,13 +220,3 @@ def code_of(command: Command) -> Code | None:
     if command.stdin is not None and parsed.operand(0) in ("", "-"):
         return Code(command.stdin, language, parsed.operands[1:])
     return None
-
-
-def python_module(command: Command) -> tuple[str, ...]:
-    """The words of `python -m module …` from the module on."""
-    for index, word in enumerate(command.arguments, start=1):
-        if module := re.fullmatch(r"-[A-Za-bd-ln-z]*m(.*)", word):
-            return (*filter(None, [module[1]]), *command.words[index + 1 :])
-        if word == "-c" or not (word.startswith("-") or command.words[index - 1] in ("-W", "-X")):
-            break
-    return ()

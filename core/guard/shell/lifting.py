@@ -1,7 +1,7 @@
 """Rewrites the corners of bash that tree-sitter's grammar rejects, or misreads in silence.
 
-It loses commands after a pipeline of three, between two pairs of backticks and after a line that starts with a
-backslash, and rejects most heredocs that share their line. So heredocs and backticks are lifted out, each
+It loses commands after a pipeline of three, between two pairs of backticks and on a line that starts with
+a backslash, and rejects most heredocs that share their line. So heredocs and backticks are lifted out, each
 leaving a name behind, and the rest is respelled. The result is only ever parsed, never run.
 """
 
@@ -30,7 +30,8 @@ _TOKENS = {
     "${": re.compile(rf"(?P<close>\}})|{_SINGLE_QUOTED}|{_ANYWHERE}", re.DOTALL),
 }
 _UNFINISHED = re.compile(
-    r"(?:\A|(?<!\\)[|&;({]|(?<!=)\(\s*\)|(?<![^\s;])(?:do|then|else|elif|if|in|while|until|(?:case|function) \S+))\Z"
+    r"(?:\A|(?<!\\)[|&;({]|(?<!=)\(\s*\)"
+    r"|(?<![^\s;])(?:do|then|else|elif|if|in|while|until|(?:case|function) \S+))\Z"
 )
 _TAIL = 80
 _RESPELLED = {

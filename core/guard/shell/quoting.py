@@ -8,10 +8,9 @@ from pathlib import Path
 from pii.core.guard.file_forms import FileForms, SavedFile
 from pii.core.guard.ledger import Ledger
 from pii.core.guard.shell import embedded, escapes
-from pii.core.guard.shell.changes import written_files
+from pii.core.guard.shell.changes import written_files, written_text
 from pii.core.guard.shell.command import Command
 from pii.core.guard.shell.escapes import MARKER, Escape, NotInert
-from pii.core.guard.shell.printing import printed
 from pii.core.guard.shell.script import Script, read_script
 from pii.core.guard.shell.spots import shell_escapes
 from pii.core.guard.shell.syntax import Unparsable
@@ -96,7 +95,7 @@ def _readers(script: Script, entries: Mapping[str, Entry]) -> Iterator[tuple[tup
 
 
 def _file_escapes(command: Command, entries: Mapping[str, Entry]) -> Iterator[tuple[str, Escape]]:
-    text = command.stdin if command.program == "tee" else printed([command])
+    text = written_text(command)
     if not (text and MARKER.search(text)):
         return
     for path in written_files(command):

@@ -3,23 +3,27 @@
 import re
 
 from pii.core.guard.network import URL, host_of
-from pii.core.guard.shell import dialects, http, inline, programs, remote, wrappers
+from pii.core.guard.shell import databases, dialects, http, inline, programs, remote, wrappers
 from pii.core.guard.shell.command import Command, is_dynamic
 from pii.core.guard.shell.git_calls import LOCAL_SUBCOMMANDS, NETWORK_SUBCOMMANDS
 from pii.core.guard.shell.options import names, options
 from pii.core.guard.shell.services import service_traffic
 from pii.core.guard.shell.traffic import UPLOADS, Traffic
 
-SAYS_NO_DATA = """echo printf date pwd seq true false : test [ [[ uname hostname whoami id basename dirname realpath
-    readlink uuidgen mktemp nproc arch which type expr sleep cd pushd popd yes wc lsb_release getconf tty"""
-FILTERS = """cat tac head tail sort uniq cut tr sed awk jq yq gojq grep egrep fgrep zgrep rg ag ack base64 base32 xxd od
-    hexdump rev paste join comm column fold fmt nl expand iconv tee envsubst gzip gunzip zcat bzip2 xz zstd strings
-    md5 md5sum shasum sha1sum sha256sum sha512sum cksum shuf less more bat json.tool xargs read readarray mapfile"""
-_LOCAL = f"""{SAYS_NO_DATA} {FILTERS} ls tree find fd stat file du df diff cmp cp mv rm rmdir mkdir touch ln chmod chown
-    chgrp install truncate split csplit dd shred patch tar zip unzip zipinfo 7z dos2unix unix2dos sponge sd ditto
-    export declare typeset local readonly unset set shift let return exit break continue wait umask shopt printenv env
-    ps pgrep kill lsof bc dc cal locate getent sqlite3 sqlite duckdb litecli htpasswd ssh-keygen keytool age xmllint
-    csvcut csvgrep csvlook csvstat csvsort csvjson xsv qsv mlr pdftotext pdfgrep exiftool journalctl pii apply_patch"""
+SAYS_NO_DATA = """echo printf date pwd seq true false : test [ [[ uname hostname whoami id basename dirname
+    realpath readlink uuidgen mktemp nproc arch which type expr sleep cd pushd popd yes wc lsb_release getconf
+    tty"""
+FILTERS = """cat tac head tail sort uniq cut tr sed awk jq yq gojq grep egrep fgrep zgrep rg ag ack base64
+    base32 xxd od hexdump rev paste join comm column fold fmt nl expand iconv tee envsubst gzip gunzip zcat
+    bzip2 xz zstd strings md5 md5sum shasum sha1sum sha256sum sha512sum cksum shuf less more bat json.tool
+    xargs read readarray mapfile"""
+_LOCAL = f"""{SAYS_NO_DATA} {FILTERS} ls tree find fd stat file du df diff cmp cp mv rm rmdir mkdir touch ln
+    chmod chown chgrp install truncate split csplit dd shred patch tar zip unzip zipinfo 7z dos2unix unix2dos
+    sponge sd ditto export declare typeset local readonly unset set shift let return exit break continue wait
+    umask shopt printenv env ps pgrep kill lsof bc dc cal locate getent sqlite3 sqlite duckdb litecli htpasswd
+    ssh-keygen keytool age xmllint csvcut csvgrep csvlook csvstat csvsort csvjson xsv qsv mlr pdftotext
+    pdfgrep exiftool journalctl pii apply_patch"""
+_PROJECT_PROGRAM = re.compile("(?!/(?:usr|s?bin|opt/homebrew)/).*/")
 _SOCKET_FILE = re.compile("/dev/(?:tcp|udp)/([^/]+)")
 _HOST_NAME = re.compile(
     r"(?i)(?:[a-z0-9-]+\.)+(?:com|net|org|io|dev|app|co|cloud|test|example)|localhost|[\d.]{7,15}"
@@ -30,28 +34,30 @@ def traffic_of(command: Command) -> Traffic | None:
     """None for a program that is not known to use the network."""
     files = (*command.input_files, *command.output_files, *command.error_files)
     if hosts := [found[1] for name in files if (found := _SOCKET_FILE.match(name))]:
-        silent = command.program in names(SAYS_NO_DATA) or (
-            not command.input_files[1:] and not command.output_files
-        )
-        return Traffic(tuple(hosts), "" if silent else "writes to a raw socket")
+        return Traffic(tuple(hosts), "writes to a raw socket" if _sends_data(command) else "")
     program = command.program.removesuffix(".sh") if command.program.startswith("kafka") else command.program
     if reader := http.CLIENTS.get(program) or remote.READERS.get(program):
         return reader(command)
+    if program in names(databases.CLIENTS):
+        return databases.database_traffic(command)
     if (code := inline.code_of(command)) and code.uses_network:
         return _script_traffic(command, code)
     return service_traffic(command) or (_git_traffic(command) if program == "git" else None)
+
+
+def _sends_data(command: Command) -> bool:
+    """`echo > /dev/tcp/host/port` only tests a port."""
+    says_nothing = command.program in ("", "echo", ":") and not command.substituted
+    return bool(command.output_files) and not says_nothing
 
 
 def _script_traffic(command: Command, code: inline.Code) -> Traffic:
     texts = [*code.strings, *code.arguments]
     urls = [url for text in texts for url in URL.findall(text)[:1] if text.startswith(url)]
     hosts = [*map(host_of, urls), *filter(_HOST_NAME.fullmatch, texts)]
-    # A download that is then compared with a file sends nothing, so the data must be able to reach the request.
-    uploads = (
-        (code.reads_data and (code.sends or code.builds_url))
-        or re.search(r"\.upload_\w+|\.put\(", code.skeleton)
-        and not urls
-    )
+    # A script that only downloads may read files too, so the data must have a way into the request.
+    uploads = code.reads_data and (code.sends or code.builds_url)
+    uploads = uploads or bool(re.search(r"\.upload_\w+|\bsftp\.put\(", code.skeleton))
     return Traffic(
         tuple(hosts) or ("a host that the script picks",),
         exposure=UPLOADS if uploads else "",
@@ -73,14 +79,9 @@ def _git_traffic(command: Command) -> Traffic | None:
 
 def stays_local(command: Command) -> bool:
     """The commands inside a wrapper are judged on their own."""
-    if (
-        command.words
-        and "/" in command.words[0]
-        and not re.match("/(usr|s?bin|opt/homebrew)/", command.words[0])
-    ):
-        # A script of the project's own can have any name. An interpreter of its environment is still one.
-        if not inline.is_interpreter(command):
-            return False
+    # A script of the project's own can have any name, but the interpreter of its environment is still one.
+    if _PROJECT_PROGRAM.match("".join(command.words[:1])) and not inline.is_interpreter(command):
+        return False
     code = inline.code_of(command)
     if traffic := traffic_of(command):
         return not traffic.remote_hosts and not (code and not code.names_its_hosts) and not _escapes(command)

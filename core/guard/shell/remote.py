@@ -1,23 +1,20 @@
-"""The traffic of ssh, copying tools, raw sockets and database clients."""
+"""The traffic of ssh, copying tools, raw sockets and name look-ups."""
 
 import re
 from collections.abc import Callable
 
 from pii.core.guard.network import URL, host_of
-from pii.core.guard.shell import programs
 from pii.core.guard.shell.command import Command, is_dynamic
 from pii.core.guard.shell.options import Options, names, options
 from pii.core.guard.shell.traffic import COPIES, TUNNELS, UPLOADS, Traffic
-from pii.core.guard.shell.wrappers import SSH_VALUED
+from pii.core.guard.shell.wrappers import ssh_parts
 
 _REMOTE_PATH = re.compile(r"[a-z]+://|(?:[^/:@]+@)?(?:\[[^/]+\]|[^/:]+):")
 _RSYNC_VALUED = """-e --rsh --exclude --include --exclude-from --include-from --files-from -f --filter --chmod
-    --chown --port --bwlimit --timeout --link-dest --log-file --rsync-path --backup-dir --max-size --min-size"""
-_DATABASE_VARIABLES = ("PGHOST", "PGHOSTADDR", "PGSERVICE", "MYSQL_HOST")
-DATABASE_TOOLS = """psql pgcli usql pg_dump pg_dumpall pg_restore pg_isready createdb dropdb createuser mysql mycli
-    mysqldump mysqladmin mysqlimport redis-cli valkey-cli mongosh mongo mongodump mongoexport mongoimport
-    mongorestore clickhouse clickhouse-client sqlcmd cockroach kcat kafkacat kafka-console-consumer
-    kafka-console-producer kafka-topics kafka-consumer-groups"""
+    --chown --port --bwlimit --timeout --link-dest --log-file --rsync-path --backup-dir --max-size
+    --min-size"""
+_NETCAT_VALUED = "-p -s -w -i -q -x -X -e -c --exec --sh-exec"
+_ANYONE = "whoever connects"
 
 
 def _detours(parsed: Options) -> list[str]:
@@ -27,19 +24,15 @@ def _detours(parsed: Options) -> list[str]:
 
 
 def _ssh(command: Command) -> Traffic:
-    parsed = options(command.arguments, SSH_VALUED, leading=True)
-    later = options(parsed.operands[1:], SSH_VALUED, leading=True)
-    both = Options((*parsed.given, *later.given), later.operands)
-    tunnels = both.has("-R -w") or any(
-        setting.lower().startswith("remoteforward") for setting in both.values("-o")
-    )
+    given, address, words = ssh_parts(command)
+    forwards = any(setting.lower().startswith("remoteforward") for setting in given.values("-o"))
     # A script on the input is a list of commands for the other machine, and no upload.
-    runs_script = re.fullmatch(r"(sudo )?(ba|z)?sh( -s.*)?", " ".join(later.operands)) and not command.piped
+    runs_script = re.fullmatch(r"(sudo )?(ba|z)?sh( -s.*)?", " ".join(words)) and not command.piped
     return Traffic(
-        tuple(map(host_of, (parsed.operand(0), *_detours(both)))),
-        exposure=TUNNELS if tunnels else "",
-        sends_input=not (both.has("-n") or runs_script),
-        addresses=(parsed.operand(0), *both.values("-J")),
+        tuple(map(host_of, (address, *_detours(given)))),
+        exposure=TUNNELS if forwards or given.has("-R -w") else "",
+        sends_input=not (given.has("-n") or runs_script),
+        addresses=(address, *given.values("-J")),
     )
 
 
@@ -73,15 +66,10 @@ def _file_session(command: Command) -> Traffic:
 
 
 def _netcat(command: Command) -> Traffic:
-    parsed = options(
-        command.arguments,
-        "-p -s -w -i -q -x -X -e -c --exec --sh-exec -b -l"
-        if command.program == "telnet"
-        else "-p -s -w -i -q -x -X -e -c --exec --sh-exec",
-    )
+    parsed = options(command.arguments, _NETCAT_VALUED)
     host = "" if parsed.has("-U") else parsed.operand(0)
     if parsed.has("-l --listen") and (not host or host.isdigit() or host == "0.0.0.0"):
-        host = "whoever connects"
+        host = _ANYONE
     exposure = TUNNELS if parsed.has("-e -c --exec --sh-exec") else ""
     return Traffic((host, *map(host_of, parsed.values("-x"))), exposure, sends_input=not parsed.has("-z"))
 
@@ -95,7 +83,7 @@ def _socat(command: Command) -> Traffic:
     ]
     serves = any(re.match("(?i)(file|open|gopen|exec|system):|[./]", end) for end in ends)
     exposure = TUNNELS if listeners else UPLOADS if serves else ""
-    return Traffic((*hosts, *(["whoever connects"] if listeners else [])), exposure, sends_input=True)
+    return Traffic((*hosts, *([_ANYONE] if listeners else [])), exposure, sends_input=True)
 
 
 def _openssl(command: Command) -> Traffic:
@@ -105,45 +93,14 @@ def _openssl(command: Command) -> Traffic:
 
 
 def _lookup(command: Command) -> Traffic:
-    names_ = [
-        word.lstrip("@")
-        for word in command.arguments
-        if re.match(r"(?![-+]|[\d.]{1,5}\Z).*[.:]|localhost|\$", word)
-    ]
-    return Traffic(tuple(map(host_of, names_)) or ("a name server",))
+    is_name = re.compile(r"(?![-+]|[\d.]{1,5}\Z).*[.:]|localhost|\$").match
+    hosts = tuple(host_of(word) for word in command.arguments if is_name(word))
+    return Traffic(hosts or ("a name server",))
 
 
 def _browser(command: Command) -> Traffic:
     urls = [word for word in command.arguments if URL.match(word) or word.startswith(("mailto:", "$"))]
     return Traffic(tuple(map(host_of, urls)), payload=tuple(urls))
-
-
-def _database(command: Command) -> Traffic:
-    valued = "-h --host -S --url --uri -b --bootstrap-server --broker-list --eval"
-    queries = programs.sql_texts(command)
-    words = [word for word in command.arguments if word not in queries and not word.startswith("-p")]
-    parsed = options(words, valued)
-    hosts = parsed.values(
-        "-h --host --bootstrap-server --broker-list"
-        + {"sqlcmd": " -S", "kcat": " -b", "kafkacat": " -b"}.get(command.program, "")
-    )
-    hosts += [command.env[name] for name in _DATABASE_VARIABLES if name in command.env]
-    if command.program in programs.SQL_CLIENTS:
-        client = programs.sql_options(command)
-        targets = [*client.operands[:1], *client.values("-d --dbname --url")]
-    else:
-        targets = [word for word in words if URL.search(word) or re.fullmatch(r"\$\{\w*UR[LI]\}", word)]
-    targets += (
-        parsed.operands[:1] if command.program in ("mongosh", "mongo") and "/" in parsed.operand(0) else []
-    )
-    for target in targets:
-        hosts += re.findall(r"\b(?:host|hostaddr|service)=([^\s&]+)", target)
-        hosts += URL.findall(target) or ([target] if target.startswith("$") or "/" in target else [])
-    hosts += [
-        found for query in queries for found in re.findall(r"\\c(?:onnect)?\s+(\S*(?:://|host=)\S*)", query)
-    ]
-    named = tuple(host_of(part) for host in hosts for part in host.split(",") if not part.isdigit())
-    return Traffic(named, sends_input=not any(map(is_dynamic, named)), sends_words=False)
 
 
 READERS: dict[str, Callable[[Command], Traffic]] = {
@@ -153,7 +110,6 @@ READERS: dict[str, Callable[[Command], Traffic]] = {
     **dict.fromkeys(("nc", "telnet"), _netcat),
     **dict.fromkeys(names("dig nslookup host ping ping6 traceroute mtr whois drill"), _lookup),
     **dict.fromkeys(names("open xdg-open lynx w3m links websocat wscat aria2c"), _browser),
-    **dict.fromkeys(names(DATABASE_TOOLS), _database),
     "socat": _socat,
     "openssl": _openssl,
 }

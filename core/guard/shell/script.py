@@ -13,6 +13,7 @@ from tree_sitter import Node
 from pii.core.guard.shell import syntax, wrappers
 from pii.core.guard.shell.command import UNKNOWN, Command
 from pii.core.guard.shell.lifting import HERE_STRING, Heredoc, Lifted
+from pii.core.guard.shell.prefixes import without_prefixes
 from pii.core.guard.shell.printing import printed
 from pii.core.guard.shell.syntax import Source, Unparsable, text_of
 from pii.core.guard.shell.words import Expander, Variables
@@ -146,7 +147,7 @@ class _Reader:
         return self._launch(replace(command, words=words, env=env, cwd=self._cwd))
 
     def _launch(self, command: Command) -> list[Command]:
-        command = wrappers.without_prefixes(command)
+        command = without_prefixes(command)
         self._record(command)
         if command.program in ("cd", "pushd"):
             target = next((word for word in command.arguments if not word.startswith("-")), "~")

@@ -1,160 +1,99 @@
 """The traffic of cloud, forge, publishing, mail, tunnel and clipboard tools."""
 
+import os
 import re
+import tomllib
+from collections import defaultdict
+from functools import cache
+from pathlib import Path
 
 from pii.core.guard.network import URL, host_of
 from pii.core.guard.shell.command import Command
 from pii.core.guard.shell.options import names, options
-from pii.core.guard.shell.traffic import COPIES, TUNNELS, UPLOADS, Traffic
-from pii.core.guard.shell.wrappers import DOCKER_VALUED, KUBECTL_VALUED
+from pii.core.guard.shell.traffic import COPIES, UPLOADS, Traffic
 
-_PUBLISHES = "publishes files"
-_MAILS = "sends mail"
-_CLIPS = "puts data on the clipboard"
-_ANY = r".*"
-_DATA_FILE = r"[ =](?!-(?: |$)|/dev/stdin)"
-
-# For each program, a pattern for its arguments when they give data away. It is matched from any word on.
-_EXPOSURES: dict[str, dict[str, str]] = {
-    UPLOADS: {
-        "aws": r"s3api (put-object|upload-part)( |$)|glacier upload-|(ses|sesv2|sns|sqs) (send|publish).*fileb?://",
-        "az": r"storage \S+( \S+)? (upload|upload-batch|sync)|artifacts universal publish|acr build",
-        "oci": r"os object (put|bulk-upload)",
-        "gh gh-gist": rf"gist (create|new|edit)|release upload|repo create.* --push|(--body-file|--notes-file|--input|--env-file){_DATA_FILE}"
-        rf"|(issue|pr|release) .* -F{_DATA_FILE}|api .*(-F|--field)[ =][^ =]+=@(?!-)|(secret|variable) set.* -f ",
-        "glab": r"snippet create|release upload|securefile create|api .*(=@|--input)",
-        "kubectl": r"create (secret|configmap|cm) .*--from-(env-)?file",
-        "hf huggingface-cli": r"upload(-large-folder)?",
-        "b2": r"upload[-_]file|file upload",
-        "swift": "upload",
-        "openstack": "object create",
-        "bq": r"load(?!.* gs://)|insert",
-        "hdfs hadoop": r"-(put|copyFromLocal|moveFromLocal)",
-        "gdrive dbxcli dropbox_uploader dropbox_uploader.sh": r"upload|put",
-        "wrangler": r"r2 object put|kv\S* .*put.* --path",
-        "doctl supabase": r"storage cp \S+ ss:",
-        "kaggle": r"datasets (create|version)|competitions submit",
-        "wandb": r"artifact put|sync",
-        "dvc": "push",
-        "ipfs": "add",
-        "asciinema": "upload",
-        "slack slack-cli": r"files? upload",
-        "croc wormhole magic-wormhole": "send",
-        "ffsend": r"upload|u|up",
-        "tailscale": "file cp",
-        "ansible": r"-m (ansible\.builtin\.)?(copy|synchronize)",
-        "git": r"send-email|imap-send",
-        "gist gist-paste pastebinit wgetpaste haste hastebin transfer ncftpput megaput mega-put slackcat": _ANY,
-        "onionshare onionshare-cli telegram-send telegram-upload": _ANY,
-    },
-    _PUBLISHES: {
-        "npm pnpm yarn bun cargo poetry uv hatch flit pdm deno jsr vsce lerna": r"^(npm )?publish",
-        "twine": "upload",
-        "gem helm oras crane nuget": r"^push",
-        "dotnet": "nuget push",
-        "mvn": "deploy",
-        "docker docker-compose buildah": r"^((image|compose|manifest) )?push|^(buildx|build) .*--push",
-        "netlify firebase": r"^deploy",
-        "vercel": r"^deploy|^--prod|^$",
-        "surge gh-pages": _ANY,
-    },
-    TUNNELS: {
-        "ngrok": r"^(http|tcp|tls|start|tunnel)",
-        "cloudflared": r"tunnel (.* )?(run|--url\S*)|^--url\S*",
-        "tailscale": r"(funnel|serve)(?! (status|reset))",
-        "bore": "local",
-        "chisel": r"client|server",
-        "zrok": "share",
-        "devtunnel": "host",
-        "code": r"^tunnel",
-        "gh": r"ports visibility \S+:public",
-        "kubectl": r"(port-forward|proxy) .*--address[ =](?!localhost|127\.)\S+",
-        "lt localtunnel frpc pagekite pagekite.py tmate upterm tunnelmole tmole loophole sshx ttyd gotty": _ANY,
-    },
-    _MAILS: dict.fromkeys(
-        ["mail mailx s-nail sendmail mutt neomutt msmtp ssmtp swaks sendemail sendEmail mpack"], ".+"
-    ),
-    _CLIPS: {
-        "pbcopy wl-copy clip termux-clipboard-set": _ANY,
-        "xclip": r"^(?!(.* )?-o(ut)?( |$)).*",
-        "xsel": r"^(?!(.* )?(-\w*[oc]\w*|--output|--clear)( |$)).*",
-        "osascript": r"set the clipboard",
-    },
-}
-_PATTERNS = {
-    program: [
-        (exposure, pattern)
-        for exposure, table in _EXPOSURES.items()
-        for key, pattern in table.items()
-        if program in names(key)
-    ]
-    for table in _EXPOSURES.values()
-    for key in table
-    for program in names(key)
-}
-# These talk to their service whatever the subcommand. The others above are local tools with one that publishes.
-_ONLINE = """aws az gcloud gsutil gh glab kubectl oci doctl rclone s3cmd s5cmd azcopy mc b2 bq hf huggingface-cli
-    heroku fly flyctl vercel netlify stripe twilio slack sendgrid snowsql snow grpcurl"""
+# These talk to their service whatever the subcommand. Other tools do so only where the table says.
+_ONLINE = """aws az gcloud gsutil gh glab kubectl oci doctl rclone s3cmd s5cmd azcopy mc b2 bq hf
+    huggingface-cli heroku fly flyctl vercel netlify stripe twilio slack sendgrid snowsql snow grpcurl"""
 _SENDS_INPUT = "gh glab aws gsutil gcloud rclone mc s3cmd s5cmd az grpcurl"
 _HOSTS = {"gh": "github.com", "gist": "github.com", "glab": "gitlab.com"}
+_ONLY_TRIES = "--dry-run --dryrun --help --version"
+_POSTED_TEXT = re.compile("--(?:body|notes|title|field|raw-field)|-[bfFtm]$")
+_FILE = r"[ =](?!-(?: |$)|/dev/stdin)"
+_RELEASE_VALUED = "-t --title -n --notes -F --notes-file --target -R --repo --notes-start-tag"
 _COPY_VERBS = "cp mv sync rsync copy copyto move moveto bisync put mirror pipe rcat scp"
-_COPY_VALUED = f"""{KUBECTL_VALUED} {DOCKER_VALUED} --acl --profile --region --endpoint-url --exclude --include --sse
-    --storage-class --content-type --cache-control --metadata --expires --grants --zone --project -h -x --transfers
-    --filter --bwlimit --log-file --max-age --min-age --checkers --sse-kms-key-id --content-encoding --expected-size"""
-_REMOTE_TARGET = re.compile(r"(?!file:)[^/:]*(?:/[^/:]+)?:|:")
+_COPY_VALUED = """--namespace --container --context --kubeconfig --config --acl --profile --region
+    --endpoint-url --exclude --include --sse --storage-class --content-type --cache-control --metadata
+    --expires --grants --zone --project -h -x -o --transfers --filter --bwlimit --log-file --max-age --min-age
+    --checkers --sse-kms-key-id --content-encoding --expected-size"""
+_REMOTE_PATH = re.compile(r"(?!file:)[^/:]*(?:/[^/:]+)?:")
+
+
+@cache
+def _exposures() -> dict[str, list[tuple[str, str]]]:
+    """For each program, how it can give data away, and the pattern of its arguments when it does."""
+    by_program = defaultdict(list)
+    tables = tomllib.loads((Path(__file__).parent / "data" / "exposures.toml").read_text(encoding="utf-8"))
+    for exposure, table in tables.items():
+        for listed, patterns in table.items():
+            either = "|".join(patterns).replace("<file>", _FILE)
+            for program in listed.split():
+                by_program[program].append((exposure, rf"(?<!\S)(?:{either})(?:(?<=[ =/@])|(?![\w:-]))"))
+    return dict(by_program)
 
 
 def service_traffic(command: Command) -> Traffic | None:
-    program = command.program
-    if program not in _PATTERNS and program not in names(_ONLINE):
+    program, arguments = command.program, command.arguments
+    is_online = program in names(_ONLINE)
+    if not is_online and program not in _exposures():
         return None
-    endpoints = options(command.arguments, "--endpoint-url --registry").values("--endpoint-url --registry")
-    hosts = tuple(map(host_of, endpoints)) or (_HOSTS.get(program, program),)
-    if not {"--dry-run", "--dryrun", "--help", "--version"} & set(command.arguments):
+    if not names(_ONLY_TRIES) & set(arguments):
         if exposure := _exposure(command):
-            return Traffic(
-                ("the clipboard",) if exposure == _CLIPS else _registry(command) or hosts, exposure
-            )
-        if target := _copy_target(command):
-            return Traffic(hosts if endpoints or not URL.match(target) else (host_of(target),), COPIES)
-    if program not in names(_ONLINE):
+            return Traffic(("the clipboard" if "clipboard" in exposure else _host(command),), exposure)
+        if is_online and (target := _copy_target(command)):
+            return Traffic((_host(command, target),), COPIES)
+    if not is_online:
         return None
-    posts = program in ("gh", "glab") and any(
-        re.match("--(body|notes|title|field|raw-field)|-[bfFtm]$", word) for word in command.arguments
+    return Traffic(
+        (_host(command),),
+        sends_input=program in names(_SENDS_INPUT) or (program == "kubectl" and "exec" in arguments),
+        sends_words=program in ("gh", "glab") and any(map(_POSTED_TEXT.match, arguments)),
     )
-    into_pod = program == "kubectl" and command.arguments[:1] == ("exec",)
-    return Traffic(hosts, sends_input=program in names(_SENDS_INPUT) or into_pod, sends_words=posts)
+
+
+def _host(command: Command, target: str = "") -> str:
+    endpoints = options(command.arguments, "--endpoint-url --registry").values("--endpoint-url --registry")
+    is_image = command.program == "docker" and re.match(r"[^/]*[.:][^/]*/", command.arguments[-1])
+    named = [*endpoints, *URL.findall(target), *(command.arguments[-1:] if is_image else ())]
+    return host_of(named[0]) if named else _HOSTS.get(command.program, command.program)
 
 
 def _exposure(command: Command) -> str:
+    is_release = command.words[:3] == ("gh", "release", "create")
+    if is_release and len(options(command.arguments[2:], _RELEASE_VALUED).operands) > 1:
+        return UPLOADS
     # Free text, such as a title or a message, could quote a subcommand.
-    is_script = command.program == "osascript"
-    line = " ".join(word if is_script or not re.search(r"\s", word) else "text" for word in command.arguments)
-    if command.program == "git":
-        line = options(command.arguments, "-C -c", leading=True).operand(0)
-    if command.program == "gh" and re.match("release create", line):
-        valued = "-t --title -n --notes -F --notes-file --target -R --repo --notes-start-tag"
-        line += " release upload" if len(options(command.arguments, valued).operands) > 3 else ""
-    for exposure, pattern in _PATTERNS.get(command.program, ()):
-        if re.search(rf"(?<!\S)(?:{pattern})(?:(?<=[ =/@])|(?![\w:-]))", line):
-            return exposure
-    return ""
-
-
-def _registry(command: Command) -> tuple[str, ...]:
-    image = command.arguments[-1] if command.program == "docker" and command.arguments[0] == "push" else ""
-    return (host_of(image),) if re.match(r"[^/]*[.:][^/]*/", image) else ()
+    keeps_text = command.program == "osascript"
+    line = " ".join(
+        word if keeps_text or not re.search(r"\s", word) else "text" for word in command.arguments
+    )
+    known = _exposures().get(command.program, ())
+    return next((exposure for exposure, pattern in known if re.search(pattern, line)), "")
 
 
 def _copy_target(command: Command) -> str:
-    """The last operand of a copying subcommand, if that is not a local path."""
-    operands = options(command.arguments, _COPY_VALUED.replace(" -f ", " ")).operands
+    """Where a copying subcommand writes, unless that is a local path."""
+    short_options = "-n -c" if command.program == "kubectl" else ""
+    operands = options(command.arguments, f"{short_options} {_COPY_VALUED}").operands
     verb = next((index for index, word in enumerate(operands[:4]) if word in names(_COPY_VERBS)), None)
-    if verb is None or command.program not in names(_ONLINE) or not (paths := operands[verb + 1 :]):
-        return "b2" if command.program == "rclone" and operands[:1] in (("link",), ("serve",)) else ""
+    if verb is None or not (paths := operands[verb + 1 :]):
+        return ""
     if command.program == "mc":
-        is_alias = re.match(r"[\w-]+/.", paths[-1]) and not command.path(paths[-1].partition("/")[0]).exists()
+        alias, slash, _ = paths[-1].partition("/")
+        is_alias = slash and re.fullmatch(r"[\w-]+", alias) and not os.path.exists(command.path(alias))
         return paths[-1] if is_alias else ""
-    remote = [path for path in paths[1:] or paths if _REMOTE_TARGET.match(path)]
-    only_variable = re.match(r"\$\{\w+\}", paths[-1]) and not _REMOTE_TARGET.match(paths[0])
-    return remote[-1] if remote else paths[-1] if only_variable else ""
+    remote = [path for path in paths[1:] or paths if _REMOTE_PATH.match(path)]
+    # With a local source, a target in a variable can only be a remote one.
+    if not remote and paths[-1].startswith("${") and not _REMOTE_PATH.match(paths[0]):
+        return paths[-1]
+    return remote[-1] if remote else ""

@@ -1,55 +1,25 @@
-"""Finds the commands inside other commands: `sudo`, `bash -c`, `xargs`, `ssh`, inline scripts and so on."""
+"""Finds the commands inside other commands: `bash -c`, `xargs`, `ssh`, inline scripts and so on."""
 
 import re
-import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import dropwhile
 
 from pii.core.guard.shell import inline
 from pii.core.guard.shell.command import UNKNOWN, Command
-from pii.core.guard.shell.options import names, options
+from pii.core.guard.shell.options import Options, names, options
 from pii.core.guard.shell.powershell import as_bash
 from pii.core.guard.shell.syntax import Unparsable
-from pii.core.placeholders import PLACEHOLDER
 
 SHELLS = "bash sh zsh dash ksh ash fish"
-SSH_VALUED = "-B -b -c -D -E -e -F -I -i -J -L -l -m -O -o -P -p -Q -R -S -W -w"
+_SSH_VALUED = "-B -b -c -D -E -e -F -I -i -J -L -l -m -O -o -P -p -Q -R -S -W -w"
 DOCKER_VALUED = "-H --host -c --context --config -f --file -p --project-name --profile --env-file -l"
-KUBECTL_VALUED = "-n --namespace -c --container --context --kubeconfig -f --filename -o --output -l"
 
-# Programs that only start another: their options that take a value, and how many operands come first.
-_PREFIXES = {
-    **dict.fromkeys(names("command builtin nohup setsid unbuffer busybox noglob chronic coproc"), ("", 0)),
-    **dict.fromkeys(("sudo", "doas"), ("-u -g -h -p -C -D -R -T -U --user --group --chdir", 0)),
-    **dict.fromkeys(("timeout", "gtimeout"), ("-s -k --signal --kill-after", 1)),
-    **dict.fromkeys(("npx", "bunx", "pnpx"), ("-p --package", 0)),
-    **dict.fromkeys(("proxychains", "proxychains4", "torsocks"), ("-f", 0)),
-    "env": ("-u --unset -C --chdir -S --split-string", 0),
-    "exec": ("-a", 0),
-    "time": ("-f -o --format --output", 0),
-    "nice": ("-n --adjustment", 0),
-    "ionice": ("-c -n", 0),
-    "stdbuf": ("-i -o -e", 0),
-    "caffeinate": ("-t -w", 0),
-    "strace": ("-e -o -p -s", 0),
-    "taskset": ("", 1),
-    "sshpass": ("-p -f -d", 0),
-    "xvfb-run": ("-s -n", 0),
-    "cross-env": ("", 0),
-    "dotenv": ("-e -f -c", 0),
-    "uvx": ("--from --with -p --python", 0),
-}
-_RUNNERS = {
-    **dict.fromkeys(("uv", "poetry", "pipenv", "pdm", "hatch", "rye", "pipx", "pixi"), "run"),
-    **dict.fromkeys(("conda", "mamba", "micromamba", "doppler", "op", "dotenvx", "railway"), "run"),
-    **dict.fromkeys(("bundle", "npm", "pnpm", "yarn", "mise", "asdf"), "exec dlx"),
-}
-_RUNNER_VALUED = "--with --python -p --project --directory --package --extra --group --env-file -n --name"
 _CONTAINER_VALUED = """-e --env --env-file -u --user -w --workdir -v --volume --mount -p --publish --name
     --network --net --entrypoint --platform -l --label -h --hostname --add-host -m --memory --cpus --gpus
     --restart --pull --link --index --cap-add --device --shm-size --tmpfs --security-opt --ulimit"""
 _XARGS_VALUED = "-a -d -E -I -J -L -n -P -s -j --arg-file --delimiter --max-args --max-procs --jobs"
-_ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=")
+_DECODERS = "base64 xxd rev"
 
 
 @dataclass(frozen=True, repr=False)
@@ -58,50 +28,6 @@ class Nested:
 
     around: Command
     source: str = ""
-
-
-def without_prefixes(command: Command) -> Command:
-    while (inner := _behind_prefix(command)) is not None:
-        dropped = command.words[: max(len(command.words) - len(inner.words), 0)]
-        command = replace(inner, prefix=(*command.prefix, *dropped))
-    return command
-
-
-def _behind_prefix(command: Command) -> Command | None:
-    program, arguments = command.program, command.arguments
-    if program == "python" and (module := inline.python_module(command)):
-        return replace(command, words=module)
-    if arguments and arguments[0] in names(_RUNNERS.get(program, "")):
-        words = options(arguments[1:], _RUNNER_VALUED, leading=True).operands
-        return replace(command, words=words) if words else None
-    if program not in _PREFIXES:
-        return None
-    valued, skipped = _PREFIXES[program]
-    parsed = options(arguments, valued, leading=True)
-    if program == "command" and parsed.has("-v -V"):
-        return None
-    words = [
-        *_split(parsed.values("-S --split-string") if program == "env" else []),
-        *parsed.operands[skipped:],
-    ]
-    if program == "env" and any(map(PLACEHOLDER.search, parsed.values("-S --split-string"))):
-        raise Unparsable
-    env = {**command.env, **dict.fromkeys(parsed.values("-u --unset") if program == "env" else [], "")}
-    while words and (_ASSIGNMENT.match(words[0]) or words[0] == "-"):
-        name, _, value = words.pop(0).partition("=")
-        env[name] = value
-    folders = parsed.values("-C --chdir" if program == "env" else "-D --chdir")
-    cwd = command.path(folders[-1]) if folders else command.cwd
-    if program == "sudo" and parsed.has("-e --edit"):
-        words.insert(0, "sudoedit")
-    return replace(command, words=tuple(words), env=env, cwd=cwd) if words else None
-
-
-def _split(texts: Sequence[str]) -> list[str]:
-    try:
-        return [word for text in texts for word in shlex.split(text)]
-    except ValueError:
-        raise Unparsable from None
 
 
 def shell_source(command: Command) -> str | None:
@@ -132,41 +58,52 @@ def shell_source(command: Command) -> str | None:
 
 
 def nested(command: Command) -> Iterator[Nested]:
-    bare = replace(command, words=())
-    decoders = {feeder.program for feeder in (*command.piped, *command.substituted)} & {
-        "base64",
-        "xxd",
-        "rev",
-    }
-    if decoders and command.program in names(f"{SHELLS} eval") and shell_source(command) in (None, UNKNOWN):
+    program = command.program
+    if _runs_decoded_text(command):
         raise Unparsable
-    if command.program in ("pwsh", "powershell"):
-        code = next((at for at, word in enumerate(command.words) if word.lower() in ("-c", "-command")), None)
-        if code:
-            yield Nested(bare, as_bash(" ".join(command.words[code + 1 :])))
-    elif (source := shell_source(command)) is not None:
+    if (source := shell_source(command)) is not None:
         yield Nested(_as_script(command, source), source)
-    elif command.program in ("xargs", "parallel"):
+    elif program in ("pwsh", "powershell"):
+        code = dropwhile(lambda word: word.lower() not in ("-c", "-command"), command.arguments)
+        yield Nested(replace(command, words=()), as_bash(" ".join(list(code)[1:])))
+    elif program in ("xargs", "parallel"):
         yield from _per_item(command)
-    elif command.program in ("find", "fd"):
+    elif program in ("find", "fd"):
         yield from _per_file(command)
-    elif command.program == "ssh":
-        rest = options(command.arguments, SSH_VALUED, leading=True).operands[1:]
-        words = options(rest, SSH_VALUED, leading=True).operands
-        there = replace(bare, elsewhere=True, output_files=(), stdin=command.stdin if words else None)
-        yield Nested(there, " ".join(words) or command.stdin or "")
+    elif program == "ssh":
+        line = " ".join(ssh_parts(command)[2])
+        stdin = command.stdin if line else None
+        there = replace(command, words=(), elsewhere=True, output_files=(), stdin=stdin)
+        yield Nested(there, line or command.stdin or "")
     elif words := contained(command):
         yield Nested(replace(command, words=words, elsewhere=True, output_files=()))
-    elif command.program == "flock":
+    elif program == "flock":
         yield Nested(replace(command, words=options(command.arguments, "-w -E", leading=True).operands[1:]))
-    elif code := inline.code_of(command):
-        for launched in code.launched():
-            quiet = replace(bare, stdin=None, output_files=())
-            yield (
-                Nested(quiet, launched)
-                if isinstance(launched, str)
-                else Nested(replace(quiet, words=launched))
-            )
+    else:
+        yield from _from_inline_code(command)
+
+
+def _runs_decoded_text(command: Command) -> bool:
+    is_decoded = any(feeder.program in names(_DECODERS) for feeder in (*command.piped, *command.substituted))
+    is_shell = command.program in names(f"{SHELLS} eval")
+    return is_decoded and is_shell and shell_source(command) in (None, UNKNOWN)
+
+
+def ssh_parts(command: Command) -> tuple[Options, str, tuple[str, ...]]:
+    """Its options, which may also follow the address; the address; and the remote command."""
+    first = options(command.arguments, _SSH_VALUED, leading=True)
+    later = options(first.operands[1:], _SSH_VALUED, leading=True)
+    return Options((*first.given, *later.given), ()), first.operand(0), later.operands
+
+
+def _from_inline_code(command: Command) -> Iterator[Nested]:
+    code = inline.code_of(command)
+    for launched in code.launched() if code else ():
+        around = replace(command, words=(), stdin=None, output_files=())
+        if isinstance(launched, str):
+            yield Nested(around, launched)
+        else:
+            yield Nested(replace(around, words=launched))
 
 
 def _as_script(command: Command, source: str) -> Command:

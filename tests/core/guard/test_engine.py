@@ -223,9 +223,8 @@ def test_a_command_past_a_limit_is_no_pass(bench, command):
 
 
 FRAGMENTS = [*" \n'\"`\\$(){}<>|&;#=*-~\ud800é", "<<E\n", "\nE\n", "$(", "${", "VALUE", " -c ", " -e ", " > "]
-FRAGMENTS += [
-    f"{name} " for name in "curl git sed psql bash python xargs find ssh cp env cd for do done".split()
-]
+PROGRAMS = "curl git sed psql bash python xargs find ssh cp env cd for do done"
+FRAGMENTS += [f"{name} " for name in PROGRAMS.split()]
 
 
 @settings(max_examples=600, suppress_health_check=[HealthCheck.function_scoped_fixture])

@@ -103,9 +103,9 @@ def test_a_look_alike_that_the_file_already_holds_stays(bench):
 
 def test_a_patch_restores_each_file_in_its_own_way(bench):
     name = bench.hide('A "B"')
-    patch = f'*** Begin Patch\n*** Add File: a.json\n+["{name}"]\n*** Add File: {name}.txt\n+{name}\n*** End Patch\n'
-    expected = '*** Begin Patch\n*** Add File: a.json\n+["A \\"B\\""]\n*** Add File: A "B".txt\n+A "B"\n*** End Patch\n'
-    assert bench.patch(patch).arguments["command"] == expected
+    patch = '*** Begin Patch\n*** Add File: a.json\n+["{}"]\n*** Add File: {name}.txt\n+{name}\n*** End Patch'
+    restored = bench.patch(patch.format(name, name=name)).arguments["command"]
+    assert restored == patch.format('A \\"B\\"', name='A "B"')
 
 
 def test_a_value_cannot_add_a_header_to_a_patch(bench):

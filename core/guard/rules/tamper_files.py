@@ -5,6 +5,7 @@ import re
 import sys
 from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
+from functools import cached_property, lru_cache
 from pathlib import Path, PurePath
 
 import pii
@@ -15,8 +16,15 @@ from pii.core.guard.verdicts import Change
 
 # Where any installation keeps its data and its policy, so that a path is known however it is spelled.
 _DATA_GLOBS = (".local/share/pii", "application support/pii", "${xdg_data_home}/pii")
-_OWN_GLOBS = (*_DATA_GLOBS, ".config/pii", "${xdg_config_home}/pii", "${pii_config}", ".pii.toml")
-_PACKAGE_GLOBS = ("*-packages/pii", "*-packages/pii-[0-9]*", "bin/pii", "venvs/pii", "uv/tools/pii")
+_OWN_GLOBS = (
+    *_DATA_GLOBS,
+    ".config/pii",
+    "${xdg_config_home}/pii",
+    "${pii_config}",
+    ".pii.toml",
+    ".piiignore",
+)
+_PACKAGE_GLOBS = ("*-packages/pii", "*-packages/pii-*.dist-info", "bin/pii", "venvs/pii", "uv/tools/pii")
 _START_UP_GLOBS = ("sitecustomize.py", "usercustomize.py", "*-packages/*.pth")
 _HOOK_RUNNERS = (".pre-commit-config.yaml", ".husky/*", "lefthook.yml", ".githooks/*")
 _SHELL_START_UP = re.compile(r"\.(?:bash|zsh)(?:rc|env|_profile)|\.z?profile|\.envrc|config\.fish")
@@ -27,24 +35,29 @@ def spellings(path: Path) -> set[PurePath]:
     return {PurePath(text.lower()) for text in (os.path.abspath(path), os.path.realpath(path))}
 
 
-def _is_within(path: PurePath, glob: str) -> bool:
-    wanted = glob.lower().split("/")
-    windows = (path.parts[start : start + len(wanted)] for start in range(len(path.parts) - len(wanted) + 1))
-    return any(all(map(fnmatchcase, window, wanted)) for window in windows)
+def _is_below(path: PurePath, folder: PurePath) -> bool:
+    return path.parts[: len(folder.parts)] == folder.parts
+
+
+@lru_cache(64)
+def _pattern(globs: tuple[str, ...]) -> re.Pattern[str]:
+    either = "|".join(re.escape(glob.lower()).replace(r"\*", "[^/]*") for glob in globs)
+    return re.compile(f"/(?:{either or '(?!)'})(?:/|$)")
 
 
 def _within_any(places: set[PurePath], globs: Sequence[str]) -> bool:
-    return any(_is_within(place, glob) for place in places for glob in globs)
+    """Whether one of the paths, or a folder above it, ends like one of the globs."""
+    return any(_pattern(tuple(globs)).search(str(place)) for place in places)
 
 
 def is_private(path: Path) -> bool:
     """Whether the path leads to the vault, its key, the gateway's address or the control socket."""
     places = spellings(path)
-    if any(place.name == "config.toml" or _is_within(place, "pii/models") for place in places):
+    if _within_any(places, ("config.toml", "pii/models")):
         return False
     folders = spellings(paths.data_dir()) | spellings(paths.socket_file().parent)
     return _within_any(places, _DATA_GLOBS) or any(
-        place.is_relative_to(folder) for place in places for folder in folders
+        _is_below(place, folder) for place in places for folder in folders
     )
 
 
@@ -62,9 +75,9 @@ class Protected:
         places = spellings(change.path)
         if change.path.name == "__pycache__" or change.path.suffix == ".pyc":
             return ""
-        if self._overlaps(places, self._own, change) or _within_any(places, _OWN_GLOBS):
+        if _overlaps(places, self._own, change) or _within_any(places, _OWN_GLOBS):
             return "pii's own policy or data"
-        if self._overlaps(places, self._package, change) or _within_any(places, _PACKAGE_GLOBS):
+        if _overlaps(places, self._package, change) or _within_any(places, _PACKAGE_GLOBS):
             return "pii's installed package"
         if _within_any(places, _START_UP_GLOBS):
             return "a file that Python runs at start-up"
@@ -79,41 +92,45 @@ class Protected:
             return "a variable that routes an agent"
         return ""
 
-    def _overlaps(self, places: set[PurePath], protected: set[PurePath], change: Change) -> bool:
-        return any(
-            place.is_relative_to(other) or (change.whole_tree and other.is_relative_to(place))
-            for place in places
-            for other in protected
-        )
-
     def _reaches_settings(self, places: set[PurePath], change: Change) -> bool:
-        """Through a folder, a pattern, or the file to which a settings file links."""
+        """Through a pattern, a folder, or the file to which a settings file links."""
+        takes_folders = change.whole_tree or bool(change.source and os.path.isdir(change.source))
         for glob in self._settings:
-            *folders, name = glob.lower().split("/")
-            for place in places:
-                as_pattern = re.sub(r"\$\{\w+\}", "*", place.name)
-                if (
-                    folders
-                    and place.parent.match("/".join(folders))
-                    and fnmatchcase(name.replace("*", ""), as_pattern)
-                ):
-                    return True
-                leading = ("/".join(folders[:end]) for end in range(1, len(folders) + 1))
-                is_folder = any(place.match(start) for start in leading) and (
-                    glob[0] in ".$" or ".config" in place.parts
-                )
-                if is_folder and (change.whole_tree or (change.source and change.source.is_dir())):
-                    return True
-        return os.path.lexists(change.path) and self._overlaps(places, set(self._link_targets()), change)
+            if any(_could_match(place, glob) or (takes_folders and _holds(place, glob)) for place in places):
+                return True
+        return os.path.lexists(change.path) and _overlaps(places, self._link_targets, change)
 
-    def _link_targets(self) -> Iterator[PurePath]:
+    @cached_property
+    def _link_targets(self) -> set[PurePath]:
         """People keep their settings in a dotfiles folder, and link to them."""
-        for base in (Path.home(), Path.home() / ".config", self._cwd):
-            for glob in self._settings:
-                for name in {glob.replace("*", ""), glob.replace("*", ".local")}:
-                    path = os.path.join(base, name)
-                    if os.path.lexists(path) and (target := os.path.realpath(path)) != path:
-                        yield PurePath(target.lower())
+        bases = (Path.home(), Path.home() / ".config", self._cwd)
+        files = {glob.replace("*", middle) for glob in self._settings for middle in ("", ".local")}
+        present = filter(os.path.lexists, (os.path.join(base, file) for base in bases for file in files))
+        return {PurePath(os.path.realpath(path).lower()) for path in present}
+
+
+def _overlaps(places: set[PurePath], protected: set[PurePath], change: Change) -> bool:
+    return any(
+        _is_below(place, other) or (change.whole_tree and _is_below(other, place))
+        for place in places
+        for other in protected
+    )
+
+
+def _could_match(pattern: PurePath, glob: str) -> bool:
+    """Whether a pattern such as `.tool/*.json` takes in the settings, even if they do not exist yet."""
+    folder, _, name = glob.lower().rpartition("/")
+    if not (folder and f"{pattern.parent}".endswith(f"/{folder}")):
+        return False
+    return fnmatchcase(name.replace("*", ""), re.sub(r"\$\{\w+\}", "*", pattern.name))
+
+
+def _holds(folder: PurePath, glob: str) -> bool:
+    """A folder without a dot may be a clone of the host, unless it lies among the user's config."""
+    *folders, _ = glob.lower().split("/")
+    if glob[0] not in ".$" and ".config" not in folder.parts:
+        return False
+    return any(folder.parts[-end:] == tuple(folders[:end]) for end in range(1, len(folders) + 1))
 
 
 def _moved(host: Switches) -> Iterator[str]:
