@@ -158,7 +158,7 @@ def unlike_a_dateline(value: str) -> bool:
 def unlike_an_attribute(value: str) -> bool:
     """`os.PathLike` and `pl.DataFrame` are no Polish streets."""
     return (
-        value[-1].isdigit()
+        any(map(str.isdigit, value))
         or not value.isascii()
         or not re.match(r"(?i)(?:os|pl|al)\.|ul\.?\S|ul |plac|ale", value)
     )

@@ -1,5 +1,6 @@
 """One pass over a text for every word that hints at something near it: cues, first names, languages."""
 
+import re
 import string
 from bisect import bisect_left
 from collections import defaultdict
@@ -14,7 +15,9 @@ from pii.core.detect.vocabulary import FIRST_CJK, folded, is_ordinary, phrases, 
 
 _SPACED = bytes.maketrans((string.punctuation + "\n\t").encode(), b" " * (len(string.punctuation) + 2))
 _LANGUAGE_REACH = 250
-_CUE_REACH = 32
+_CUE_REACH = 40
+_NUMBER_WORD = re.compile(r"(?i)\b(?:n[or]|num\w*|id|is|to|o|code|kod)\b\.?|^(?:nummer|number)")
+_PARTING = re.compile(r"[\n,;]|\. |\d{3}")
 GIVEN_NAME = "given_name"
 
 
@@ -51,16 +54,14 @@ class Clues:
     def is_all_english(self) -> bool:
         return len(self._marks) < 2
 
-    def kind_before(self, position: int) -> str:
-        """Of the last cue for a number that stands just before this position, on its line."""
+    def names_a_thing(self, position: int, words_between: int = 1) -> bool:
+        """The nearest cue before this number is one like `invoice` or `serial`, and stands close by."""
         index = bisect_left(self.cues, position + 1, key=lambda cue: cue.end)
-        for cue in reversed(self.cues[max(index - 3, 0) : index]):
-            between = self.text[cue.end : position]
-            if len(between) > _CUE_REACH or "\n" in between or sum(map(str.isdigit, between)) > 2:
-                break
-            if cue.kind != GIVEN_NAME and labels.category_of(cue.kind) != "person":
-                return cue.kind
-        return ""
+        nearest = [cue for cue in self.cues[max(index - 3, 0) : index] if cue.end == self.cues[index - 1].end]
+        if {cue.kind for cue in nearest} != {"impersonal"} or position - nearest[0].end > _CUE_REACH:
+            return False
+        between = _NUMBER_WORD.sub("", self.text[nearest[0].end : position])
+        return _PARTING.search(between) is None and len(re.findall(r"\w+", between)) <= words_between
 
 
 @cache

@@ -67,7 +67,7 @@ def _values_after(clues: Clues, cue: Cue) -> Iterator[Span]:
     pattern, fits = SHAPES[cue.kind]
     candidates = pattern.finditer(text, cue.end, filler.end() + _LONGEST_VALUE)
     value = next((each for each in candidates if each.start() > filler.end() + 1 or fits(each[0])), None)
-    if not value or value.start() > filler.end() or clues.kind_before(value.start()) == "impersonal":
+    if not value or value.start() > filler.end() or clues.names_a_thing(value.start()):
         return
     if cue.kind == "phone" and text[value.start() - 1] in "-/" and value.start() - 1 > cue.end + 1:
         return

@@ -8,7 +8,7 @@ from pii.core.detect.personal import name_words as words
 from pii.core.detect.personal.clues import GIVEN_NAME, Clues, Cue
 from pii.core.detect.personal.name_words import NAME, PARTICLE, WORD
 from pii.core.detect.personal.shapes import UPPER, is_technical
-from pii.core.detect.vocabulary import is_ordinary
+from pii.core.detect.vocabulary import is_ordinary, phrases
 from pii.core.spans import Span
 
 _RUN = re.compile(rf"(?=[{UPPER}])(?<![\w@/\\])(?<!\w[.-]){NAME.pattern}")
@@ -21,6 +21,7 @@ _GAPS = {
     "greeting": re.compile(r"[,!]?(?: |\n\n?[ \t]*)(?:\([cC]\) )?(?:\d{4}(?:[-, ]+\d{4})*,? )?"),
 }
 _LOWER_NAME = re.compile(r"([^\W\d_]{2,}+)(?:(?: [a-z]\.?)?[ _.-]([^\W\d_]{2,}+))?(?![\w(])")
+_BEFORE_A_SAINT = phrases("san, santa, santo, são, saint, st, los, las, fort, port, mount, lake")
 _INFLECTING = {"PL", "CZ", "RU"}
 _MID_SENTENCE = re.compile(r"(?:[^\W\d_]|[^\W_][,:;)]) \Z")
 _BEFORE_A_PLACE = re.compile(
@@ -72,7 +73,7 @@ def _name_in(run: str, foreign: bool, inflected: bool) -> tuple[int, int] | None
     parts = [word[0] for word in found]
     for index in range(len(parts)):
         if _opens_name(parts[index:], foreign, inflected, index == 0):
-            if words.is_thing(parts[index:]) or (index and words.marks_a_thing(parts[index - 1])):
+            if words.is_thing(parts[index:]) or (index and parts[index - 1].lower() in _BEFORE_A_SAINT):
                 return None
             last = index + _length_of_name(parts[index:], inflected) - 1
             return found[index].start(), found[last].end()

@@ -13,7 +13,7 @@ from pii.core.detect.vocabulary import table
 from pii.core.spans import Span
 
 _NUMBER = re.compile(
-    rf"(?=[\d(])(?<![A-Za-z0-9_/#=.-])(?<!\d[ ,])\(?\d++(?:(?:\) ?|[ .-])\d++){{0,5}}+{AFTER}"
+    rf"(?=[\d(])(?<![A-Za-z0-9_/#=.-])(?<!\d[ ,])\(?\d++(?:(?:\) ?|[ .-])\d++){{0,6}}+{AFTER}"
 )
 _AMOUNT = re.compile(r"[.,]\d| ?(?:zł|PLN|EUR|USD|Kč|kr|Ft|TL|руб|[€$%元円원])")
 # A rule with a lower score than this rests on a checksum or a shape that other numbers meet by chance.
@@ -25,7 +25,7 @@ _ENOUGH = 8
 
 def without_look_alikes(spans: list[Span], document: Document, clues: Clues) -> list[Span]:
     """One number in ten passes a checksum. In a column or a log's slot, the other nine show that."""
-    kept = [span for span in spans if span.score >= _CERTAIN or clues.kind_before(span.start) != "impersonal"]
+    kept = [span for span in spans if span.score >= _CERTAIN or not _is_a_things(span, clues)]
     bare = {
         span.start for span in kept if span.score < _CERTAIN and clues.text[span.start : span.end].isdigit()
     }
@@ -42,20 +42,28 @@ def without_look_alikes(spans: list[Span], document: Document, clues: Clues) -> 
     return [span for span in kept if span.start not in bare or slots.get(span.start) not in by_chance]
 
 
+def _is_a_things(span: Span, clues: Clues) -> bool:
+    """`transaction declined 4539…` is still a card: the surer the shape, the closer the word must be."""
+    return clues.names_a_thing(span.start, words_between=1 if span.score <= _LIKELY else 0)
+
+
 def national(clues: Clues) -> Iterator[Span]:
     """In a Polish text, a number that is a valid Polish phone or tax number most likely is one."""
     for number in () if clues.is_all_english else _NUMBER.finditer(clues.text):
-        if not 8 <= len(number[0]) <= 22 or _AMOUNT.match(clues.text, number.end()):
+        if not 8 <= len(number[0]) <= 34 or _AMOUNT.match(clues.text, number.end()):
             continue
         countries = sorted(clues.countries_near(number.start()))
         if not countries or (DATE.match(number[0]) and not number[0].isdigit()) or digit_count(number[0]) < 8:
             continue
-        if any(_passes_checksum(number[0], country) for country in countries):
+        if any(_is_identifier(number[0], country) for country in countries):
             yield Span(*number.span(), "account", "national-number", _LIKELY)
         elif any(checks.is_phone_in(number[0], country) for country in countries):
             yield Span(*number.span(), "phone", "national-phone", _LIKELY)
 
 
-def _passes_checksum(number: str, country: str) -> bool:
-    schemes = table("languages")[country]["checksums"]
+def _is_identifier(number: str, country: str) -> bool:
+    language = table("languages")[country]
+    schemes = language["checksums"]
+    if any(re.fullmatch(form, number) for form in language.get("forms", ())):
+        return True
     return digit_count(number) >= 9 and any(validator(f"stdnum.{scheme}")(number) for scheme in schemes)

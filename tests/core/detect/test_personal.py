@@ -14,6 +14,7 @@ IN_ENGLISH = [
     "routing number «021000089», account no. «48291736», sort code «20-41-87»",
     "driver's license «D4829-1736», plate «LM62 XKP», VIN «WVWZZZ1KZ8W482917», CVV «482»",
     "Employee (ID: «MRN-1730546») has policy number «HX-4829173».",
+    "transaction declined «4539148820716354», order 77, «4111 1111 1111 1111»",
     "my phone is «601 884 291» or «601 884 292»",
     '{"lat": «52.229676», "lng": «21.012229», "zoom": 12.0001}',
 ]
@@ -24,6 +25,7 @@ IN_OTHER_LANGUAGES = [
     "Legitymuje się dowodem osobistym seria «CBA nr 482917», numer seryjny urządzenia 84031704821.",
     "Przekaż «Kasi», że «Nowakowi» się udało. Mój nowy to «601482917», zamówienie 601482918 już wysłałem.",
     "Mieszkam przy «Długiej 5/7 w Krakowie», ur. «17 marca 1984» r.",
+    "Spółka z siedzibą w «Łodzi (90-001) przy al. Kościuszki 80/82», prezesem jest «Mirosław Duda».",
     "Wpłata na rachunek «12 1140 2004 0000 3102 4829 1736» wynosi 601 482 917 zł.",
     "Sehr geehrter Herr Dr. «Brückenhaus», wir liefern an «Am Markt 3, 50674 Köln». Tel. «0221/4738291»",
     "Je m'appelle «Maëlle Kerbrat», née le «4 août 1983», «14 rue des Lilas, 75011 Paris».",
