@@ -6,7 +6,7 @@ from math import inf
 
 import pluggy
 
-from pii.core.detect import exemptions, personal, secrets
+from pii.core.detect import exemptions, own_home, personal, secrets
 from pii.core.detect.completion import completed
 from pii.core.detect.document import Document
 from pii.core.detect.overlaps import merged
@@ -22,7 +22,7 @@ def built_in_detectors() -> list[object]:
     # `disguises` runs a Detector of its own on what it decodes, and so imports this module.
     from pii.core.detect import disguises
 
-    return [exemptions, secrets, personal, disguises]
+    return [exemptions, secrets, personal, own_home, disguises]
 
 
 class Detector:

@@ -1,0 +1,37 @@
+"""The user's name in the path of their own home folder, wherever that lies and however a host spells it."""
+
+import os
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from pathlib import Path
+
+from pii.core.detect.document import Document
+from pii.core.detect.personal.checks import own_user_name
+from pii.core.hookspecs import hookimpl
+from pii.core.spans import Span
+
+
+@hookimpl
+def pii_detect(documents: Sequence[Document]) -> list[list[Span]]:
+    pattern = _home_pattern(Path.home(), os.environ.get("USER", ""))
+    return [
+        [Span(*match.span(1), "person", "own-home") for match in pattern.finditer(document.text)]
+        if pattern
+        else []
+        for document in documents
+    ]
+
+
+@lru_cache(1)
+def _home_pattern(home: Path, login: str) -> re.Pattern[str] | None:
+    is_named_after_user = home.name == login or home.parent.name.lower().startswith(("home", "user"))
+    if not is_named_after_user or not own_user_name(home.name):
+        return None
+    parent, name = (_with_dashes(text) for text in (f"{home.parent.name}/", home.name))
+    return re.compile(rf"{parent}({name})(?![^\W_])")
+
+
+def _with_dashes(text: str) -> str:
+    """Hosts name their own folders after a path, with a dash for each mark in it."""
+    return "".join(letter if letter.isalnum() else f"[-{re.escape(letter)}]" for letter in text)

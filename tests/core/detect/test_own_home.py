@@ -1,0 +1,20 @@
+import pytest
+
+from pii.core.detect.document import Document
+from pii.core.detect.own_home import pii_detect
+
+
+@pytest.mark.parametrize(
+    ("folder", "text", "found"),
+    [
+        ("/export/home/ines.varga", "cd /export/home/ines.varga/shop", ["ines.varga"]),
+        ("/export/home/ines.varga", "projects/-export-home-ines-varga-shop", ["ines-varga"]),
+        ("/home/ines", "/home/inessa", []),
+        ("/home/runner", "/home/runner/work", []),
+        ("/var/lib/builds", "/var/lib/builds/7", []),
+    ],
+)
+def test_the_users_name_is_found_in_their_own_home_path(monkeypatch, folder, text, found):
+    monkeypatch.setenv("HOME", folder)
+    (spans,) = pii_detect([Document(text)])
+    assert [text[span.start : span.end] for span in spans] == found
