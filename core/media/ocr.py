@@ -14,6 +14,7 @@ COMFORTABLE, FINEST = 1_500_000, 16_000_000
 MAX_ENLARGEMENT = 2
 LARGE_PRINT = 28
 SAMPLE_LINES = 4
+MIN_PARTLY_READ = 10
 SURE, LEGIBLE = 0.9, 0.75
 
 # In line heights.
@@ -71,28 +72,36 @@ def _facing(box: Box, direction: complex) -> Box:
     return max(ways, key=lambda way: (way.direction / direction).real)
 
 
-def _pieces(reading: Reading) -> Iterator[Piece]:
-    """Cuts a line at wide gaps. A gap that holds ink is text in a script that the network does not know."""
+def _pieces(reading: Reading) -> list[Piece]:
     box = reading.box
-    is_line = box.width > SHORTEST_UNREAD_LINE * box.height
-    if reading.confidence < LEGIBLE and is_line:
-        # With no ink it is the edge of a sheet or a rule.
-        if reading.is_inked(0, box.width):
-            yield Piece(UNREADABLE, box)
-        return
     visible = [index for index, letter in enumerate(reading.text) if not letter.isspace()]
-    if not visible:
-        return
-    centres = [reading.centres[index] for index in visible]
-    pitch = median([after - before for before, after in pairwise(centres)] or [0])
-    wide = max(CELL_GAP * box.height, min(2.5 * pitch, UNREAD_GAP * box.height))
-    cuts = [place for place in range(1, len(centres)) if centres[place] - centres[place - 1] > wide]
-    for first, end in pairwise([0, *cuts, len(visible)]):
-        yield _cell(reading, visible[first], visible[end - 1] + 1)
+    unread = list(_unread(reading, [reading.centres[index] for index in visible]))
+    # What little is read of such a line is letters that look Latin.
+    is_foreign = sum(part.width for part in unread) > 0.4 * box.width and len(visible) < MIN_PARTLY_READ
+    is_doubtful = reading.confidence < LEGIBLE or is_foreign
+    if is_doubtful and box.width > SHORTEST_UNREAD_LINE * box.height:
+        # With no ink it is the edge of a sheet or a rule.
+        return [Piece(UNREADABLE, box)] if unread or reading.is_inked(0, box.width) else []
+    return [*_cells(reading, visible), *(Piece(UNREADABLE, part) for part in unread)] if visible else []
+
+
+def _unread(reading: Reading, centres: list[float]) -> Iterator[Box]:
+    """A gap that holds ink is text in a script that the network does not know."""
+    box = reading.box
     for before, after in pairwise([0, *centres, box.width]):
         start, stop = before + box.height / 4, after - box.height / 4
         if after - before > UNREAD_GAP * box.height and reading.is_inked(start, stop):
-            yield Piece(UNREADABLE, box.part(start, stop))
+            yield box.part(start, stop)
+
+
+def _cells(reading: Reading, visible: list[int]) -> Iterator[Piece]:
+    """Cuts a line at its wide gaps."""
+    centres, height = [reading.centres[index] for index in visible], reading.box.height
+    pitch = median([after - before for before, after in pairwise(centres)] or [0])
+    wide = max(CELL_GAP * height, min(2.5 * pitch, UNREAD_GAP * height))
+    cuts = [place for place in range(1, len(centres)) if centres[place] - centres[place - 1] > wide]
+    for first, end in pairwise([0, *cuts, len(visible)]):
+        yield _cell(reading, visible[first], visible[end - 1] + 1)
 
 
 def _cell(reading: Reading, first: int, end: int) -> Piece:
