@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 
 from pii.core.detect.model.evidence import ADDRESS, OTHER, Evidence, regions
 from pii.core.detect.model.lexicon import Grade, is_english, screen
@@ -15,17 +16,19 @@ _NEARBY = 160
 _PART_FROM = 0.15
 # What a data frame prints for a part that an address lacks.
 _MISSING_PART = "nan"
+_PAST_MISSING_PART = re.compile(rf"\n?,? {_MISSING_PART}\b(?:,?\s{{1,2}}(?:[A-Z][a-z]+ )?\d{{4,6}}\b)?")
 _NUMBER = re.compile(r"\d{1,6}[A-Za-z]{0,2}|[A-Z]{1,2}\d[A-Z\d]?|\d[A-Z]\d")
 # Within an address: spaces, commas, a unit's sign, and one line break with any quoting marks.
 _GAP = re.compile(r"[-/'’]|[.)]?[ ,]{0,3}(?:\n[ \t,>?]{0,8})?[#(]?|,? [-–] |\. #")
 _STREET_PART = rf"(?:{CAPITALISED}|\d{{1,5}}(?:st|nd|rd|th)?|[a-z]{{1,6}}\.(?= ))"
 _STREET = rf"(?:(?:{_STREET_PART}|[a-z]{{1,3}})[.,]? ){{0,6}}?{_STREET_PART}"
 _CORNER = re.compile(rf"\b(?:the )?corner of {_STREET}\.? (?:and|&) {_STREET}(?: {_STREET_PART}){{0,4}}")
-_FIRST_STREET = re.compile(rf"(?:\b(?:at|to|on)|[:?]) +(({CAPITALISED}) and )\Z")
-_CROSSING_SCORE = 0.8
+_FIRST_STREET = re.compile(rf"(?:\b(?:at|to|on)|[:?]) +({CAPITALISED}) and \Z")
+_CORNER_SCORE = 0.8
 _STREET_ENDING = re.compile(
     r"..(?:stra(?:ß|ss|at)e?|[^s]str|gasse|platz|laan|gatan?|gade|v[äe]gen|veien|vej|weg|katu|ntie)$"
 )
+_ONLY_STREETS = ("street", "avenue", "boulevard", "road", "apartment", "apt", "rue")
 _ABBREVIATION = 4
 _NOT_A_NUMBER_OF_A_HOUSE = re.compile(r"[:.,]\d|%| ?(?:ms|px|[kmg]b|bytes|am|pm)\b", re.IGNORECASE)
 
@@ -40,19 +43,34 @@ def find(text: str, evidence: Evidence, threshold: float) -> Iterator[Span]:
                 yield Span(address[0].start, address[-1].end, "address", RULE, score)
 
 
-def crossings(text: str, addresses: Iterable[Span]) -> Iterator[Span]:
+def corners(text: str) -> Iterator[Span]:
     """`the corner of Elm Road and Mill Lane` names one spot by two streets."""
     for corner in _CORNER.finditer(text) if "corner of " in text else ():
-        yield Span(*corner.span(), "address", RULE, _CROSSING_SCORE)
-    for span in addresses if " and " in text else ():
+        yield Span(*corner.span(), "address", RULE, _CORNER_SCORE)
+
+
+def widened(text: str, addresses: Iterable[Span]) -> Iterator[Span]:
+    """Those that follow a crossing street, or go on past a missing part."""
+    for span in addresses:
         if text.endswith(" and ", 0, span.start):
-            first_street = _FIRST_STREET.search(text, max(span.start - 40, 0), span.start)
-            if first_street and not is_english(first_street[2]):
+            first_street = _FIRST_STREET.search(text, max(span.start - _NEARBY, 0), span.start)
+            if first_street and not is_english(first_street[1]):
                 yield span._replace(start=first_street.start(1))
+        if rest := _PAST_MISSING_PART.match(text, span.end):
+            yield span._replace(end=rest.end())
 
 
 def is_street_word(word: str) -> bool:
     return word.lower() in word_list("model_streets") or bool(_STREET_ENDING.search(word))
+
+
+@cache
+def unmistakable_street_words() -> frozenset[str]:
+    """Not `way`, `box` or `row`, which stand beside numbers in any program."""
+    listed = word_list("model_streets")
+    return frozenset(
+        word for word in listed if word in _ONLY_STREETS or (len(word) > 2 and not is_english(word))
+    )
 
 
 def _guessed(word: Word, evidence: Evidence) -> float:

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from pii.core.detect.document import Document
 from pii.core.detect.model import caseless, numbers, people
-from pii.core.detect.model.addresses import is_street_word
+from pii.core.detect.model.addresses import is_street_word, unmistakable_street_words
 from pii.core.detect.model.background import DATE_CUE
 from pii.core.detect.model.context import opens_sentence
 from pii.core.detect.model.lexicon import Grade, grade, is_known_name
@@ -21,6 +21,8 @@ Kind = Literal["name", "capital", "uncased", "caseless", "address", "number", "d
 
 _NUMBER_BEFORE = re.compile(r"(?<![\w.:=-])\d{1,6}[a-zA-Z]?,? \Z")
 _NUMBER_AFTER = re.compile(r"\.?,? \d{1,6}[a-zA-Z]?(?![\w:]|\.\d)")
+_NUMBER_CLOSE = re.compile(r"(?<![^ \n])\d{1,6}(?:,? [^\W\d]|[,.]?(?:\s|$))")
+_CLOSE = 20
 _TOKEN = re.compile(r"[^\W\d]+|\d+|\n|[^\w\s]+")
 _DIGITS_TO_ZERO = str.maketrans("123456789", "0" * 9)
 _KIND_BY_GRADE: dict[Grade, Kind] = {Grade.RARE: "capital", Grade.UNCASED: "uncased"}
@@ -41,12 +43,8 @@ class Cue(NamedTuple):
 def find(document: Document, clues: Clues, settled: bytearray, policy: Policy) -> Iterator[Cue]:
     """`settled` is not zero for each character that is masked already."""
     text, wants_organizations = document.text, policy.masks("organization")
-    graded = (
-        Word(*match.span(), word, level)
-        for match in WORD.finditer(text)
-        if (level := grade(word := match[0])) and (not settled[match.start()] or level == Grade.CASELESS)
-    )
-    for run in runs(text, graded):
+    streets: list[Word] = []
+    for run in runs(text, _telling_words(text, settled, streets)):
         start, end, best = run[0].start, run[-1].end, max(word.grade for word in run)
         if best == Grade.CASELESS:
             found = (each for each in caseless.cues(text, run[0]) if not settled[each[0]])
@@ -58,12 +56,27 @@ def find(document: Document, clues: Clues, settled: bytearray, policy: Policy) -
                 len(run) > 1 or best > Grade.ORDINARY or not opens_sentence(text, start)
             ):
                 yield Cue(start, end, "organization", ("organization", text[start:end]))
+    for street in streets:
+        if _NUMBER_CLOSE.search(text[max(street.start - _CLOSE, 0) : street.end + _CLOSE]):
+            yield Cue(street.start, street.end, "address", _shape(text, street.start, street.end))
     for start, end, _ in numbers.candidates(clues, 0, len(text)):
         if 0 in settled[start:end]:
             yield Cue(start, end, "number", _shape(text, start, end))
     for date in DATE_CUE.finditer(text) if policy.masks("date") else ():
         if not settled[date.start()]:
             yield Cue(*date.span(), "date", _shape(text, *date.span()))
+
+
+def _telling_words(text: str, settled: bytearray, streets: list[Word]) -> Iterator[Word]:
+    """Street words in lower case are no part of a name, and are added to `streets` instead."""
+    street_words = unmistakable_street_words()
+    for match in WORD.finditer(text):
+        level = grade(word := match[0])
+        if (level or word in street_words) and (not settled[match.start()] or level == Grade.CASELESS):
+            if level:
+                yield Word(*match.span(), word, level)
+            else:
+                streets.append(Word(*match.span(), word, level))
 
 
 def column_of(document: Document, start: int, end: int) -> str:

@@ -65,7 +65,7 @@ class Inquiry:
     def spans(self) -> list[Span]:
         found = self._found() + self._inferred
         known_addresses = (span for span in (*found, *self._document.settled) if span.category == "address")
-        return [*found, *addresses.crossings(self.text, known_addresses)]
+        return [*found, *addresses.corners(self.text), *addresses.widened(self.text, known_addresses)]
 
     def _small_model_helps(self, cue: Cue) -> bool:
         if cue.kind == "uncased":

@@ -39,7 +39,7 @@ def candidates(clues: Clues, start: int, end: int) -> Iterator[tuple[int, int, s
     text = clues.text
     for number in _NUMBER.finditer(text, start, end):
         value = number[0]
-        if not _FEWEST_DIGITS <= len(value) <= _LONGEST or _NOT_PERSONAL.fullmatch(value):
+        if not _FEWEST_DIGITS <= len(value) <= _LONGEST or _NOT_PERSONAL.fullmatch(value.lstrip("(")):
             continue
         if (digits := sum(map(str.isdigit, value))) < _FEWEST_DIGITS:
             continue

@@ -13,9 +13,10 @@ _LONGEST = 1500
 _REACH = 60
 _REACH_BY_KIND = {"capital": 45, "caseless": 25, "address": 110}
 _SHORTEST_LEAD = 12
-_LAST_BREAK = re.compile(r".*(?:\n[ \t]*\n|[a-z)]{3}[.!?]\s)", re.DOTALL)
+_LAST_BLANK_LINE = re.compile(r".*\n[ \t]*\n", re.DOTALL)
+_LAST_FULL_STOP = re.compile(r".*[a-z)]{3}[.!?]\s+", re.DOTALL)
 _FIRST_BREAK = re.compile(r"\n[ \t]*\n|(?<=[a-z)]{3}[.!?])\s")
-_SPACE = re.compile(r"\s")
+_SPACE = re.compile(r"\s+")
 _LAST_SPACE = re.compile(r".*\s", re.DOTALL)
 _UP_TO = f".{{0,{_LONGEST}}}"
 _PARAGRAPH = re.compile(rf"\S(?:{_UP_TO}?(?=\n\n|\Z)|{_UP_TO}(?=\n)|{_UP_TO}(?=\s)|{_UP_TO})", re.DOTALL)
@@ -71,11 +72,13 @@ def _around(text: str, cues: Iterable[Cue]) -> list[tuple[int, int, list[Cue]]]:
 
 
 def _context(text: str, cue: Cue) -> tuple[int, int]:
-    """Whole words within reach, up to the ends of the sentence."""
+    """Whole words within reach, up to the ends of the sentence, so that edits elsewhere leave it as it is."""
     reach = _REACH_BY_KIND.get(cue.kind, _REACH)
     start, end = max(cue.start - reach, 0), min(cue.end + reach, len(text))
-    sentence = _LAST_BREAK.match(text, start, max(cue.start - _SHORTEST_LEAD, start))
-    if cut := sentence or (start > 0 and _SPACE.search(text, start, cue.start)):
+    paragraph = _LAST_BLANK_LINE.match(text, start, cue.start)
+    start = paragraph.end() if paragraph else start
+    sentence = _LAST_FULL_STOP.match(text, start, max(cue.start - _SHORTEST_LEAD, start))
+    if cut := sentence or (start > 0 and not paragraph and _SPACE.search(text, start, cue.start)):
         start = cut.end()
     if stop := cue.kind != "address" and _FIRST_BREAK.search(text, cue.end, end):
         end = stop.start()

@@ -14,7 +14,7 @@ _MARKS = "\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0981-\u0d63"
 WORD = re.compile(rf"[A-Za-z0-9+/]{{48,}}+|(?:[^\W_{_UNSPACED}]++|[{_MARKS}]++)++|[{_UNSPACED}]{{1,200}}+")
 _JOINER = re.compile(r" {1,2}|[-'’_]| ?\. ?| - ")
 _BEFORE_IDENTIFIER = re.compile(r"(?:[\w)\]]\.|[_$%&\\]|::|->|</?|\b(?:class|def|new|import|struct|func) )\Z")
-_AFTER_IDENTIFIER = re.compile(r"[_(\[]|::|\.[a-z_]| ?=|<\w+>|://")
+_AFTER_IDENTIFIER = re.compile(r"[_(\[]|::|\.[a-z_]| ?=|<\w+>|://|['’]t\b")
 _LONGEST_RUN = 8
 
 
