@@ -70,6 +70,14 @@ def is_random(value: str) -> bool:
     return wordiness(value) < 0.5 or (len(longest) >= 16 and wordiness(longest) < 0.4)
 
 
+def is_scrambled(value: str) -> bool:
+    """What a password manager makes, whose punctuation can imitate any code or template."""
+    letters = [chunk for chunk in _CHUNK.findall(value[:_SAMPLE]) if chunk.isalpha()]
+    changes_case = len(letters) >= 4 and not value.islower() and not value.isupper()
+    is_choppy = sum(map(len, letters)) < 2.8 * len(letters) and wordiness(value) < 0.3
+    return len(value) >= 10 and changes_case and is_choppy and not re.search(r"\s|^\$[({]|\{\{|\.{3}", value)
+
+
 def is_well_mixed(value: str) -> bool:
     """For a value with no context: it keeps switching between cases, or between letters and digits."""
     chunks = _CHUNK.findall(value)

@@ -65,8 +65,8 @@ class _Assignment:
     def is_argument(self) -> bool:
         """Lines of code with as many commas can pass for a table."""
         is_header = re.fullmatch(r"[\w .-]{1,40}", self.field.label) and not self.field.label.endswith(".")
-        in_call = "(" in self.lead and self.lead.endswith(", ")
-        return self.field.cell and (not is_header or in_call)
+        in_call = ("(" in self.lead and self.lead.endswith(", ")) or re.match(r"[a-z_.]{4,}\(", self.value)
+        return self.field.cell and bool(in_call or not is_header)
 
     @property
     def may_be_code(self) -> bool:

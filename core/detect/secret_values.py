@@ -2,7 +2,7 @@
 
 import re
 
-from pii.core.detect.randomness import is_filler, is_random, wordiness
+from pii.core.detect.randomness import is_filler, is_random, is_scrambled, wordiness
 from pii.core.detect.secret_labels import mentions_password, mentions_secret, says_nothing, words_of
 from pii.core.detect.vocabulary import is_ordinary
 
@@ -47,6 +47,8 @@ def is_expression(value: str) -> bool:
 
 def is_password_like(value: str) -> bool:
     """For running text, where any word can follow `password`."""
+    if is_scrambled(value):
+        return True
     if len(value) < MIN_SPOKEN or not is_literal(value) or is_expression(value):
         return False
     if _WORDS.fullmatch(value):
