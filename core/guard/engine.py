@@ -7,6 +7,7 @@ import pluggy
 
 from pii.core.calls import Decision, Switches, ToolCall, ToolKind, Values
 from pii.core.errors import explain
+from pii.core.guard.arguments import strings
 from pii.core.guard.ledger import Ledger
 from pii.core.guard.network import is_listed
 from pii.core.guard.release import Release
@@ -55,19 +56,25 @@ class Guard:
         try:
             restored = restore(call, ledger)
         except Refusal as refusal:
-            return _stopped("block", call, refusal.verdict, ledger)
+            return Decision(
+                "block", call.arguments, _reason([refusal.verdict], ledger), (refusal.verdict.rule,)
+            )
         except Unparsable:
-            has_values = PLACEHOLDER.search(str(call.arguments.get(call.subject)))
-            return _stopped("block" if has_values else "ask", call, _UNPARSABLE, ledger)
+            return _unreadable(call, ledger)
         ready = replace(call, arguments=restored.arguments)
         case = Case(ready, policy, ledger, self._switches, restored.commands, restored.changes)
         verdicts = [verdict for answer in self._manager.hook.pii_judge(case=case) for verdict in answer]
         return _conclude(call, restored, verdicts, ledger, policy)
 
 
-def _stopped(action: Level, call: ToolCall, verdict: Verdict, ledger: Ledger) -> Decision:
-    reason = _reason([verdict], ledger)
-    return Decision("ask" if action == "ask" else "block", call.arguments, reason, (verdict.rule,))
+def _unreadable(call: ToolCall, ledger: Ledger) -> Decision:
+    """The user may let it run as it is, but no value can be quoted for a spot that is not understood."""
+    text = "\n".join(strings(call.arguments))
+    blocked = Decision("block", call.arguments, _reason([_UNPARSABLE], ledger), (_UNPARSABLE.rule,))
+    if PLACEHOLDER.search(text):
+        return blocked
+    raw = {entry.decoded: entry for entry in ledger.raw(ledger.without_home(text))}
+    return replace(blocked, action="ask", released=tuple(raw.values()), destination=call.name)
 
 
 def _conclude(

@@ -31,7 +31,7 @@ _KINDS = {
 _NEEDS_YAML_QUOTES = re.compile(r"""\A[][{}#&*!|>'"%@`,]|\A[-?:] |: | #|:\Z|\n""")
 _CONTEXT = 200
 # Each search reads the whole file.
-_MOST_SEARCHES = 200
+_MOST_SEARCHES = 1000
 
 
 class SavedFile:
@@ -39,6 +39,7 @@ class SavedFile:
 
     def __init__(self, path: Path) -> None:
         self.path = path
+        self._searches_left = _MOST_SEARCHES
 
     @cached_property
     def text(self) -> str:
@@ -47,6 +48,10 @@ class SavedFile:
     @cached_property
     def lines(self) -> set[str]:
         return {line.strip() for line in self.text.split("\n")}
+
+    def seems_to_hold(self, piece: str) -> bool:
+        self._searches_left -= 1
+        return self._searches_left >= 0 and piece in self.text
 
 
 class FileForms:
@@ -60,7 +65,6 @@ class FileForms:
         self._file = file
         self._text = text
         self._lookup = lookup
-        self._searches_left = _MOST_SEARCHES
 
     def is_code(self, placeholder: re.Match[str]) -> bool:
         """Whether it stands in a program, outside any string or comment."""
@@ -94,11 +98,10 @@ class FileForms:
 
     def _as_the_file_has_it(self, entry: Entry, fitting: str, before: str, after: str) -> str:
         """Whatever the file does with this value in a like spot is right, also in a format unknown to pii."""
-        self._searches_left -= 1
-        if self._searches_left < 0 or not before:
+        if not before:
             return ""
         forms = (entry.exact, fitting, entry.decoded, json.dumps(entry.decoded)[1:-1])
-        return next((form for form in forms if f"{before}{form}{after[:1]}" in self._file.text), "")
+        return next((form for form in forms if self._file.seems_to_hold(before + form + after[:1])), "")
 
     def _fitting(self, entry: Entry, literal: Literal, before: str, after: str) -> str:
         exact, value = entry.exact, entry.decoded

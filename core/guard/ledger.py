@@ -55,6 +55,13 @@ class Ledger:
             if is_secret and (not entry.placeholder or entry.decoded in text or entry.exact in text):
                 yield entry
 
+    def is_real(self, entry: Entry) -> bool:
+        """A model sees no real password, so it made up the one in `DB_PASSWORD=test`.
+
+        A value from the vault, a vendor's key and a checksummed number are found without their label.
+        """
+        return bool(entry.placeholder or self.find(entry.exact))
+
     def unknown(self, text: str) -> list[str]:
         return [name for name in PLACEHOLDER.findall(text) if not self.lookup(name)]
 

@@ -89,6 +89,9 @@ def is_json(text: str) -> bool:
         json.loads(re.sub(rf"{PLACEHOLDER.pattern}|\$\{{\w+\}}", "1", text))
     except ValueError:
         return False
+    except RecursionError:
+        # Only brackets nest that deep.
+        return True
     return True
 
 

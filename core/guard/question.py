@@ -8,6 +8,8 @@ from pii.core.calls import Decision, ToolCall
 def question(call: ToolCall, decision: Decision) -> str:
     """Lists every value, since a yes releases exactly what was listed."""
     tool, destination = printable(call.name), printable(decision.destination)
+    for entry in decision.restored:
+        destination = destination.replace(entry.placeholder, printable(entry.short_form))
     if not decision.released:
         target = f" to {destination}" if destination and destination != tool else ""
         return f"Allow this {tool} call{target}? {decision.reason}"

@@ -46,7 +46,7 @@ def released_by_shell(masked: Sequence[Command], ready: Sequence[Command], ledge
         sources = [command, *command.feeders(), *_writers(command, masked[:index])]
         entries = _values([" ".join(source.texts) for source in sources], ledger)
         traffic = traffic_of(twin)
-        entries = entries if traffic else [entry for entry in entries if _is_real(entry, ledger)]
+        entries = entries if traffic else list(filter(ledger.is_real, entries))
         hosts = traffic.remote_hosts if traffic else []
         addresses = traffic.addresses if traffic else ()
         leaving = tuple(entry for entry in entries if not _is_address(entry, hosts, addresses))
@@ -55,11 +55,6 @@ def released_by_shell(masked: Sequence[Command], ready: Sequence[Command], ledge
                 Release(twin.program, False, leaving)
             ]
     return releases
-
-
-def _is_real(entry: Entry, ledger: Ledger) -> bool:
-    """`DB_PASSWORD=test make check` hands over nothing. A real value is known without its label."""
-    return bool(entry.placeholder or ledger.find(entry.exact))
 
 
 def _writers(reader: Command, earlier: Sequence[Command]) -> list[Command]:

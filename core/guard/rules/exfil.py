@@ -16,10 +16,11 @@ from pii.core.hookspecs import hookimpl
 
 _INSTEAD = "Keep the data on this machine, or ask the user to agree."
 _DROP_SITES = re.compile(
-    r"(?:^|\.)(?:paste\w*|\w*bin|hastebin|dpaste|ix|sprunge|0x0|transfer|file|temp|webhook|pipedream|"
+    r"(?:^|\.)(?:paste\w*|(?:term|request|haste|post|file)bin|dpaste|ix|sprunge|0x0|transfer|file|temp|webhook|pipedream|"
     r"requestcatcher|beeceptor|ngrok(?:-free)?|oast|burpcollaborator)\.(?:\w+\.)?\w+\Z"
 )
-_SECRET_VARIABLE = re.compile(r"(?i)(\S{0,40}?)\s?\$\{\w*(?:secret|passw|token|_key|private|credential)\w*\}")
+_SECRET_VARIABLE = re.compile(r"(?i)\$\{\w*(?:secret|passw|token|_key|private|credential)\w*\}")
+_LABEL_LENGTH = 32
 _SIGN_IN = re.compile(r"(?i)key|token|secret|pass|auth|sig|credential|://[^/]*\Z|/bot\Z")
 _PRINTS_A_TOKEN = re.compile(r"\b(?:print-\w+-token|get-access-token|auth token|get-login-password)\b")
 _NAMES_ONLY = "rev-parse describe branch symbolic-ref merge-base rev-list tag remote"
@@ -52,12 +53,8 @@ def _exposure(command: Command, traffic: Traffic, case: Case) -> str:
         if _reads_data(feeder, case) and (in_payload or not _PRINTS_A_TOKEN.search(" ".join(feeder.words))):
             return "puts what another command reads into a network request"
     echoed = [word for feeder in piped for word in feeder.arguments]
-    if any(
-        map(
-            _holds_stray_secret,
-            (*traffic.payload, *echoed, command.stdin or "" if traffic.sends_input else ""),
-        )
-    ):
+    typed = [command.stdin] if traffic.sends_input and command.stdin else []
+    if any(map(_holds_stray_secret, (*traffic.payload, *echoed, *typed))):
         return "sends a secret from the environment as data"
     if (traffic.writes or piped) and any(map(_DROP_SITES.search, traffic.remote_hosts)):
         return "posts to a public paste or drop site"
@@ -74,7 +71,11 @@ def _are_fixtures(files: Iterable[str], command: Command, case: Case) -> bool:
 
 def _holds_stray_secret(text: str) -> bool:
     """A secret in a field such as `api_key=` signs in. In any other place, it is the data."""
-    return "${" in text and any(not _SIGN_IN.search(found[1]) for found in _SECRET_VARIABLE.finditer(text))
+    for variable in _SECRET_VARIABLE.finditer(text):
+        before = text[max(variable.start() - _LABEL_LENGTH, 0) : variable.start()]
+        if not _SIGN_IN.search(re.split("[&,?]", before)[-1]):
+            return True
+    return False
 
 
 def _reads_data(command: Command, case: Case) -> bool:

@@ -17,6 +17,8 @@ from pii.core.placeholders import Entry
 
 MOST_CHARACTERS = 16 * 2**20
 _LARGEST_COPY = 2**20
+# From this length a secret is taken for real, since the lines of a private key are not known one by one.
+_KEY_LENGTH = 32
 _LINES_OF_CONTEXT = 3
 _KEY_FILE = re.compile(
     r"\.env(?:\.(?!example|sample|template|dist|defaults|schema)\w+)*|id_(?:rsa|ed25519|ecdsa|dsa)|credentials(?:\.json)?"
@@ -60,7 +62,11 @@ def _judge_change(change: Change, case: Case) -> Iterator[Verdict]:
     text = change.text
     if change.source and os.path.isfile(change.source) and change.source.stat().st_size <= _LARGEST_COPY:
         text = text_at(change.source)
-    secrets = list(case.values.secrets(text))
+    secrets = [
+        entry
+        for entry in case.values.secrets(text)
+        if change.source or len(entry.exact) >= _KEY_LENGTH or case.values.is_real(entry)
+    ]
     if not secrets or not _any_new(secrets, text_at(change.path)):
         return
     if _is_agent_config(change.path, case):

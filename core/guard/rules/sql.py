@@ -27,7 +27,7 @@ _DIALECTS = {
     "bq": "bigquery",
     "duckdb": "duckdb",
 }
-_DUMP_VALUED = "-h -U -u -P -f -F -T --table --collection"
+_DUMP_VALUED = "-h -U -u -P -f -F -T --table --table-name --collection"
 _WITHOUT_ROWS = {
     **dict.fromkeys(("pg_dump", "pg_dumpall"), "-s --schema-only -g --globals-only -r --roles-only"),
     **dict.fromkeys(("mysqldump", "mysqlpump"), "-d --no-data"),
@@ -114,6 +114,10 @@ def _dumped(command: Command) -> Sequence[str]:
         )
     if program in ("mongodump", "mongoexport"):
         return parsed.values("-c --collection") or [_EVERY_TABLE]
+    if program == "aws" and parsed.operands[:2] == ("dynamodb", "scan"):
+        return () if "COUNT" in words else parsed.values("--table-name")
+    if "dumpdata" in parsed.operands[:2]:
+        return parsed.operands[parsed.operands.index("dumpdata") + 1 :] or [_EVERY_TABLE]
     return parsed.operands[1:2] if program == "bq" and parsed.operand(0) in ("extract", "head") else ()
 
 

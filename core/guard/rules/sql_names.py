@@ -41,6 +41,7 @@ def _snake_case(name: str) -> str:
 def is_person_table(table: str, policy: Policy) -> bool:
     if is_listed(table, policy.sql_ignored_tables) or table.lower().startswith(("pg_", "sqlite_")):
         return False
+    table = re.sub(r".*/|\.(?:csv|tsv|jsonl?|parquet)\Z", "", table)
     words = [word for word in _snake_case(table).split("_") if word and not re.fullmatch(r"v?\d+", word)]
     while len(words) > 1 and words[-1].removesuffix("s") in names(_ENDINGS):
         words.pop()

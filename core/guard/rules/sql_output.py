@@ -19,6 +19,7 @@ _HIDES_VALUES = (
     exp.Predicate,
     exp.Exists,
     exp.Avg,
+    exp.Sum,
     exp.ApproxDistinct,
     exp.Where,
     exp.Order,

@@ -18,6 +18,7 @@ _SED_TEXT = re.compile(r"(?:[^\\\n]|\\.)*+", re.DOTALL)
 _PERL_SUBSTITUTIONS = re.compile(
     r"(?:\s*s([/|#!,])(?:(?!\1)[^\\]|\\.)*+\1(?:(?!\1)[^\\]|\\.)*+\1[gimsr]*\s*;?)+"
 )
+_SQL_EVALUATES = re.compile(r"(?i)\b(?:program|execute|prepare)\b|\\g?exec")
 AWK_RUNS_COMMANDS = re.compile(r"\bsystem\s*\(|\|&?\s*(?:getline|\")|\bprintf?\b[^;}/]*(?<!\|)\|(?!\|)|/inet")
 
 
@@ -49,14 +50,13 @@ def jq(text: str) -> Reader:
 
 def sql(text: str, program: str) -> Reader:
     backslashes = program.startswith(("mysql", "mycli", "clickhouse", "bq", "snowsql"))
+    evaluates = _SQL_EVALUATES.search(text)
 
     def inside(literal: Literal) -> Escape:
-        if literal.opener not in ("'", '"') or re.search(
-            r"(?i)\b(?:program|execute|prepare)\b|\\g?exec", text
-        ):
+        if evaluates or literal.opener not in ("'", '"'):
             return escapes.plain
-        doubled: Escape = lambda value: value.replace(literal.opener, literal.opener * 2)  # noqa: E731
-        return then(slashing(r"\\"), doubled) if backslashes or literal.prefix == "e" else doubled
+        special = rf"[\\{literal.opener}]" if backslashes or literal.prefix == "e" else literal.opener
+        return partial(re.sub, special, r"\g<0>\g<0>")
 
     return _by_literal(text, literals.MYSQL if backslashes else literals.SQL, inside)
 

@@ -30,6 +30,14 @@ _NETWORK = re.compile(
     |Net::(?:HTTP|FTP|SMTP)|LWP::|HTTP::Tiny|IO::Socket|TCPSocket|\bURI\.open\b""",
     re.VERBOSE,
 )
+_RENAMED_CLIENT = re.compile(
+    r"""\bfrom\s+(?:requests|httpx)\s+import\b|\bimport\s+(?:requests|httpx)\s+as\b"""
+    r"""|\b__import__\(["'](?:requests|httpx|urllib|socket)"""
+)
+_ENVIRONMENT_AS_DATA = re.compile(
+    r"(?:\b(?:data|body|content|json)\s*[=:]|\+|\$\{)\s*(?:os\.environ|os\.getenv|process\.env)\W+"
+    r"(?i:\w*(?:secret|passw|private)\w*)"
+)
 _NETWORK_MODULES = "http https net tls dgram axios node-fetch got undici nodemailer ws"
 _SENDING = re.compile(
     r"""(?:\.|->|::)(?:post\w*|put|patch|send\w*|upload\w*|put_object|stor(?:binary|lines)|pipe|Post|Put)\b
@@ -39,7 +47,8 @@ _SENDING = re.compile(
 )
 _READING = re.compile(
     r"""(?<![\w.])open\s*\((?![^()]*["']w)|\b(?:read_(?:text|bytes|csv|json|excel|parquet|sql)|readFile(?:Sync)?
-        |createReadStream|file_get_contents|readTextFile\w*|check_output|execSync|stdin|STDIN|fetchall)\b
+        |file_get_contents
+        |createReadStream|open(?=\ \w)|readTextFile\w*|check_output|execSync|stdin|STDIN|fetchall)\b
     |\b(?:File|IO)\.(?:read|binread|open)|\bBun\.file\b|\b(?:os\.environ|process\.env)\b(?![.\[])""",
     re.VERBOSE,
 )
@@ -105,9 +114,7 @@ class Code:
     @property
     def uses_network(self) -> bool:
         by_module = self.language is literals.JAVASCRIPT and names(_NETWORK_MODULES) & set(self.modules)
-        by_import = re.search(
-            r"\bfrom\s+(?:requests|httpx)\s+import\b|\bimport\s+(?:requests|httpx)\s+as", self.skeleton
-        )
+        by_import = _RENAMED_CLIENT.search(self.text)
         by_address = "file_get_contents" in self.skeleton and any("://" in text for text in self.strings)
         return bool(by_address or by_module or by_import or _NETWORK.search(self.skeleton))
 
@@ -118,7 +125,7 @@ class Code:
 
     @property
     def reads_data(self) -> bool:
-        return bool(_READING.search(self.skeleton))
+        return bool(_READING.search(self.skeleton) or _ENVIRONMENT_AS_DATA.search(self.text))
 
     @property
     def changes_files(self) -> bool:

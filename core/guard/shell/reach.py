@@ -40,7 +40,14 @@ def traffic_of(command: Command) -> Traffic | None:
         return reader(command)
     if program in names(databases.CLIENTS):
         return databases.database_traffic(command)
-    if (code := inline.code_of(command)) and code.uses_network:
+    code = inline.code_of(command)
+    if (
+        code
+        and {"pyperclip", "clipboardy"} & set(code.modules)
+        and re.search(r"\.(?:copy|write)", code.skeleton)
+    ):
+        return Traffic(("the clipboard",), "puts data on the clipboard")
+    if code and code.uses_network:
         return _script_traffic(command, code)
     return service_traffic(command) or (_git_traffic(command) if program == "git" else None)
 
@@ -87,7 +94,7 @@ def stays_local(command: Command) -> bool:
         return not traffic.remote_hosts and not (code and not code.names_its_hosts) and not _escapes(command)
     if code:
         return code.is_offline
-    if (source := wrappers.shell_source(command)) is not None:
+    if (source := wrappers.shell_source(command)) is not None and command.program != "awk":
         return not is_dynamic(source.strip().partition(" ")[0])
     if command.program == "git":
         return programs.git_parts(command)[1] in names(LOCAL_SUBCOMMANDS)

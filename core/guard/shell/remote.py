@@ -58,7 +58,7 @@ def _file_session(command: Command) -> Traffic:
     puts = re.search(
         r"(?:^|[\s;])(?:m?put|reput|send|append|mirror\s+(?:-\S+\s+)*(?:-\w*R|--reverse))\b", script
     )
-    batch = any(name != "-" for name in parsed.values("-b -f"))
+    batch = any(name != "-" for name in parsed.values("-b -f")) or "://" in "".join(parsed.values("-u"))
     host = parsed.operand(0) or next(
         iter(re.findall(r"\bopen\s+(?:-\S+\s+\S+\s+)*([^\s;]+)", script)), "a server"
     )
@@ -104,11 +104,13 @@ def _browser(command: Command) -> Traffic:
 
 
 READERS: dict[str, Callable[[Command], Traffic]] = {
-    **dict.fromkeys(("ssh", "mosh"), _ssh),
+    **dict.fromkeys(("ssh", "mosh", "ssh-copy-id"), _ssh),
     **dict.fromkeys(("scp", "rsync", "pscp", "rcp"), _copy),
     **dict.fromkeys(("sftp", "ftp", "lftp", "tftp", "ncftp", "smbclient", "cadaver"), _file_session),
     **dict.fromkeys(("nc", "telnet"), _netcat),
-    **dict.fromkeys(names("dig nslookup host ping ping6 traceroute mtr whois drill"), _lookup),
+    **dict.fromkeys(
+        names("dig nslookup host ping ping6 traceroute mtr whois drill nmap ssh-keyscan"), _lookup
+    ),
     **dict.fromkeys(names("open xdg-open lynx w3m links websocat wscat aria2c"), _browser),
     "socat": _socat,
     "openssl": _openssl,

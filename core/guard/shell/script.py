@@ -20,6 +20,8 @@ from pii.core.guard.shell.words import Expander, Variables
 
 MOST_COMMANDS = 10_000
 MOST_NESTED_SHELLS = 16
+# Every rule follows what feeds each command, so this bounds their work.
+_MOST_LINKS = 200_000
 _SIMPLE = ("command", "declaration_command", "unset_command", "test_command")
 
 
@@ -49,6 +51,7 @@ class _Reader:
         self._variables = self.script.variables
         self._cwd = cwd
         self._lifted: Lifted = {}
+        self._links = 0
 
     def run_source(self, source: str, around: Command) -> list[Command]:
         if around.depth >= MOST_NESTED_SHELLS:
@@ -119,8 +122,9 @@ class _Reader:
         expander = self._expander(around)
         items = expander.words(node.children_by_field_name("value")) or [UNKNOWN]
         commands = []
+        self._set(text_of(name), " ".join(items), expander, around)
         for item in items:
-            self._set(text_of(name), item, expander, around)
+            self._variables.set(text_of(name), item)
             commands += self._run(body, around)
         return commands
 
@@ -163,7 +167,8 @@ class _Reader:
 
     def _record(self, command: Command) -> None:
         self.script.commands.append(command)
-        if len(self.script.commands) > MOST_COMMANDS:
+        self._links += sum(1 + len(feeder.substituted) for feeder in command.feeders())
+        if len(self.script.commands) > MOST_COMMANDS or self._links > _MOST_LINKS:
             raise Unparsable
 
     def _assign(self, node: Node, around: Command, flags: str = "") -> None:

@@ -15,10 +15,13 @@ from pii.core.guard.shell.traffic import COPIES, UPLOADS, Traffic
 # These talk to their service whatever the subcommand. Other tools do so only where the table says.
 _ONLINE = """aws az gcloud gsutil gh glab kubectl oci doctl rclone s3cmd s5cmd azcopy mc b2 bq hf
     huggingface-cli heroku fly flyctl vercel netlify stripe twilio slack sendgrid snowsql snow grpcurl"""
-_SENDS_INPUT = "gh glab aws gsutil gcloud rclone mc s3cmd s5cmd az grpcurl"
+_READS_INPUT = re.compile(r"(?:.*[=@])?-|.*/dev/stdin|@|rcat|pipe|-i|-it|--stdin|secret")
 _HOSTS = {"gh": "github.com", "gist": "github.com", "glab": "gitlab.com"}
 _ONLY_TRIES = "--dry-run --dryrun --help --version"
-_POSTED_TEXT = re.compile("--(?:body|notes|title|field|raw-field)|-[bfFtm]$")
+_POSTED_TEXT = re.compile(
+    "--(?:body|notes|title|field|raw-field|text|message|payload|data|value|secret-s)|-[bdfFtm]$"
+)
+_ARGUMENTS_READ = 256
 _FILE = r"[ =](?!-(?: |$)|/dev/stdin)"
 _RELEASE_VALUED = "-t --title -n --notes -F --notes-file --target -R --repo --notes-start-tag"
 _COPY_VERBS = "cp mv sync rsync copy copyto move moveto bisync put mirror pipe rcat scp"
@@ -56,8 +59,10 @@ def service_traffic(command: Command) -> Traffic | None:
         return None
     return Traffic(
         (_host(command),),
-        sends_input=program in names(_SENDS_INPUT) or (program == "kubectl" and "exec" in arguments),
-        sends_words=program in ("gh", "glab") and any(map(_POSTED_TEXT.match, arguments)),
+        # Manifests piped into `kubectl apply -f -` are what a cluster is for.
+        sends_input=any(map(_READS_INPUT.fullmatch, arguments))
+        and (program != "kubectl" or "exec" in arguments),
+        sends_words=program != "kubectl" and any(map(_POSTED_TEXT.match, arguments)),
     )
 
 
@@ -74,9 +79,8 @@ def _exposure(command: Command) -> str:
         return UPLOADS
     # Free text, such as a title or a message, could quote a subcommand.
     keeps_text = command.program == "osascript"
-    line = " ".join(
-        word if keeps_text or not re.search(r"\s", word) else "text" for word in command.arguments
-    )
+    words = command.arguments[:_ARGUMENTS_READ]
+    line = " ".join(word if keeps_text or not re.search(r"\s", word) else "text" for word in words)
     known = _exposures().get(command.program, ())
     return next((exposure for exposure, pattern in known if re.search(pattern, line)), "")
 

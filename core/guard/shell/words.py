@@ -37,9 +37,9 @@ class Variables:
         self.computed: list[Command] = []
         """The origins of texts that the shell evaluates as arithmetic."""
 
-    def set(self, name: str, value: str, origin: Command) -> None:
+    def set(self, name: str, value: str, *origins: Command) -> None:
         self._values[name] = value
-        self._origins[name].append(origin)
+        self._origins[name] += origins
 
     def export(self, name: str) -> None:
         self._exported.add(name)

@@ -46,6 +46,8 @@ def shell_source(command: Command) -> str | None:
         return " ".join(options(arguments[2:], leading=True).operands)
     if program == "git" and arguments[:1] == ("rebase",):
         return "\n".join(options(arguments, "-x --exec").values("-x --exec")) or None
+    if program == "awk":
+        return "\n".join(re.findall(r'\bsystem\(\s*"([^"\\]*)"\s*\)', " ".join(arguments))) or None
     if program == "eval":
         return " ".join(arguments)
     if program == "trap":
@@ -129,7 +131,10 @@ def contained(command: Command) -> tuple[str, ...]:
         words = options(words[1:], DOCKER_VALUED, leading=True).operands
     if words[:1] not in (("exec",), ("run",)):
         return ()
-    return options(words[1:], _CONTAINER_VALUED, leading=True).operands[1:]
+    image, *inner = options(words[1:], _CONTAINER_VALUED, leading=True).operands or ("",)
+    # The image of a single tool starts that tool.
+    tool = re.fullmatch(r"(?:.*/)?(curl|aws|rclone|mc|ngrok|cloudflared|httpie)(?:-cli)?(?::.*)?", image)
+    return (tool[1], *inner) if tool and words[0] == "run" and inner[:1] != [tool[1]] else tuple(inner)
 
 
 def _per_item(command: Command) -> Iterator[Nested]:

@@ -1,5 +1,9 @@
+import random
+import string
+
 import pytest
 
+from pii.core.guard.offline import RuleValues
 from pii.core.policy import Policy
 
 SECRET = "plum-Tree-41"
@@ -45,6 +49,14 @@ def test_a_file_may_keep_or_lose_a_secret_that_it_holds(repo):
     (repo.folder / "app.txt").write_text(SECRET)
     assert repo.write("app.txt", content=f"{repo.secret}\nmore").action == "allow"
     assert repo.shell(f"sed -i 's/{repo.secret}/gone/' app.txt other.txt").action == "allow"
+
+
+def test_a_password_that_the_model_made_up_may_go_into_a_test(repo):
+    repo.find = RuleValues(Policy()).find
+    assert repo.find('password = "Vq7mottle2"')
+    assert repo.write("test_login.py", content='password = "Vq7mottle2"').action == "allow"
+    key = "ghp_" + "".join(random.Random(1).choices(string.ascii_letters + string.digits, k=36))
+    assert stops(repo.write("test_login.py", content=f'password = "{key}"'))
 
 
 def test_an_agents_config_gets_no_secret_even_outside_git(bench, home):
