@@ -61,7 +61,7 @@ def _joints(text: str, spans: list[Span]) -> Iterator[Span]:
         if between and before.category == after.category and between.fullmatch(text, before.end, after.start):
             gap = text[before.end : after.start]
             is_prose = before.category == "address" and re.search(
-                r"\b(?:and|or|to|from|is|und|et|oraz|i|do)\b", gap
+                r"\b(?:and|or|to|from|is|und|et|oraz|i|do)\b|[a-z]{4}\. ", gap
             )
             if not is_prose and (gap != ". " or not text[before.end - 2].isalpha()):
                 yield before._replace(end=after.end)

@@ -20,10 +20,8 @@ _PART = re.compile(
     rf"(?P<gap>[ ]*+(?:\n[ ]*+)?, |,?[ ]*+\n[ ]*+| - | (?:in|w|we|à|te|em|en) |/| ++)"
     rf"(?:(?P<unit>{_UNIT})|(?P<postcode>{POSTCODE.pattern})|(?P<number>{_HOUSE})|(?P<place>{_PLACE})){AFTER}(?![:=(@]|\.[a-z])"
 )
-_TO_STREET = r"(?: \(\d\d-\d{3}\))?(?:, |,? przy )"
-_LEADING = re.compile(
-    rf"{BEFORE}(?<![-+.:/$])(?:{_UNIT},? |{_HOUSE} |(?:\d\d-\d{{3}} |(?<=zam\. )|(?<= w )){_PLACE}{_TO_STREET})\Z"
-)
+_TOWN_FIRST = rf"(?:\d\d-\d{{3}} |(?<=zam\. )|(?<= w )){_PLACE}(?: \(\d\d-\d{{3}}\))?(?:, |,? przy )"
+_LEADING = re.compile(rf"{BEFORE}(?<![-+.:/$])(?:{_UNIT},? |{_HOUSE} |{_TOWN_FIRST})\Z")
 _STREET = rf"(?:{LETTER}{{1,5}}\. ?)?{CAPITALISED}(?: (?:{LETTER}{{1,5}}\.? ){{0,2}}{CAPITALISED}){{0,3}}"
 _AFTER_CUE = re.compile(
     rf"[:?]?\s*+(?:(?:at|in|on|is|to|w|we|na|przy|der|au|à|la|en|em|op)\s)*"

@@ -75,7 +75,9 @@ def polish_identity_card(value: str) -> bool:
 
 
 def unlike_a_date(value: str) -> bool:
-    return not re.match(r"\d\d?[ ./-]\d\d?[ ./-](?:19|20)\d\d|(?:\d\d ){3}0\d|\d{5}-\d{4}$", value)
+    return not re.match(
+        r"\d\d?[ ./-]\d\d?[ ./-](?:19|20)\d\d|(?:\d\d ){3}0\d|\d{5}-\d{4}$|0\d{3} 0\d{3}", value
+    )
 
 
 def international_phone(value: str) -> bool:

@@ -102,7 +102,7 @@ def _opens_name(parts: list[str], foreign: bool, inflected: bool, leads: bool) -
     if words.is_surname(second, inflected):
         return not (is_ordinary(first) and is_ordinary(second)) or len(first) > 3 and first.istitle()
     is_shouted = first.isupper() or second.isupper()
-    return words.is_unusual(second) and (foreign or not (is_ordinary(first) or is_shouted))
+    return words.is_unusual(second) and not is_ordinary(first) and (foreign or not is_shouted)
 
 
 def _length_of_name(parts: list[str], inflected: bool) -> int:
