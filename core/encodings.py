@@ -31,7 +31,8 @@ class Text(NamedTuple):
 def decode_file(data: bytes) -> Text:
     # A guess must never overrule valid UTF-8: text read in the wrong encoding hides its values.
     with suppress(UnicodeDecodeError):
-        return Text(data.decode(), "utf_8")
+        if data.count(0) * 3 <= len(data):  # UTF-16 without its mark is often valid UTF-8 as well.
+            return Text(data.decode(), "utf_8")
     from charset_normalizer import from_bytes
 
     match = from_bytes(data).best()

@@ -49,7 +49,8 @@ class Context:
 
     def warm(self) -> None:
         """Does ahead of time what the first request would wait for."""
-        with suppress(PiiError, OSError):
+        # Whatever fails here fails again in that request, which reports it.
+        with suppress(Exception):
             session = self.protector.one_off()
             if session.policy.detector == "models":
                 session.workshop.models.prepare()

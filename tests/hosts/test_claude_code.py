@@ -21,7 +21,9 @@ def claude(sandbox):
 
 
 def without_cache_marks(value):
-    """The host moves these to the newest message on each turn."""
+    """The host moves these to the newest message on each turn, and wraps a plain prompt to carry one."""
+    if isinstance(value, dict) and "role" in value and isinstance(value["content"], str):
+        return {**value, "content": [{"type": "text", "text": value["content"]}]}
     if isinstance(value, dict):
         return {key: without_cache_marks(item) for key, item in value.items() if key != "cache_control"}
     return list(map(without_cache_marks, value)) if isinstance(value, list) else value

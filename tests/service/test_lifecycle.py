@@ -12,14 +12,7 @@ from pii.core import paths
 from pii.core.errors import PiiError
 from pii.core.routes import ensure_routes
 from pii.service.client import ServiceClient
-
-
-def eventually(condition):
-    deadline = time.monotonic() + 60
-    while not (result := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
-    return result
+from tests.waiting import eventually
 
 
 def mask(service, text):

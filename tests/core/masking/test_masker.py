@@ -115,7 +115,7 @@ def test_a_value_found_late_in_a_request_is_hidden_in_its_earlier_blocks(session
 
 def test_a_known_name_is_found_in_other_letter_case_and_by_its_parts_but_not_inside_words(session):
     session.mask_text("full_name: Ottilie Varga")
-    assert shape(session.mask_text("OTTILIE VARGA; Varga; Vargas")) == "PII_PERSON; PII_PERSON; Vargas"
+    assert shape(session.mask_text("OTTILIE VARGA; Varga; Vargasync")) == "PII_PERSON; PII_PERSON; Vargasync"
 
 
 def test_an_ordinary_word_does_not_spread_but_is_hidden_where_it_was_restored(session):

@@ -7,6 +7,7 @@ import pytest
 from pii.core.events import Exchange, Settled
 from pii.core.masking.restoring import substituted
 from pii.core.placeholders import NOTE
+from pii.core.store.vault import Meaning
 from pii.service.wire.anthropic import WIRE
 from pii.service.wire.formats import Outgoing, mask_request
 from pii.service.wire.sse import EventStream
@@ -104,7 +105,8 @@ def joined(stream, key, index):
 
 def test_a_stream_cut_at_every_byte_restores_text_and_parallel_calls(session):
     name = session.mask_text("full_name: Ines Varga").split()[-1]
-    secret = session.mask_text('password: k"7\\nVq7mottle2').split()[-1]
+    password = 'k"7\\nVq7mottle2'
+    secret = session.bench.stores.vault.issue({password: Meaning("secret", password)})[password]
 
     def restore(call_id, tool, arguments):
         values = {k: substituted(v, session.entries_in(v), "exact") for k, v in arguments.items() if k != "n"}
