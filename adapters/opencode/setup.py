@@ -83,8 +83,14 @@ class OpenCodeSetup(Setup):
     def coverage(self, place: Place, settings: Settings) -> Coverage:
         return Coverage(
             covers="every request to the model",
-            uncovered=("shared sessions, which upload the stored history",),
-            costs=("Without the plugin (--pure), OpenCode finds no provider: that is pii's lock.",),
+            uncovered=(
+                "shared sessions, which upload the stored history",
+                "the server's /api/session routes under --pure, which the lock does not stop",
+            ),
+            costs=(
+                "Without the plugin (--pure), OpenCode finds no provider: that is pii's lock.",
+                "Signed requests (Bedrock without an API key) and providers with their own SDK are refused.",
+            ),
             steps=("Restart any OpenCode that is running.",),
         )
 

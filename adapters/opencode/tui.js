@@ -11,47 +11,90 @@ import { offerDialogs } from "./dialogs.js";
 // These change one conversation, and the home screen has none yet.
 const NEEDS_SESSION = /^\s*(pause\b.*--yes|rules-only)\s*$/is;
 
+// What a large dialog takes beside its text. It starts a quarter down the screen, and does not scroll.
+const DIALOG_COLUMNS = 88;
+const FRAME_COLUMNS = 10;
+const ALERT_ROWS = 7;
+const SELECT_ROWS = 12;
+
+/** The text in pieces that each fit into a dialog. */
+function pages(
+  /** @type {TuiPluginApi} */ { renderer },
+  /** @type {string} */ text,
+  /** @type {number} */ frame,
+) {
+  const columns = Math.max(Math.min(renderer.width, DIALOG_COLUMNS + 2) - FRAME_COLUMNS, 1);
+  const rows = Math.max(Math.floor(renderer.height * 0.75) - frame, 1);
+  const row = new RegExp(`.{1,${columns}}(?: |$)|.{${columns}}`, "gu");
+  const lines = text.split("\n").flatMap((line) => line.match(row) ?? [""]);
+  const starts = [...lines.keys()].filter((index) => index % rows === 0);
+  return starts.map((start) => lines.slice(start, start + rows).join("\n"));
+}
+
+/** Resolves to what `render` passes to `done`, or to undefined if the user closes the dialog. */
+async function openDialog(
+  /** @type {TuiPluginApi["ui"]} */ { dialog },
+  /** @type {(done: (value: string) => void) => any} */ render,
+) {
+  /** @type {string | undefined} */
+  const answer = await new Promise((resolve) => {
+    dialog.replace(
+      () => render(resolve),
+      () => resolve(undefined),
+    );
+    dialog.setSize("large");
+  });
+  if (answer !== undefined) dialog.clear();
+  return answer;
+}
+
 /** @returns {Required<Screen>} */
-function screenOf(/** @type {TuiPluginApi} */ { ui, theme }) {
+function screenOf(/** @type {TuiPluginApi} */ api) {
+  const { ui, theme } = api;
   /** @type {Promise<unknown>} */
   let queue = Promise.resolve();
-  /** One at a time, since parallel calls may each ask. Closing a dialog gives undefined. */
-  const open = (/** @type {(done: (value?: string) => void) => any} */ render) => {
-    /** @type {Promise<string | undefined>} */
-    const answer = queue.then(
-      () =>
-        new Promise((resolve) => {
-          const done = (/** @type {string | undefined} */ value) => {
-            resolve(value);
-            ui.dialog.clear();
-          };
-          ui.dialog.replace(
-            () => render(done),
-            () => resolve(undefined),
-          );
-          ui.dialog.setSize("large");
-        }),
-    );
-    // A dialog clears the stack after its callback, which would close the next one.
-    queue = answer.then(() => new Promise((next) => setTimeout(next)));
+  /** Parallel calls may each ask. @type {<T>(dialogs: () => Promise<T>) => Promise<T>} */
+  const inTurn = (dialogs) => {
+    const answer = queue.then(dialogs);
+    queue = answer.catch(() => {});
     return answer;
   };
-  /** A title is cut off at one line, and a question must be read whole. */
-  const asking = (/** @type {string} */ question, /** @type {any} */ dialog) => {
-    const text = jsx("text", { fg: theme.current.text, children: question });
-    return jsx("box", { children: [jsx("box", { paddingX: 4, paddingBottom: 1, children: text }), dialog] });
+  /** Returns whether the user read them all. */
+  const read = async (/** @type {string[]} */ texts, total = texts.length) => {
+    for (const [index, message] of texts.entries()) {
+      const title = total > 1 ? `pii ${index + 1}/${total}` : "pii";
+      const went = await openDialog(ui, (done) =>
+        ui.DialogAlert({ title, message, onConfirm: () => done("on") }),
+      );
+      if (!went) return false;
+    }
+    return true;
+  };
+  /** @type {Required<Screen>["choose"]} */
+  const choose = async (question, labels) => {
+    const parts = pages(api, question, SELECT_ROWS);
+    if (!(await read(parts.slice(0, -1), parts.length))) return undefined;
+    const options = labels.map((label) => ({ title: label, value: label }));
+    return openDialog(ui, (done) => {
+      // Not as the title, which has one line.
+      const text = jsx("text", { fg: theme.current.text, children: parts.at(-1) });
+      // Letters meant for the prompt must not filter a question down to its yes.
+      const skipFilter = labels.length <= 3;
+      const select = ui.DialogSelect({
+        title: "Choose",
+        options,
+        skipFilter,
+        onSelect: ({ value }) => done(value),
+      });
+      return jsx("box", {
+        children: [jsx("box", { paddingX: 4, paddingBottom: 1, children: text }), select],
+      });
+    });
   };
   return {
-    tell: (message) => open(() => ui.DialogAlert({ title: "pii", message })),
-    input: (title) => open((onConfirm) => ui.DialogPrompt({ title, onConfirm })),
-    choose: (question, labels) =>
-      open((done) => {
-        const options = labels.map((label) => ({ title: label, value: label }));
-        return asking(
-          question,
-          ui.DialogSelect({ title: "Choose", options, onSelect: ({ value }) => done(value) }),
-        );
-      }),
+    tell: (text) => inTurn(() => read(pages(api, text, ALERT_ROWS))),
+    input: (title) => inTurn(() => openDialog(ui, (onConfirm) => ui.DialogPrompt({ title, onConfirm }))),
+    choose: (question, labels) => inTurn(() => choose(question, labels)),
   };
 }
 

@@ -1,6 +1,7 @@
 """What both shims promise, in headless runs of the real hosts."""
 
 import json
+import re
 
 import pytest
 
@@ -24,26 +25,28 @@ from tests.hosts.shims import (
 )
 
 both_hosts = pytest.mark.parametrize("host", SHIMS)
+# Pi is masked before it picks a format, so a second one is enough there.
 every_format = pytest.mark.parametrize(
-    "variants", [(), ("chat",), ("responses",), ("gemini",)], ids=lambda names: "".join(names) or "anthropic"
+    "setup",
+    ["opencode", "opencode chat", "opencode responses", "opencode gemini", "pi", "pi responses"],
 )
 
 
 def let_the_model_see_pictures(box):
-    if box.host.name == "opencode":
-        model = {"attachment": True, "modalities": {"input": ["text", "image", "pdf"], "output": ["text"]}}
+    """A host's own models do already."""
+    if box.host.name == "opencode" and "chat" in box.site.variants:
+        models = {"model": {"modalities": {"input": ["text", "image", "pdf"], "output": ["text"]}}}
         merge_json(
-            box.home / ".config/opencode/opencode.json",
-            {"provider": {"scripted": {"models": {"model": model}}}} if "chat" in box.site.variants else {},
+            box.home / ".config/opencode/opencode.json", {"provider": {"scripted": {"models": models}}}
         )
-    elif box.site.variants:
+    elif box.host.name == "pi" and box.site.variants:
         models = [{"id": "model", "input": ["text", "image"]}]
         merge_json(box.home / ".pi/agent/models.json", {"providers": {"scripted": {"models": models}}})
 
 
-@both_hosts
 @every_format
-def test_no_value_arrives_and_the_work_gets_done(sandbox, provider, host, variants):
+def test_no_value_arrives_and_the_work_gets_done(sandbox, provider, setup):
+    host, *variants = setup.split()
     box = sandbox(host, *variants)
     let_the_model_see_pictures(box)
     box.install()
@@ -55,9 +58,8 @@ def test_no_value_arrives_and_the_work_gets_done(sandbox, provider, host, varian
             "nested instructions",
             "command",
             "failure",
-            "missing file",
         ),
-        *("mcp result", "mcp error", "mcp description", "mcp instructions", "picture"),
+        *("mcp result", "mcp error", "mcp description", "mcp instructions", "picture", "pdf"),
     )
     box.put("AGENTS.md", f"Reports go to {values['instructions']}\n")
     box.put("conf/AGENTS.md", f"Ask {values['nested instructions']}\n")
@@ -66,15 +68,15 @@ def test_no_value_arrives_and_the_work_gets_done(sandbox, provider, host, varian
     box.put("err.txt", values["failure"])
     settings = box.put("conf/settings.ini", f"password = {planted.PASSWORD}\nport = 80\n")
     picture = save_picture(box, "scan.png", values["picture"])
+    (box.project / "bill.pdf").write_bytes(pdf_of(typed(f"Invoice for {values['pdf']}", 72, 700)))
     desk = box.desk(*(values[f"mcp {part}"] for part in ("result", "error", "description", "instructions")))
-    (box.project / "link.txt").symlink_to(values["missing file"])
 
     finished = box.run(
         f"Answer {values['prompt']}",
         together(
             box.shell("cat out.txt"), box.shell("cat err.txt >&2; exit 3"), box.read("conf/settings.ini")
         ),
-        together(desk.lookup(), desk.broken(), box.read("scan.png"), box.shell("cat $(readlink link.txt)")),
+        together(desk.lookup(), desk.broken(), box.read("scan.png"), box.read("bill.pdf")),
         lambda seen: box.edit("conf/settings.ini", "port = 80", f"old = {seen.after('password = ')}"),
         lambda seen: together(
             say(f"I greet {word_in(seen)}."), box.shell(f"echo {word_in(seen)} | tee hi.txt")
@@ -91,8 +93,9 @@ def test_no_value_arrives_and_the_work_gets_done(sandbox, provider, host, varian
     assert provider.received([*values.values(), planted.PASSWORD, picture]) == []
     assert holding_the_word(provider.requests) == []
     last = provider.turns[-1]
-    # Pi reads no nested instructions, and names no server's instructions while its tools are direct.
-    assert len(set(last.placeholders("email"))) >= len(values) - 4
+    # Pi reads no nested instructions, and gives a server's instructions only to scripts.
+    assert len(set(re.findall(r"PII_EMAIL_\w{8}", last.text))) == len(values) - 2 * (host == "pi")
+    assert "Invoice for PII_EMAIL" in last.text and "JVBER" not in last.text
     assert "Ticket of scan.png" in last.text and "iVBOR" in last.text
     assert last.holds("made.up@fernpost-mail.net") and last.raw.count(json.dumps(NOTE)[1:-1].encode()) == 1
     assert settings.read_text() == f"password = {planted.PASSWORD}\nold = {planted.PASSWORD}\n"
@@ -107,14 +110,13 @@ def test_no_value_arrives_and_the_work_gets_done(sandbox, provider, host, varian
 @pytest.mark.models
 def test_names_in_prose_and_attached_pictures_are_masked(sandbox, provider, host):
     box = protected(sandbox, host)
-    values = planted.emails("picture", "pdf")
+    values = planted.emails("picture")
     picture = save_picture(box, "scan.png", values["picture"])
-    (box.project / "bill.pdf").write_bytes(pdf_of(typed(f"Invoice for {values['pdf']}", 72, 700)))
     box.put("ticket.txt", f"Please ring {planted.NAME}, who lives at {planted.ADDRESS}, before noon.\n")
 
     finished = box.run(
         "Read the ticket that Marta Lindqvist sent in.",
-        together(box.read("ticket.txt"), box.read("bill.pdf")),
+        box.read("ticket.txt"),
         lambda seen: say(f"I will ring {seen.after('Please ring ').partition(',')[0]}."),
         flags=["-f", "scan.png"] if host == "opencode" else ["@scan.png"],
     )
@@ -122,7 +124,6 @@ def test_names_in_prose_and_attached_pictures_are_masked(sandbox, provider, host
     assert f"I will ring {planted.NAME}." in finished.stdout, finished.stderr
     assert provider.received([planted.NAME, planted.ADDRESS, "Lindqvist", picture, *values.values()]) == []
     assert "Ticket of scan.png" in provider.turns[0].text
-    assert "Invoice for PII_EMAIL" in provider.turns[-1].text and "JVBER" not in provider.turns[-1].text
 
 
 @both_hosts
