@@ -71,7 +71,8 @@ def _request(context: Context, payload: Json) -> Json:
     outgoing = Outgoing(payload["body"], payload.get("headers", {}))
     _refuse_if_signed(session, outgoing)
     # There, as in an unknown format, a word has lost the field or the call that showed it to be a value.
-    words = session.history.words() if payload.get("retold") or wire is None else []
+    is_flat = payload.get("retold") or wire is None
+    words = session.history.words(str(session.conversation.cwd)) if is_flat else []
     return mask_request(session, wire, outgoing, Exchange(session, echoes=tuple(words)))._asdict()
 
 

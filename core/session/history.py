@@ -71,14 +71,22 @@ class History:
                 return call
         return None
 
-    def remember_words(self, placeholders: Set[str]) -> None:
+    def remember_words(self, placeholders: Set[str], folder: str) -> None:
         with _WORDS_LOCK:
-            if placeholders and not placeholders <= (known := set(self.words())):
-                self.put("words", value=sorted(known | placeholders))
+            for key in (("words", self._id), ("words in", folder)):
+                known = self._stores.cache.get(key)
+                if known is None or not placeholders <= set(known):
+                    self._stores.cache.put({key: sorted(placeholders | set(known or ()))})
 
-    def words(self) -> list[str]:
-        """The placeholders of the ordinary words, such as `Will`, that were masked in this conversation."""
-        return list(self.get("words") or ())
+    def words(self, folder: str) -> list[str]:
+        """The placeholders of the ordinary words, such as `Will`, that were masked in this conversation.
+
+        One that has sent nothing yet may be a fork of any other in its folder, so it takes over theirs.
+        """
+        if (words := self._stores.cache.get(("words", self._id))) is None:
+            words = self._stores.cache.get(("words in", folder)) or ()
+            self.remember_words(set(words), folder)
+        return list(words)
 
     def get(self, *key: str) -> Any:
         """A fact about this conversation that must outlive a restart."""

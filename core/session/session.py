@@ -97,7 +97,7 @@ class Session:
             found = [without(spans, block.text, readable) for block, spans in zip(blocks, found, strict=True)]
         swaps = dict(zip(blocks, self.bench.masker.swaps(blocks, found), strict=True))
         if self.conversation.id:
-            self.history.remember_words(_ordinary_words(swaps))
+            self.history.remember_words(_ordinary_words(swaps), str(self.conversation.cwd))
         self.history.freeze(swaps)
         self.log(mask_events(swap for some in swaps.values() for swap in some))
         return swaps

@@ -9,7 +9,10 @@ EMAIL = "ines@fernpost.de"
 
 @pytest.fixture
 def ask(service):
-    return lambda verb, **payload: service.ask(f"session/{verb}", host="pi", session="one", **payload)
+    def ask(verb, session="one", **payload):
+        return service.ask(f"session/{verb}", host="pi", session=session, **payload)
+
+    return ask
 
 
 def masked(ask, text, **more):
@@ -23,6 +26,14 @@ def test_an_ordinary_word_spreads_only_to_summaries_and_unknown_formats_also_aft
     assert masked(ask, "Will it build?") == "Will it build?"
     assert masked(ask, "[Assistant]: Hello Will", retold=True) == f"[Assistant]: Hello {word}"
     assert "Will" not in json.dumps(ask("request", path="/new", body={"turns": ["echo Will"]}))
+
+
+def test_a_fork_that_is_summarised_at_once_hides_the_words_but_another_conversation_does_not(ask):
+    masked(ask, "first_name: Will")
+    masked(ask, "Hello", session="other")
+    assert masked(ask, "Will it build?", session="other", retold=True) == "Will it build?"
+    for part in ("Hello Will", "Bye Will"):
+        assert "Will" not in masked(ask, part, session="fork", retold=True)
 
 
 def test_a_signed_request_is_refused_and_the_state_says_why(ask):
