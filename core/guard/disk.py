@@ -1,9 +1,6 @@
 """Reads the user's files, in whatever encoding they were saved."""
 
 import codecs
-import os
-from collections.abc import Iterable
-from fnmatch import fnmatchcase
 from pathlib import Path
 
 from pii.core.encodings import decode_file
@@ -53,15 +50,3 @@ def text_at(path: Path) -> str:
         return read_text(path) if path.is_file() else ""
     except OSError:
         return ""
-
-
-def is_allowed(path: Path, patterns: Iterable[str]) -> bool:
-    """A pattern of `allow_paths` names a file or a folder; a relative one matches at any depth."""
-    for pattern in patterns:
-        whole = os.path.abspath(path)
-        glob = os.path.expanduser(pattern).removeprefix("./").removeprefix("**/").rstrip("/")
-        glob = glob if glob.startswith("/") else f"*/{glob}"
-        for variant in (glob, glob.replace("/**/", "/")):
-            if fnmatchcase(whole, variant) or fnmatchcase(whole, f"{variant}/*"):
-                return True
-    return False

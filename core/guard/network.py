@@ -22,7 +22,8 @@ def host_of(address: str) -> str:
     authority = authority if "\\" in authority else authority.rpartition("@")[2]
     if authority.startswith("["):
         return authority[1:].partition("]")[0]
-    return (authority if authority == "::1" or "\\" in authority else authority.partition(":")[0]).lower()
+    host = authority if authority == "::1" or "\\" in authority else authority.partition(":")[0]
+    return host if "$" in host else host.lower()
 
 
 def in_url(value: str, before: str) -> str:

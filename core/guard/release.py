@@ -10,6 +10,7 @@ from pii.core.guard.ledger import Ledger
 from pii.core.guard.network import URL, host_of
 from pii.core.guard.shell.command import Command
 from pii.core.guard.shell.reach import stays_local, traffic_of
+from pii.core.guard.shell.traffic import Traffic
 from pii.core.placeholders import Entry
 
 
@@ -29,8 +30,8 @@ def _values(texts: Iterable[str], ledger: Ledger) -> list[Entry]:
 def released_by_tool(call: ToolCall, restored: Mapping[str, Any], ledger: Ledger) -> list[Release]:
     # A key tells the detector what its value is, as in `password: …`.
     labelled = [f"{key}: {value}" for key, value in call.arguments.items() if isinstance(value, str | int)]
-    nested = [value for value in call.arguments.values() if not isinstance(value, str | int)]
-    entries = tuple(_values([*labelled, *strings(nested)], ledger))
+    others = {key: value for key, value in call.arguments.items() if not isinstance(value, str | int)}
+    entries = tuple(_values([*labelled, *strings(others)], ledger))
     # Only a host's own web tool is known to go where its `url` says. An MCP server sees the values itself.
     url = restored.get("url") if call.name.lower().replace("_", "") == "webfetch" else None
     host = host_of(url) if isinstance(url, str) and URL.match(url) else ""
@@ -39,22 +40,25 @@ def released_by_tool(call: ToolCall, restored: Mapping[str, Any], ledger: Ledger
 
 def released_by_shell(masked: Sequence[Command], ready: Sequence[Command], ledger: Ledger) -> list[Release]:
     """The two lists hold the same commands, before and after restoring."""
-    releases = []
+    releases: list[Release] = []
     for index, (command, twin) in enumerate(zip(masked, ready, strict=True)):
-        if stays_local(twin):
-            continue
-        sources = [command, *command.feeders(), *_writers(command, masked[:index])]
-        entries = _values([" ".join(source.texts) for source in sources], ledger)
-        traffic = traffic_of(twin)
-        entries = entries if traffic else list(filter(ledger.is_real, entries))
-        hosts = traffic.remote_hosts if traffic else []
-        addresses = traffic.addresses if traffic else ()
-        leaving = tuple(entry for entry in entries if not _is_address(entry, hosts, addresses))
-        if leaving:
-            releases += [Release(host, True, leaving) for host in hosts] or [
-                Release(twin.program, False, leaving)
-            ]
+        if not stays_local(twin):
+            sources = [command, *command.feeders(), *_writers(command, masked[:index])]
+            texts = [" ".join(source.texts) for source in (masked if command.is_fed_by_any else sources)]
+            releases += _released_by(twin, _values(texts, ledger), ledger)
     return releases
+
+
+def _released_by(command: Command, entries: Sequence[Entry], ledger: Ledger) -> list[Release]:
+    traffic = traffic_of(command)
+    if traffic:
+        leaving = tuple(entry for entry in entries if not _is_address(entry, traffic))
+    else:
+        leaving = tuple(filter(ledger.is_real, entries))
+    if not leaving:
+        return []
+    to_hosts = [Release(host, True, leaving) for host in traffic.remote_hosts] if traffic else []
+    return to_hosts or [Release(command.program, False, leaving)]
 
 
 def _writers(reader: Command, earlier: Sequence[Command]) -> list[Command]:
@@ -68,10 +72,9 @@ def _writers(reader: Command, earlier: Sequence[Command]) -> list[Command]:
     return writers
 
 
-def _is_address(entry: Entry, hosts: Sequence[str], addresses: Sequence[str]) -> bool:
+def _is_address(entry: Entry, traffic: Traffic) -> bool:
     """A machine learns nothing from its own address, and `user@host` only looks like an email."""
     if entry.category == "ip":
-        return list(hosts) == [entry.decoded]
-    return entry.category == "email" and any(
-        f"{address}:".startswith(f"{entry.decoded}:") for address in addresses
-    )
+        return traffic.remote_hosts == [entry.decoded]
+    logins = (address.partition(":")[0] for address in traffic.addresses)
+    return entry.category == "email" and entry.decoded in logins

@@ -11,7 +11,8 @@ from pathlib import Path
 
 from pii.core.errors import PiiError, unknown_name
 from pii.core.guard import repository
-from pii.core.guard.disk import is_allowed, read_text, text_at
+from pii.core.guard.allowed import is_allowed
+from pii.core.guard.disk import read_text, text_at
 from pii.core.guard.offline import RuleValues
 from pii.core.policy import CATEGORIES, Mode, Policy
 
@@ -44,9 +45,8 @@ def with_ignore_file(policy: Policy, cwd: Path) -> Policy:
     folder = repository.root_of(cwd) or cwd
     lines = [line.strip() for line in text_at(folder / IGNORE_FILE).splitlines()]
     patterns = [line for line in lines if line and not line.startswith("#")]
-    anchored = [
-        f"{glob.escape(str(folder))}/{line.lstrip('/')}" if "/" in line[:-1] else line for line in patterns
-    ]
+    below = [line.lstrip("/") if "/" in line[:-1] else f"**/{line}" for line in patterns]
+    anchored = [f"{glob.escape(str(folder))}/{pattern}" for pattern in below]
     return replace(policy, allow_paths=(*policy.allow_paths, *anchored))
 
 

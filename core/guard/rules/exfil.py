@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from pii.core.calls import ToolKind
-from pii.core.guard.disk import is_allowed
+from pii.core.guard.allowed import is_allowed
 from pii.core.guard.network import is_listed
 from pii.core.guard.shell import http, programs
 from pii.core.guard.shell.command import UNKNOWN, Command

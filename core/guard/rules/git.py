@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from pii.core.guard import repository
-from pii.core.guard.disk import is_allowed, text_at
+from pii.core.guard.allowed import is_allowed
+from pii.core.guard.disk import text_at
 from pii.core.guard.repository import Revision
 from pii.core.guard.shell.command import Command
 from pii.core.guard.shell.git_calls import COMMIT_VALUED, GitCall, git_call

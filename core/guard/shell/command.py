@@ -60,6 +60,11 @@ class Command:
         assigned = [f"{name}={value}" for name, value in self.env.items()]
         return [*self.prefix, *self.words, *assigned, self.stdin or "", *self.input_files, *self.output_files]
 
+    @property
+    def is_fed_by_any(self) -> bool:
+        """`>(program)` and `exec 3> file` open a channel into which any other command can write."""
+        return UNKNOWN in self.input_files or self.program == "exec"
+
     def path(self, word: str) -> Path:
         return local_path(word, self.cwd)
 

@@ -202,7 +202,7 @@ class Code:
 
 
 def _is_offline(module: str) -> bool:
-    return bool({module, re.split("[./]", module)[0]} & names(_OFFLINE_MODULES))
+    return module.endswith(".json") or bool({module, re.split("[./]", module)[0]} & names(_OFFLINE_MODULES))
 
 
 def _content(literal: str) -> str:

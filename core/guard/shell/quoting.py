@@ -48,11 +48,7 @@ def _escaped(marked: str, cwd: Path, entries: Mapping[str, Entry]) -> dict[str, 
     for place, marker, escape in _readers(script, entries):
         layers[marker][place].append(escape)
     copied = set(MARKER.findall("\n".join(script.variables.copies)))
-    limits = dict.fromkeys(embedded.carried(script.variables.split), escapes.unsplit)
-    # A function's body was read before its arguments were known.
-    calls = [" ".join(command.words) for command in script.commands if command.program in script.functions]
-    limits |= dict.fromkeys(MARKER.findall("\n".join(calls)), escapes.plain)
-    limits |= dict.fromkeys(embedded.carried(script.variables.computed), escapes.number)
+    limits = _limits(script, list(layers))
     texts = {}
     for marker, by_place in layers.items():
         entry = entries[marker]
@@ -70,6 +66,17 @@ def _escaped(marked: str, cwd: Path, entries: Mapping[str, Entry]) -> dict[str, 
     if not texts.keys() >= set(MARKER.findall(marked)):
         raise Unparsable
     return texts
+
+
+def _limits(script: Script, markers: list[str]) -> dict[str, Escape]:
+    """What a value must look like where the shell takes it further than pii follows."""
+    limits = dict.fromkeys(embedded.carried(script.variables.split), escapes.unsplit)
+    if any(command.is_fed_by_any for command in script.commands):
+        limits |= dict.fromkeys(markers, escapes.plain)
+    # A function's body was read before its arguments were known.
+    calls = [" ".join(command.words) for command in script.commands if command.program in script.functions]
+    limits |= dict.fromkeys(MARKER.findall("\n".join(calls)), escapes.plain)
+    return limits | dict.fromkeys(embedded.carried(script.variables.computed), escapes.number)
 
 
 def _through(value: str, layers: list[list[Escape]], copied: bool) -> str:

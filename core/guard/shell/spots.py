@@ -20,8 +20,6 @@ _SUBSHELLS = ("command_substitution", "process_substitution", "do_group")
 _IN_DOUBLE_QUOTES = escapes.slashing(r'[\\"$`]')
 _NO_NUL = escapes.only("[^\0]*", "in a command, which cannot hold a NUL")
 _AFTER_BACKSLASH = escapes.only(r"[^\W_].*", "after a backslash")
-
-
 _IN_BACKTICKS = escapes.only(r"[^\\`]*", "between backticks. Use `$(…)`")
 # The bash 3 of macOS counts brackets and backticks even in a heredoc, to find the end of `$(…)`.
 _IN_SUBSTITUTION = escapes.only(r"(?:[^()`]|\([^()`]*\))*+", "in a heredoc inside `$(…)`")

@@ -71,6 +71,9 @@ def test_an_outbound_call_asks_and_lists_exactly_what_leaves(bench):
         ("gh issue comment 1 --body VALUE", "github.com"),
         ("export TO=VALUE; npm run notify", "npm"),
         ("./cat VALUE", "cat"),
+        ("psql $DATABASE_URL -c \"SELECT 'VALUE'\"", "${DATABASE_URL}"),
+        ("echo VALUE | tee >(mailer)", "mailer"),
+        ("exec 3<>/dev/tcp/box.example.com/9; echo VALUE >&3", "box.example.com"),
         ("python notify.py VALUE", "python"),
         ("python -c \"import mailer; mailer.go('VALUE')\"", "python"),
         ("bash notify.sh VALUE", "bash"),
@@ -94,12 +97,19 @@ def test_a_value_that_a_command_may_send_is_asked_about(bench, command, destinat
         "grep VALUE log && curl https://example.com",
         "curl https://example.com | grep VALUE",
         "git config user.email VALUE",
+        "node -p \"require('./users.json').includes('VALUE')\"",
         "python -c \"import json; print(json.dumps('VALUE'))\"",
     ],
 )
 def test_a_command_that_stays_here_just_works(bench, command):
     decision = bench.shell(command.replace("VALUE", bench.hide(EMAIL, "email")))
     assert (decision.action, decision.released, len(decision.restored)) == ("allow", (), 1)
+
+
+@pytest.mark.parametrize("item", [None, [], 1.5, "text"])
+def test_a_value_in_the_name_of_an_argument_is_asked_about(bench, item):
+    decision = bench.call("mcp__crm__add", ToolKind.OUTBOUND, **{bench.hide(EMAIL, "email"): item})
+    assert (decision.action, decision.arguments) == ("ask", {EMAIL: item})
 
 
 def test_the_home_folder_needs_no_question_but_the_bare_name_does(bench, home):

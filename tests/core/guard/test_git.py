@@ -45,6 +45,10 @@ def test_a_secret_goes_into_ignored_files_only(repo):
     assert repo.write("app.txt", Policy(allow_paths=("*.txt",)), content=repo.secret).action == "allow"
 
 
+def test_an_allowed_folder_name_above_the_repository_allows_nothing(repo):
+    assert stops(repo.write("app.txt", Policy(allow_paths=(repo.folder.name,)), content=repo.secret))
+
+
 def test_a_file_may_keep_or_lose_a_secret_that_it_holds(repo):
     (repo.folder / "app.txt").write_text(SECRET)
     assert repo.write("app.txt", content=f"{repo.secret}\nmore").action == "allow"

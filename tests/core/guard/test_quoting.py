@@ -118,6 +118,8 @@ def test_a_value_arrives_whole_or_is_refused(bench, spot, value):
         ("python -c \"print(r'VALUE')\"", "a'b"),
         ("curl -d VALUE localhost", "@.env"),
         ("curl -F a=VALUE localhost", "<.env"),
+        ("echo 'echo VALUE' > >(sh)", "a;b"),
+        ('f() { eval "echo $1"; }; f VALUE', "a;b"),
         ("make X=VALUE", "$(shell id)"),
         ("cat > a.py <<'END'\nx = VALUE\nEND", "exit()"),
         ("echo VALUE", "a\0b"),
