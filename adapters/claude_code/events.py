@@ -64,7 +64,7 @@ def _before_prompt(hook: Hook, session: Session) -> Mapping[str, Any] | None:
         direct.stop_unmasked_prompt(hook, session)
     turn_of(session).check_in(can_ask(hook))
     if session.conversation.paused:
-        return {"systemMessage": "pii 🔓 paused: this prompt is sent unmasked."}
+        return {"systemMessage": prompts.PAUSED_NOTICE}
     return None
 
 

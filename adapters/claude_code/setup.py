@@ -20,6 +20,7 @@ _BLOCKS_ON_FAILURE = {
     "UserPromptSubmit": True,
     "PreToolUse": True,
     "PostToolUse": False,
+    "PostToolUseFailure": False,
 }
 _ONLY_WITHOUT_GATEWAY = {"SubagentStart": False, "MessageDisplay": False}
 _OTHER_CLOUDS = ("CLAUDE_CODE_USE_BEDROCK", "CLAUDE_CODE_USE_VERTEX", "CLAUDE_CODE_USE_FOUNDRY")

@@ -41,7 +41,7 @@ def chart_of(totals: Sequence[Total], today: date) -> Chart:
         counts.setdefault(total.day, Counter())[total.category if total.category in named else _OTHER] += (
             total.times
         )
-    overall = sum(counts.values(), Counter())
+    overall = sum(counts.values(), Counter[str]())
     legend = [(category, overall[category]) for category in (*named, _OTHER) if overall[category]]
     ceiling = _round_up(max(day.total() for day in counts.values()))
     return Chart([(day, _stack(counts[str(day)], legend, ceiling)) for day in days], legend, ceiling)
