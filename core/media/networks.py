@@ -46,8 +46,11 @@ class Reading:
         return sum(visible) / max(len(visible), 1)
 
     def is_inked(self, start: float, end: float) -> bool:
+        return self.ink_between(start, end) > 0.6
+
+    def ink_between(self, start: float, end: float) -> float:
         first, last = (round(distance / self.box.width * len(self.ink)) for distance in (start, end))
-        return last > first and bool(self.ink[first:last].mean() > 0.6)
+        return float(self.ink[first:last].mean()) if last > first else 0.0
 
 
 class Networks:

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import pairwise
 from statistics import median
 
@@ -13,6 +14,8 @@ from pii.core.media.pieces import UNREADABLE, Box, Piece, main_direction
 COMFORTABLE, FINEST = 1_500_000, 16_000_000
 MAX_ENLARGEMENT = 2
 LARGE_PRINT = 28
+# In widths of a character.
+LOST_SPACE = 1.6
 SAMPLE_LINES = 4
 MIN_PARTLY_READ = 10
 SURE, LEGIBLE = 0.9, 0.75
@@ -21,6 +24,7 @@ SURE, LEGIBLE = 0.9, 0.75
 CELL_GAP, UNREAD_GAP, SHORTEST_UNREAD_LINE = 1.1, 1.6, 2.5
 
 _WORD = re.compile(r"[A-Za-z0-9]{3,}")
+_COMMA_FOR_DOT = re.compile(r"(\w@[\w-]++),(?=[a-z]{2,4}\b)")
 _ZERO_FOR_O = re.compile(r"(?=.*[G-Zg-z])(?:[A-Z]*0[A-Z]+|[A-Z]{3,}0|0[a-wyz][a-z]+)")
 
 
@@ -32,7 +36,7 @@ class Ocr:
         boxes = self._locate(pixels)
         direction = self._direction(pixels, boxes)
         readings = self._networks.each(lambda box: self._read_line(pixels, _facing(box, direction)), boxes)
-        return [piece for reading in readings for piece in _pieces(reading)]
+        return [piece for reading in readings for piece in _pieces(_with_lost_spaces(reading))]
 
     def _locate(self, pixels: Pixels) -> list[Box]:
         area = pixels.shape[0] * pixels.shape[1]
@@ -72,6 +76,22 @@ def _facing(box: Box, direction: complex) -> Box:
     return max(ways, key=lambda way: (way.direction / direction).real)
 
 
+def _with_lost_spaces(reading: Reading) -> Reading:
+    """The network sometimes skips a space, and two words run together are no longer a name."""
+    letters = list(zip(reading.text, reading.centres, reading.confidences, strict=True))
+    steps = [after - before for before, after in pairwise(reading.centres)]
+    lost = LOST_SPACE * median(steps or [0])
+    for index in reversed(range(len(steps))):
+        middle, reach = reading.centres[index] + steps[index] / 2, steps[index] / 6
+        is_gap = steps[index] > lost and not reading.ink_between(middle - reach, middle + reach)
+        if is_gap and reading.text[index : index + 2].isalpha():
+            letters.insert(index + 1, (" ", middle, 1.0))
+    if len(letters) == len(reading.text):
+        return reading
+    text, centres, confidences = zip(*letters, strict=True)
+    return replace(reading, text="".join(text), centres=centres, confidences=confidences)
+
+
 def _pieces(reading: Reading) -> list[Piece]:
     box = reading.box
     visible = [index for index, letter in enumerate(reading.text) if not letter.isspace()]
@@ -108,7 +128,7 @@ def _cell(reading: Reading, first: int, end: int) -> Piece:
     centres, reach = reading.centres[first:end], reading.box.height * 0.7
     start, stop = max(centres[0] - reach, 0), min(centres[-1] + reach, reading.box.width)
     edges = [start, *((before + after) / 2 for before, after in pairwise(centres)), stop]
-    text = _WORD.sub(_with_letter_o, reading.text[first:end])
+    text = _COMMA_FOR_DOT.sub(r"\1.", _WORD.sub(_with_letter_o, reading.text[first:end]))
     return Piece(text, reading.box.part(start, stop), tuple(edge - start for edge in edges))
 
 
