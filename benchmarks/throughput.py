@@ -20,13 +20,25 @@ from benchmarks.peers import presidio
 from benchmarks.tables import show
 from pii.core import paths
 
-HEADER = ("Work", "Size", "Seconds", "chars/s", "Presidio chars/s", "Times", "Target", "Planted names hidden")
+HEADER = (
+    "Work",
+    "Size",
+    "Seconds",
+    "chars/s",
+    "Presidio chars/s",
+    "Times",
+    "Times after start",
+    "Target",
+    "Planted names hidden",
+)
 TARGETS = {"code": 4, "logs": 10, "table": 10, "json": 10, "prose": 1}
 # Each size with its number of samples, of which the median counts.
 SIZES = {2_000: 9, 200_000: 3, 5_000_000: 1}
 QUICK_SIZES = {2_000: 3, 200_000: 1}
 # Presidio is fed pieces, so its speed on a long text is its speed on the start of it.
 _PEER_SAMPLE = 100_000
+# The least that a command is taken to last beyond its start, since a smaller difference is chance.
+_CLOCK_NOISE = 0.005
 _PLANTED_FROM = 100_000
 # Where no label or column gives a name away: the text to look for, and what takes its place.
 _ODD_SPOTS = {
@@ -70,14 +82,14 @@ def rows(quick: bool = False) -> list[tuple[str, ...]]:
     """One row of `HEADER` for each kind of text and size, after one for the command's own start."""
     with warm_installation() as installation:
         start = statistics.median(installation.run("mask")[1] for _ in range(5))
-        table = [("empty input", "0", f"{start:.3f}", *[""] * 5)]
+        table = [("empty input", "0", f"{start:.3f}", *[""] * 6)]
         for kind in TARGETS:
             for size, samples in (QUICK_SIZES if quick else SIZES).items():
-                table.append(_row(installation, kind, size, samples))
+                table.append(_row(installation, kind, size, samples, start))
     return table
 
 
-def _row(installation: Installation, kind: str, size: int, samples: int) -> tuple[str, ...]:
+def _row(installation: Installation, kind: str, size: int, samples: int, start: float) -> tuple[str, ...]:
     planted = [_with_planted_name(kind, size, seed) for seed in range(samples)]
     results = [installation.run("mask", text=text) for text, _ in planted]
     seconds = statistics.median(seconds for _, seconds in results)
@@ -87,11 +99,10 @@ def _row(installation: Installation, kind: str, size: int, samples: int) -> tupl
     hidden = [name not in masked for (_, name), (masked, _) in zip(planted, results, strict=True) if name]
     return (
         *(kind, f"{size // 1000:,} KB", f"{seconds:.3f}", f"{speed:,.0f}", f"{peer_speed:,.0f}"),
-        *(
-            f"{speed / peer_speed:.1f}",
-            str(TARGETS[kind]),
-            f"{sum(hidden)} of {len(hidden)}" if hidden else "",
-        ),
+        f"{speed / peer_speed:.1f}",
+        f"{speed / peer_speed * seconds / max(seconds - start, _CLOCK_NOISE):.1f}",
+        str(TARGETS[kind]),
+        f"{sum(hidden)} of {len(hidden)}" if hidden else "",
     )
 
 

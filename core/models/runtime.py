@@ -47,9 +47,9 @@ class Network:
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         options.add_session_config_entry("session.disable_prepacking", "0" if prepack else "1")
-        check_model(model, folder)
         with ThreadPoolExecutor(1) as beside:
             tokenizer = beside.submit(lambda: Tokenizer.from_file(home / TOKENIZER).compile())
+            check_model(model, folder)
             self._session = onnxruntime.InferenceSession(home / GRAPH, options, ["CPUExecutionProvider"])
         self.tokenizer = tokenizer.result()
 

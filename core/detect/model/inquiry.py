@@ -1,33 +1,24 @@
 """One document's way through the models, in rounds that each learn from those before."""
 
+import sys
 from bisect import bisect_left
 from collections.abc import Iterator
-from itertools import filterfalse
 
-from pii.core.detect import labels
 from pii.core.detect.document import Document
-from pii.core.detect.model import (
-    addresses,
-    background,
-    caseless,
-    context,
-    cues,
-    numbers,
-    passages,
-    people,
-    precedents,
-)
+from pii.core.detect.model import addresses, background, caseless, context, cues, numbers, passages, people
 from pii.core.detect.model.cues import Cue
 from pii.core.detect.model.evidence import Evidence
 from pii.core.detect.model.passages import Passage
+from pii.core.detect.model.precedents import Precedents, choose
+from pii.core.detect.model.slots import is_company_field
 from pii.core.detect.overlaps import merged
 from pii.core.detect.personal.clues import Clues
 from pii.core.models.guesses import Reader
 from pii.core.policy import Policy
 from pii.core.spans import Span
 
-# How many cues of one slot each round reads. The last round reads all that are left.
-_PER_SLOT = (8, 24, 200, 10**9, None)
+# How many cues of one slot each round reads. The last round also lifts the limit on each value.
+_PER_SLOT = (8, 24, 200, sys.maxsize, None)
 _WORTH_A_SECOND_OPINION = 0.1
 _CERTAIN = 0.9
 
@@ -44,9 +35,9 @@ class Inquiry:
     def rounds(self) -> Iterator[list[Cue]]:
         """The caller has each round read into `evidence` before it asks for the next."""
         waiting = list(cues.find(self._document, self._clues, self.evidence.settled, self._policy))
-        known = precedents.Precedents()
+        known = Precedents()
         for per_slot in _PER_SLOT:
-            now, later = precedents.choose(waiting, per_slot)
+            now, later = choose(waiting, per_slot)
             if now:
                 yield now
             if not later:
@@ -69,13 +60,16 @@ class Inquiry:
 
     def _small_model_helps(self, cue: Cue) -> bool:
         if cue.kind == "uncased":
-            several_words = " " in self.text[cue.start : cue.end]
-            return cue.is_known or (several_words and context.is_in_english(self.text, cue.start, cue.end))
-        return cue.kind in ("name", "capital", "address", "organization")
+            return cue.is_known or " " in self.text[cue.start : cue.end]
+        return cue.kind in ("name", "capital", "address", "heading", "organization")
 
     def _large_model_helps(self, cue: Cue) -> bool:
         if cue.kind == "organization":
             return False
+        if cue.kind == "heading":
+            return (
+                self.evidence.score("names", cue.start, cue.end, "place", "person") >= _WORTH_A_SECOND_OPINION
+            )
         if cue.kind not in ("name", "capital") or not context.is_in_english(self.text, cue.start, cue.end):
             return True
         person = self.evidence.score("names", cue.start, cue.end, "person")
@@ -83,28 +77,20 @@ class Inquiry:
             return person >= _WORTH_A_SECOND_OPINION
         return not (person >= _CERTAIN and cue.is_known)
 
-    def _learn(self, known: precedents.Precedents, read: list[Cue]) -> None:
+    def _learn(self, known: Precedents, read: list[Cue]) -> None:
         found = merged(self._found())
         starts, ends = [span.start for span in found], [span.end for span in found]
         for cue in read:
             known.learn(cue, found[bisect_left(ends, cue.start + 1) : bisect_left(starts, cue.end)])
 
-    def _is_company_field(self, span: Span) -> bool:
-        return labels.kind_of(cues.column_of(self._document, span.start, span.end)) == "organization"
-
     def _found(self) -> list[Span]:
-        threshold = self._policy.threshold_for
+        masks, threshold = self._policy.masks, self._policy.threshold_for
+        names = people.find(self._clues, self.evidence, threshold("person"))
         spans = [
-            *filterfalse(
-                self._is_company_field, people.find(self._clues, self.evidence, threshold("person"))
-            ),
+            *(span for span in names if not is_company_field(self._document, span.start, span.end)),
             *addresses.find(self.text, self.evidence, threshold("address")),
             *caseless.find(self.text, self.evidence),
             *background.find(self.text, self.evidence),
             *numbers.find(self._clues, self.evidence),
         ]
-        return [
-            span
-            for span in spans
-            if self._policy.masks(span.category) and span.score >= threshold(span.category)
-        ]
+        return [span for span in spans if masks(span.category) and span.score >= threshold(span.category)]

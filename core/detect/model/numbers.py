@@ -26,7 +26,7 @@ _NOT_PERSONAL = re.compile(
     r"|(?:19|20)\d\d(?:[- /](?:19|20)\d\d)+|(?:19|20)\d\d[01]\d[0-3]\d(?:\d{6})?"  # years and stamps
     r"|\d+\.\d+(?:E-?\d+)?(?: [\d.]+)*|\d{1,3}(?:\.\d{1,4}){2,3}(?:/\d+)?"  # decimals, versions, IP addresses
     r"|[\dA-F]{8}-[\dA-F]{4}-.*|(?:CVE|GH|PR|RFC|ISO|PEP|CWE|SHA|MD5|UTF|IEEE)[ -].*"
-    r"|\d(?: \d)+|\d+0000|0?12345[\d ]*"
+    r"|\d(?: \d)+|\d+0000|\d*0-\d+000|0?12345[\d ]*"
 )
 # As under the address in a signature.
 _DIALLED = re.compile(r"[+(0]|\d+[-. ]\d+[-. ]\d")

@@ -11,7 +11,7 @@ from pii.core.models.guesses import Guess
 _PREFACE = "Patient record\n"
 _LONGEST = 1500
 _REACH = 60
-_REACH_BY_KIND = {"capital": 45, "caseless": 25, "address": 110}
+_REACH_BY_KIND = {"capital": 45, "caseless": 25, "address": 110, "heading": 80}
 _SHORTEST_LEAD = 12
 _LAST_BLANK_LINE = re.compile(r".*\n[ \t]*\n", re.DOTALL)
 _LAST_FULL_STOP = re.compile(r".*[a-z)]{3}[.!?]\s+", re.DOTALL)
@@ -42,7 +42,7 @@ def everything(text: str) -> list[Passage]:
 
 def for_large_model(text: str, cues: Iterable[Cue]) -> list[Passage]:
     return [
-        Passage(start, text[start:end], _PREFACE if any(cue.kind == "address" for cue in within) else "")
+        Passage(start, text[start:end], _PREFACE if any(cue.is_address for cue in within) else "")
         for start, end, within in _around(text, cues)
     ]
 
@@ -80,7 +80,7 @@ def _context(text: str, cue: Cue) -> tuple[int, int]:
     sentence = _LAST_FULL_STOP.match(text, start, max(cue.start - _SHORTEST_LEAD, start))
     if cut := sentence or (start > 0 and not paragraph and _SPACE.search(text, start, cue.start)):
         start = cut.end()
-    if stop := cue.kind != "address" and _FIRST_BREAK.search(text, cue.end, end):
+    if stop := not cue.is_address and _FIRST_BREAK.search(text, cue.end, end):
         end = stop.start()
     elif space := end < len(text) and _LAST_SPACE.match(text, cue.end, end):
         end = space.end() - 1

@@ -38,7 +38,7 @@ class Precedents:
                 start=max(span.start, cue.start) - cue.start, end=min(span.end, cue.end) - cue.start
             )
             for span in found
-            if cue.kind != "address" or span.category == "address"
+            if not cue.is_address or span.category == "address"
         ]
         for record in (self._values[cue.value], self._slots[cue.slot]):
             record.readings += 1
@@ -51,12 +51,8 @@ class Precedents:
         value, slot = self._values.get(cue.value), self._slots.get(cue.slot) if cue.slot else None
         if value and value.flagged:
             # An address reaches beyond its cue, so each one has to be read.
-            return None if cue.kind == "address" else _moved(value.example, cue)
-        if (
-            slot
-            and cue.kind != "address"
-            and slot.whole >= max(NAMES_TO_TRUST_A_SLOT, _MOSTLY * slot.readings)
-        ):
+            return None if cue.is_address else _moved(value.example, cue)
+        if slot and not cue.is_address and slot.whole >= max(NAMES_TO_TRUST_A_SLOT, _MOSTLY * slot.readings):
             return [slot.example[0]._replace(start=cue.start, end=cue.end)]
         if value and value.readings >= READINGS_OF_A_VALUE[cue.kind]:
             return []

@@ -28,7 +28,7 @@ def is_thing(clues: Clues, name: list[Word]) -> bool:
         or _is_eponym(clues, name)
         or _is_in_link(text, name)
         or _is_product(text, name)
-        or _is_month(text, name)
+        or is_month(text, name)
     )
 
 
@@ -85,7 +85,7 @@ def _is_product(text: str, name: list[Word]) -> bool:
     return is_link and len(name) == 1 and not is_given(name[0].text)
 
 
-def _is_month(text: str, name: list[Word]) -> bool:
+def is_month(text: str, name: list[Word]) -> bool:
     start, end = name[0].start, name[-1].end
     return bool(_MONTH.fullmatch(text, start, end) and _IN_DATE.search(text[max(start - 3, 0) : end + 8]))
 

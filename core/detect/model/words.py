@@ -15,6 +15,7 @@ WORD = re.compile(rf"[A-Za-z0-9+/]{{48,}}+|(?:[^\W_{_UNSPACED}]++|[{_MARKS}]++)+
 _JOINER = re.compile(r" {1,2}|[-'’_]| ?\. ?| - ")
 _BEFORE_IDENTIFIER = re.compile(r"(?:[\w)\]]\.|[_$%&\\]|::|->|</?|\b(?:class|def|new|import|struct|func) )\Z")
 _AFTER_IDENTIFIER = re.compile(r"[_(\[]|::|\.[a-z_]| ?=|<\w+>|://|['’]t\b")
+_ARGUMENTS = re.compile(r" \([a-z]\w*(?:, [a-z]\w*)*\) [{=]")
 _LONGEST_RUN = 8
 
 
@@ -65,6 +66,12 @@ def is_identifier(text: str, run: list[Word]) -> bool:
         return False
     before = text[max(first.start - 8, 0) : first.start]
     if _BEFORE_IDENTIFIER.search(before) or _AFTER_IDENTIFIER.match(text, last.end):
+        return True
+    if (
+        len(run) == 1
+        and not is_given(first.text)
+        and (before.endswith(" = ") or _ARGUMENTS.match(text, last.end))
+    ):
         return True
     in_path = before.endswith(("/", "@", "#", "-", "`")) or text.startswith(("/", "`"), last.end)
     return in_path and len(run) == 1 and not (first.grade == Grade.LIKELY and is_known_name(first.text))
