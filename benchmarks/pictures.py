@@ -31,6 +31,7 @@ HEADER = ("Pictures", "Count", "Planted", "Read before", "Read after", "Target",
 SAMPLES, QUICK_SAMPLES = 20, 4
 # A value counts as read when one line holds this share of it, so that a misread digit hides no leak.
 RECOGNISABLE = 0.7
+_THREADS = "EngineConfig.onnxruntime.intra_op_num_threads"
 
 
 def rows(quick: bool = False, rules_only: bool = False, folder: Path | None = None) -> list[tuple[str, ...]]:
@@ -74,7 +75,7 @@ def _second_ocr() -> Callable[[bytes], str]:
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     from rapidocr import RapidOCR
 
-    engine = RapidOCR(params={"Global.log_level": "error", "Global.text_score": 0.0})
+    engine = RapidOCR(params={"Global.log_level": "error", "Global.text_score": 0.0, _THREADS: 1})
     return lambda data: "\n".join(engine(Image.open(io.BytesIO(data))).txts or ())
 
 

@@ -19,7 +19,9 @@ _LABEL = re.compile(r"[^\W\d_][^\d:=@.,;(){}<>]{0,31}[.*]?")
 # With the letters that OCR takes for digits, and the country code of an IBAN.
 _DIGIT_RUN = re.compile(r"(?<![\w.])(?:[A-Z]{1,4}|\+)?\d(?:[ -]?[\dOlI](?![a-km-z]))++(?!\w|\.\d)")
 _NEXT_WORD = re.compile(r" ([\w+/-]++=*+)(?!\S)")
-_DATE = re.compile(r"(?<!\d)(?:19|20)\d\d-[01]\d-[0-3]\d(?!\d)|(?<!\d)[0-3]\d-[0-3]\d-(?:19|20)\d\d(?!\d)")
+_DATE = re.compile(
+    r"(?<!\d)(?:19|20)\d\d-[01]\d-[0-3]\d(?:\d\d(?=:)|(?!\d))|(?<!\d)[0-3]\d-[0-3]\d-(?:19|20)\d\d(?!\d)"
+)
 
 
 def values_on(sheet: Sheet, find: Find, digits: bool) -> list[Span]:

@@ -2,12 +2,12 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import groupby
 from statistics import median
 
-from pii.core.media.pieces import UNREADABLE, Piece, main_direction
+from pii.core.media.pieces import Piece, main_direction
 
 PROSE_WORDS, MIN_PROSE_ROWS = 6, 5
 MAX_COLUMNS = 40
@@ -73,7 +73,7 @@ def set_out(pieces: Sequence[Piece]) -> Sheet:
     rows: list[list[Placed]] = []
     length = 0
     heading: list[Cell] = []
-    for row in _column_by_column([_without_false_gaps(row) for row in _rows(_level(pieces))]):
+    for row in _column_by_column(rows_of(pieces)):
         columns = _columns(row, heading)
         if columns is None:
             heading, columns = row, list(range(len(row)))
@@ -96,10 +96,10 @@ def _level(pieces: Sequence[Piece]) -> Iterator[Cell]:
         yield Cell(piece, centre.real - reach, centre.real + reach, centre.imag, slope)
 
 
-def _rows(cells: Iterator[Cell]) -> list[list[Cell]]:
+def rows_of(pieces: Sequence[Piece]) -> list[list[Cell]]:
     """Grows each row from left to right, so that it can follow a line that bends."""
     rows: list[list[Cell]] = []
-    for cell in sorted(cells, key=lambda cell: cell.left):
+    for cell in sorted(_level(pieces), key=lambda cell: cell.left):
         place = bisect_left(rows, cell.middle, key=lambda row: row[-1].middle)
         nearby = range(max(place - 2, 0), min(place + 2, len(rows)))
         fitting = [index for index in nearby if _continues(rows[index][-1], cell)]
@@ -114,18 +114,6 @@ def _rows(cells: Iterator[Cell]) -> list[list[Cell]]:
 def _continues(last: Cell, cell: Cell) -> bool:
     height = min(last.height, cell.height)
     return abs(last.drop_to(cell)) < 0.55 * height and last.overlap(cell) < 2 * height
-
-
-def _without_false_gaps(row: list[Cell]) -> list[Cell]:
-    """OCR sometimes ends a piece at an ordinary space, which would cut a name or a card number in two."""
-    cells = row[:1]
-    for cell in row[1:]:
-        last = cells[-1]
-        is_alike = 0.75 < last.height / cell.height < 1.33 and UNREADABLE not in (last.text, cell.text)
-        if is_alike and last.piece.edges and cell.piece.edges and cell.left - last.right < 0.2 * cell.height:
-            cell = replace(cells.pop(), piece=last.piece.followed_by(cell.piece), right=cell.right)
-        cells.append(cell)
-    return cells
 
 
 def _column_by_column(rows: list[list[Cell]]) -> Iterator[list[Cell]]:

@@ -141,6 +141,11 @@ def _windows(width: int) -> Iterator[tuple[int, int]]:
     return ((start, min(start, WINDOW_MARGIN)) for start in range(0, width, WINDOW))
 
 
+def box_around(boxes: Iterable[Box]) -> Box:
+    corners = np.array([corner for box in boxes for corner in box.corners], np.float32)
+    return _box(cv2.boxPoints(cv2.minAreaRect(corners)))
+
+
 def _box(quad: Pixels) -> Box:
     first, second, third, fourth = (complex(x, y) for x, y in quad.tolist())
     along = (second - first + third - fourth) / 2

@@ -7,7 +7,8 @@ from dataclasses import replace
 from itertools import pairwise
 from statistics import median
 
-from pii.core.media.networks import Networks, Pixels, Reading
+from pii.core.media.layout import rows_of
+from pii.core.media.networks import Networks, Pixels, Reading, box_around
 from pii.core.media.pieces import UNREADABLE, Box, Piece, main_direction
 
 # In pixels of a whole picture: the size that suits the detector, and the most searched for small print.
@@ -21,10 +22,11 @@ MIN_PARTLY_READ = 10
 SURE, LEGIBLE = 0.9, 0.75
 
 # In line heights.
-CELL_GAP, UNREAD_GAP, SHORTEST_UNREAD_LINE = 1.1, 1.6, 2.5
+WORD_GAP, CELL_GAP, UNREAD_GAP, SHORTEST_UNREAD_LINE = 0.9, 1.1, 1.6, 2.5
 
 _WORD = re.compile(r"[A-Za-z0-9]{3,}")
 _COMMA_FOR_DOT = re.compile(r"(\w@[\w-]++),(?=[a-z]{2,4}\b)")
+_NARROW_PAIR = re.compile(r"[a-ln-vx-z][A-Za-ln-vx-z]")
 _ZERO_FOR_O = re.compile(r"(?=.*[G-Zg-z])(?:[A-Z]*0[A-Z]+|[A-Z]{3,}0|0[a-wyz][a-z]+)")
 
 
@@ -35,7 +37,8 @@ class Ocr:
     def read(self, pixels: Pixels) -> list[Piece]:
         boxes = self._locate(pixels)
         direction = self._direction(pixels, boxes)
-        readings = self._networks.each(lambda box: self._read_line(pixels, _facing(box, direction)), boxes)
+        lines = _joined([_facing(box, direction) for box in boxes])
+        readings = self._networks.each(lambda box: self._read_line(pixels, box), lines)
         return [piece for reading in readings for piece in _pieces(_with_lost_spaces(reading))]
 
     def _locate(self, pixels: Pixels) -> list[Box]:
@@ -76,6 +79,23 @@ def _facing(box: Box, direction: complex) -> Box:
     return max(ways, key=lambda way: (way.direction / direction).real)
 
 
+def _joined(boxes: list[Box]) -> list[Box]:
+    """The detector can break a line at any space or underscore, which would cut a name or a key in two."""
+    lines: list[Box] = []
+    for row in rows_of([Piece("", box) for box in boxes]):
+        lines.append(row[0].piece.box)
+        for last, cell in pairwise(row):
+            line, box = lines[-1], cell.piece.box
+            both = _facing(box_around([line, box]), line.direction)
+            lower, taller = sorted((line.height, box.height))
+            is_near = cell.left - last.right < WORD_GAP * taller
+            if is_near and both.height < 1.3 * taller and lower > taller / 2:
+                lines[-1] = both
+            else:
+                lines.append(box)
+    return lines
+
+
 def _with_lost_spaces(reading: Reading) -> Reading:
     """The network sometimes skips a space, and two words run together are no longer a name."""
     letters = list(zip(reading.text, reading.centres, reading.confidences, strict=True))
@@ -84,7 +104,7 @@ def _with_lost_spaces(reading: Reading) -> Reading:
     for index in reversed(range(len(steps))):
         middle, reach = reading.centres[index] + steps[index] / 2, steps[index] / 6
         is_gap = steps[index] > lost and not reading.ink_between(middle - reach, middle + reach)
-        if is_gap and reading.text[index : index + 2].isalpha():
+        if is_gap and _NARROW_PAIR.match(reading.text, index):
             letters.insert(index + 1, (" ", middle, 1.0))
     if len(letters) == len(reading.text):
         return reading

@@ -70,19 +70,6 @@ class Piece:
     edges: tuple[float, ...] = ()
     """For OCR text, where each character starts along the box, and where the last one ends."""
 
-    def followed_by(self, other: "Piece") -> "Piece":
-        """Both as one piece with a space between, in a box that covers them."""
-        start = (other.box.origin - self.box.origin) / self.box.direction
-        end = start + other.box.along / self.box.direction
-        top = min(0, start.imag, end.imag)
-        bottom = max(self.box.height, start.imag + other.box.height, end.imag + other.box.height)
-        box = Box(
-            self.box.origin + self.box.direction * 1j * top, self.box.direction * end.real, bottom - top
-        )
-        return Piece(
-            f"{self.text} {other.text}", box, (*self.edges, *(start.real + edge for edge in other.edges))
-        )
-
     def scaled(self, factor: float, shift: complex) -> "Piece":
         return Piece(self.text, self.box.scaled(factor, shift), tuple(edge * factor for edge in self.edges))
 
