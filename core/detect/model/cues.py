@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterator
 from typing import Literal, NamedTuple
 
 from pii.core.detect.document import Document
-from pii.core.detect.model import caseless, context, numbers, people, slots
+from pii.core.detect.model import bounds, caseless, context, numbers, slots
 from pii.core.detect.model.addresses import is_street_word, unmistakable_street_words
 from pii.core.detect.model.background import DATE_CUE
 from pii.core.detect.model.lexicon import Grade, grade, is_known_name
@@ -17,7 +17,7 @@ from pii.core.policy import Policy
 Kind = Literal[
     "name", "capital", "uncased", "caseless", "address", "heading", "number", "date", "organization"
 ]
-"""A `heading` is ordinary capitalised words beside a number: `Started Session 4`, but also `12 Green Hollow`."""
+"""A `heading` is ordinary words with capitals beside a number: `Started Session 4`, or `12 Green Hollow`."""
 
 _NUMBER_BEFORE = re.compile(r"(?<![\w.:=-])\d{1,6}[a-zA-Z]?,? \Z")
 _NUMBER_AFTER = re.compile(r"\.?,? \d{1,6}[a-zA-Z]?(?![\w:]|\.\d)")
@@ -106,9 +106,9 @@ def _organization(text: str, run: list[Word], best: Grade) -> Iterator[Cue]:
 
 def _name(document: Document, clues: Clues, run: list[Word], best: Grade) -> Iterator[Cue]:
     text = document.text
-    name = people.trimmed(run[next(at for at, word in enumerate(run) if word.grade > Grade.ORDINARY) :])
+    name = bounds.trimmed(run[next(at for at, word in enumerate(run) if word.grade > Grade.ORDINARY) :])
     if best == Grade.UNCASED and name:
-        name = people.with_other_half(text, name)
+        name = bounds.with_other_half(text, name)
     if not name or is_thing(clues, name):
         return
     start, end = name[0].start, name[-1].end

@@ -16,7 +16,6 @@ WEIGHT_UNIT = 0.05
 _LONGEST_NAME = 30
 _LIKELY_FROM = 0.25
 _TELLING_FROM = 0.9
-_LIKELY_IN_LOWER_CASE_FROM = 0.6
 _PARTICLE = re.compile(PARTICLE)
 _CLAN_PREFIX = re.compile(r"(?:Mc|Mac|De|Di|Da|Du|La|Le|Van|Fitz|Al|El)(?=[A-Z][a-z]+$)")
 
@@ -88,6 +87,10 @@ def is_known_name(word: str) -> bool:
     return word.lower() in screen().people or is_first_name(word) or is_known(word)
 
 
+def is_strange(word: str) -> bool:
+    return not is_english(word) and word.lower() not in screen().common
+
+
 def is_english(word: str) -> bool:
     return word.lower() in screen().english
 
@@ -127,4 +130,4 @@ def _grade_uncased(word: str) -> Grade:
         return Grade.UNCASED
     if len(word) < 5 or word in screen().common or word in screen().things:
         return Grade.NONE
-    return Grade.UNCASED if likeness(word) >= _LIKELY_IN_LOWER_CASE_FROM else Grade.NONE
+    return Grade.UNCASED if likeness(word) >= _LIKELY_FROM else Grade.NONE

@@ -25,6 +25,7 @@ FOUND = [
     "«Will» asked me to fix the login page.",
     "Ask «Will» about it. Will this work?",
     "The refund was approved by «Perpetua Ashgrove» last week.",
+    "The firm was founded by «Page» and «Okonkwo» last year.",
     "«Adam» said the test passed.",
     "«Claude Dupont» called about his invoice.",
     'notice = "left a message for «ilse varnholt» about it"',
