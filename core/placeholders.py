@@ -34,5 +34,8 @@ class Entry:
     @property
     def short_form(self) -> str:
         """Enough for the user to recognise the value in a question. Never for a model."""
+        if self.category == "email" and "@" in self.decoded:
+            mailbox, _, domain = self.decoded.rpartition("@")
+            return f"{mailbox[: min(len(mailbox) // 2, 3)]}…@{domain}"
         shown = min(len(self.decoded) // 5, 3)
         return f"{self.decoded[: max(shown, 1)]}…{self.decoded[len(self.decoded) - shown :]}"
