@@ -37,8 +37,8 @@ SIZES = {2_000: 9, 200_000: 3, 5_000_000: 1}
 QUICK_SIZES = {2_000: 3, 200_000: 1}
 # Presidio is fed pieces, so its speed on a long text is its speed on the start of it.
 _PEER_SAMPLE = 100_000
-# The least that a command is taken to last beyond its start, since a smaller difference is chance.
-_CLOCK_NOISE = 0.005
+# A command's start varies so much that less than this share beyond it cannot be told from nothing.
+_START_NOISE = 0.25
 _PLANTED_FROM = 100_000
 # Where no label or column gives a name away: the text to look for, and what takes its place.
 _ODD_SPOTS = {
@@ -96,11 +96,12 @@ def _row(installation: Installation, kind: str, size: int, samples: int, start: 
     peer_texts = [text[: _PEER_SAMPLE // samples] for text, _ in planted]
     peer_speed = sum(map(len, peer_texts)) / presidio(peer_texts).wall_seconds
     speed = statistics.median(len(text) for text, _ in planted) / seconds
+    work = seconds - start
     hidden = [name not in masked for (_, name), (masked, _) in zip(planted, results, strict=True) if name]
     return (
         *(kind, f"{size // 1000:,} KB", f"{seconds:.3f}", f"{speed:,.0f}", f"{peer_speed:,.0f}"),
         f"{speed / peer_speed:.1f}",
-        f"{speed / peer_speed * seconds / max(seconds - start, _CLOCK_NOISE):.1f}",
+        f"{speed / peer_speed * seconds / work:.1f}" if work > _START_NOISE * start else "too short to tell",
         str(TARGETS[kind]),
         f"{sum(hidden)} of {len(hidden)}" if hidden else "",
     )

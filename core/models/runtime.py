@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterator, Mapping
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -47,11 +46,10 @@ class Network:
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         options.add_session_config_entry("session.disable_prepacking", "0" if prepack else "1")
-        with ThreadPoolExecutor(1) as beside:
-            tokenizer = beside.submit(lambda: Tokenizer.from_file(home / TOKENIZER).compile())
-            check_model(model, folder)
-            self._session = onnxruntime.InferenceSession(home / GRAPH, options, ["CPUExecutionProvider"])
-        self.tokenizer = tokenizer.result()
+        check_model(model, folder)
+        # In this order and on one thread, the session reuses the 100 MB that compiling leaves behind.
+        self.tokenizer = Tokenizer.from_file(home / TOKENIZER).compile()
+        self._session = onnxruntime.InferenceSession(home / GRAPH, options, ["CPUExecutionProvider"])
 
     def encode(self, text: str) -> list[int]:
         """Text that spells a special token is ordinary text, and nothing is ever cut off."""

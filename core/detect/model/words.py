@@ -10,8 +10,10 @@ from pii.core.detect.personal.name_words import is_given
 # Thai, Hangul, kana and Han: written without spaces, so a name can touch digits and Latin letters.
 _UNSPACED = "\u0e00-\u0e7f\u1100-\u11ff\u3041-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U0003ffff"
 _MARKS = "\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0981-\u0d63"
-# Long unbroken runs are encoded data, and are taken whole so that no piece of one passes for a word.
-WORD = re.compile(rf"[A-Za-z0-9+/]{{48,}}+|(?:[^\W_{_UNSPACED}]++|[{_MARKS}]++)++|[{_UNSPACED}]{{1,200}}+")
+# Long unbroken runs are encoded data, taken in large pieces so that none passes for a word or fills a cache.
+WORD = re.compile(
+    rf"[A-Za-z0-9+/]{{48,200}}+|(?:[^\W_{_UNSPACED}]{{1,40}}+|[{_MARKS}]){{1,12}}+|[{_UNSPACED}]{{1,200}}+"
+)
 _JOINER = re.compile(r" {1,2}|[-'’_]| ?\. ?| - ")
 _BEFORE_IDENTIFIER = re.compile(r"(?:[\w)\]]\.|[_$%&\\]|::|->|</?|\b(?:class|def|new|import|struct|func) )\Z")
 _AFTER_IDENTIFIER = re.compile(r"[_(\[]|::|\.[a-z_]| ?=|<\w+>|://|['’]t\b")
