@@ -138,12 +138,6 @@ def false_alarms(find: Finder, texts: list[str], show: bool) -> str:
     return f"{count * 100_000 / sum(map(len, texts)):.2f}"
 
 
-def print_table(header: list[str], rows: list[list[str]]) -> None:
-    print()
-    for row in (header, ["---"] * len(header), *rows):
-        print("|", " | ".join(row), "|")
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("folder", type=Path, nargs="?", help="labelled JSONL files")
@@ -165,8 +159,8 @@ def main() -> None:
             [name, cases_right(find, options.cases, options.show) if options.cases else "-", *alarms]
         )
     labels = CONTEXT_CATEGORIES if options.context else SCORED
-    print_table(["Detector", "Set", "Part", "Values", "Leak %", "Precision %", *labels], labelled)
-    print_table(["Detector", "Cases right", *(f"False alarms per 100 KB, {kind}" for kind in clean)], other)
+    tables.show(["Detector", "Set", "Part", "Values", "Leak %", "Precision %", *labels], labelled)
+    tables.show(["Detector", "Cases right", *(f"False alarms per 100 KB, {kind}" for kind in clean)], other)
 
 
 if __name__ == "__main__":

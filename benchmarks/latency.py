@@ -16,7 +16,7 @@ from pathlib import Path
 import httpx
 
 from benchmarks.corpora import corpus
-from benchmarks.loopback import Conversation, idle_provider, gateway_of
+from benchmarks.loopback import Conversation, gateway_of, idle_provider
 from benchmarks.tables import show
 from benchmarks.throughput import Installation, warm_installation
 

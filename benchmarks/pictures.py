@@ -15,10 +15,9 @@ from difflib import SequenceMatcher
 from pathlib import Path
 
 from PIL import Image
-from rich.console import Console
-from rich.table import Table
 
 from benchmarks.picture_samples import KINDS, Sample
+from benchmarks.tables import show
 from pii.core import paths
 from pii.core.detect.engine import Detector, built_in_detectors
 from pii.core.detect.model_detector import ModelDetector
@@ -110,10 +109,7 @@ def main() -> None:
     parser.add_argument("--rules", action="store_true", help="without the models")
     parser.add_argument("--save", type=Path, metavar="FOLDER", help="keep the masked pictures, to look at")
     options = parser.parse_args()
-    table = Table(*HEADER)
-    for row in rows(options.quick, options.rules, options.save):
-        table.add_row(*row)
-    Console(width=120).print(table)
+    show(HEADER, rows(options.quick, options.rules, options.save))
 
 
 if __name__ == "__main__":

@@ -12,9 +12,11 @@ import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+import httpx
+
 from benchmarks.corpora import corpus
 from benchmarks.latency import milliseconds
-from benchmarks.loopback import Conversation, idle_provider, gateway_of
+from benchmarks.loopback import Conversation, gateway_of, idle_provider
 from benchmarks.tables import show
 from benchmarks.throughput import Installation, warm_installation
 
@@ -58,7 +60,7 @@ def rows(idle: bool = False) -> Iterator[Row]:
         yield _scan(installation)
 
 
-def _long_run(installation: Installation, through: object) -> Row:
+def _long_run(installation: Installation, through: httpx.Client) -> Row:
     conversation, sizes = Conversation(0), []
     for turn in range(1, 2001):
         conversation.add(corpus("logs", 2000, turn), keep=100).send(through)

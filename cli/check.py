@@ -25,7 +25,7 @@ def check(
 ) -> None:
     """Say whether a text holds values, or the guard would stop a command. Exits with 1 if so."""
     if text == "-":
-        from pii.cli.streams import read_bytes
+        from pii.cli.filters import read_bytes
         from pii.core.encodings import decode_file
 
         text = decode_file(read_bytes(None)).content
@@ -34,9 +34,9 @@ def check(
 
 
 def _check_text(text: str) -> bool:
-    from pii.cli.text import ready_client
+    from pii.cli.client import ServiceClient
 
-    spans = ready_client().detect([text])[0]
+    spans = ServiceClient().make_ready().detect([text])[0]
     for span in spans:
         print(f"{span.start}-{span.end}: {span.category} ({span.rule})")
     if not spans:

@@ -4,21 +4,34 @@ import sys
 
 
 def main() -> None:
-    from pii.core.errors import explain
-
     try:
-        if len(sys.argv) == 4 and sys.argv[1] == "hook":
-            # A hook has no time to load the command line's parser.
-            from pii.cli.pii_hook import run
-            from pii.core.paths import socket_file
+        _dispatch(*sys.argv[1:])
+    except BrokenPipeError:
+        sys.exit(2)
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except Exception as error:
+        from pii.core.errors import explain
 
-            sys.exit(run(sys.argv[2], sys.argv[3], str(socket_file())))
+        print(f"pii: {explain(error)}", file=sys.stderr)
+        sys.exit(2)
 
+
+def _dispatch(command: str = "", *arguments: str) -> None:
+    """The parser takes longer to load than a hook or a small text takes, so their plain forms skip it."""
+    is_plain = not any(argument.startswith("-") for argument in arguments)
+    if is_plain and command == "hook" and len(arguments) == 2:
+        from pii.cli.pii_hook import run
+        from pii.core.paths import socket_file
+
+        sys.exit(run(arguments[0], arguments[1], str(socket_file())))
+    elif is_plain and command in ("mask", "restore") and len(arguments) <= 1:
+        from pathlib import Path
+
+        from pii.cli import filters
+
+        getattr(filters, command)(*map(Path, arguments))
+    else:
         from pii.cli.app import build_app
 
         build_app()(prog_name="pii")
-    except BrokenPipeError:
-        sys.exit(2)
-    except Exception as error:
-        print(f"pii: {explain(error)}", file=sys.stderr)
-        sys.exit(2)

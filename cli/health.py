@@ -12,8 +12,8 @@ app = typer.Typer()
 @app.command()
 def status(as_json: Annotated[bool, typer.Option("--json", help="For scripts.")] = False) -> None:
     """Say whether each host is protected in this folder, and why not. Exits 1 if one is not, or none is."""
+    from pii.cli.client import ServiceClient
     from pii.installer import status_report
-    from pii.service.client import ServiceClient
 
     report = status_report.gather(ServiceClient().running(), Path.cwd())
     print(json.dumps(status_report.as_data(report), indent=2) if as_json else status_report.as_text(report))
@@ -23,8 +23,8 @@ def status(as_json: Annotated[bool, typer.Option("--json", help="For scripts.")]
 @app.command()
 def doctor() -> None:
     """Check the service, key, vault, models, policy, port and hosts, and name the fix for each failure."""
+    from pii.cli.client import ServiceClient
     from pii.installer.doctor import Doctor
-    from pii.service.client import ServiceClient
 
     client, failures = ServiceClient(), 0
     for part, finding in Doctor(Path.cwd(), client.start, client.running).examine():

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pii
+from pii.cli.client import ServiceClient
 from pii.cli.install import FAILED, NOTHING_SELECTED
 from pii.cli.model import fetch_with_progress
 from pii.core import paths
@@ -16,7 +17,6 @@ from pii.installer import operations, summary
 from pii.installer.gateway_address import readable_routes, secure_address
 from pii.installer.receipt import owner_of
 from pii.installer.targets import Target, known_targets, named
-from pii.service.client import ServiceClient
 
 
 @dataclass(frozen=True)
@@ -152,7 +152,7 @@ def _report(target: Target, place: Place, outcome: operations.Outcome, dry_run: 
 
 def _get_ready() -> None:
     if PolicySource().current().policy.detector == "models":
-        fetch_with_progress()
+        fetch_with_progress(paths.model_dir())
     client = ServiceClient()
     client.start()
     client.warm()

@@ -1,6 +1,7 @@
 """`pii model`: the detection models on this machine."""
 
 import sys
+from pathlib import Path
 
 import typer
 
@@ -14,27 +15,24 @@ def fetch() -> None:
     """Download and build the models, or mend damaged ones."""
     from pii.core import paths
 
-    _fetch_wanted()
+    _fetch_wanted(paths.model_dir())
     print(f"The models are ready in {paths.model_dir()}.")
 
 
-def fetch_with_progress() -> None:
+def fetch_with_progress(folder: Path) -> None:
     """For commands that need the models. It prints nothing when they are there."""
-    from pii.core import paths
     from pii.core.models.fetch import is_ready
 
-    if not is_ready(paths.model_dir()):
-        _fetch_wanted()
+    if not is_ready(folder):
+        _fetch_wanted(folder)
 
 
-def _fetch_wanted() -> None:
+def _fetch_wanted(folder: Path) -> None:
     from rich.console import Console
     from rich.progress import Progress
 
-    from pii.core import paths
     from pii.core.models.fetch import ensure, wanted
 
-    folder = paths.model_dir()
     if not (models := wanted(folder)):
         return
     download, kept = sum(m.download_bytes for m in models) / 1e9, sum(m.built_bytes for m in models) / 1e9

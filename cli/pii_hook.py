@@ -39,19 +39,28 @@ def _exchange(host: str, event: str, socket_path: str, payload: bytes) -> tuple[
         name + b"=" + value for name, value in posix.environ.items() if name.startswith(_VARIABLE_PREFIXES)
     ]
     variables = b"\0".join(wanted).hex()
-    head = f"POST /hook/{host}/{event} HTTP/1.0\r\nx-pii-environment: {variables}\r\n"
+    return post(socket_path, f"hook/{host}/{event}", payload, f"x-pii-environment: {variables}\r\n")
+
+
+def post(
+    socket_path: str, verb: str, body: bytes, headers: str = "", seconds: float | None = None
+) -> tuple[bool, bytes]:
+    """Whether the service accepted the request, and its answer. `http.client` is slow to import."""
     connection = _socket.socket(_socket.AF_UNIX)
     try:
+        connection.settimeout(seconds)
         connection.connect(socket_path)
-        connection.sendall(f"{head}content-length: {len(payload)}\r\n\r\n".encode() + payload)
+        connection.sendall(
+            f"POST /{verb} HTTP/1.0\r\n{headers}content-length: {len(body)}\r\n\r\n".encode() + body
+        )
         response = b"".join(iter(lambda: connection.recv(1 << 20), b""))
     finally:
         connection.close()
-    headers, _, body = response.partition(b"\r\n\r\n")
+    head, _, answer = response.partition(b"\r\n\r\n")
     # Hosts let a call through when its hook prints half an answer.
-    if b"content-length: %d\r\n" % len(body) not in headers + b"\r\n":
+    if b"content-length: %d\r\n" % len(answer) not in head + b"\r\n":
         raise ConnectionError
-    return headers.startswith(b"HTTP/1.1 200"), body
+    return head.startswith(b"HTTP/1.1 200"), answer
 
 
 def _instead(host: str, event: str, payload: bytes, reason: bytes) -> bytes:

@@ -22,7 +22,7 @@ def dashboard(
     open_browser: Annotated[bool, typer.Option("--open/--no-open", help="Open it in the browser.")] = True,
 ) -> None:
     """Print a one-time link to the local page where you review and correct decisions."""
-    from pii.service.client import ServiceClient
+    from pii.cli.client import ServiceClient
 
     link = ServiceClient().ask("review/dashboard")
     print(link, flush=True)
@@ -39,7 +39,7 @@ def report(
     verify: Annotated[bool, typer.Option("--verify", help="Check the log's hash chain instead.")] = False,
 ) -> None:
     """Count decisions by day, host, category and action."""
-    from pii.service.client import ServiceClient
+    from pii.cli.client import ServiceClient
 
     if verify:
         return print(f"The log is whole: {ServiceClient().ask('review/verify'):,} entries.")

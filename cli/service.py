@@ -14,7 +14,7 @@ app.add_typer(service, name="service")
 @service.command()
 def start() -> None:
     """Start the service, unless it is running. Commands and hosts do this by themselves."""
-    from pii.service.client import ServiceClient
+    from pii.cli.client import ServiceClient
 
     state = ServiceClient().start()
     print(f"The service is running (pid {state['pid']}).")
@@ -25,7 +25,7 @@ def start() -> None:
 @service.command()
 def stop() -> None:
     """Stop the service. The next command or prompt starts it again."""
-    from pii.service.client import ServiceClient
+    from pii.cli.client import ServiceClient
 
     print("The service has stopped." if ServiceClient().stop() else "The service was not running.")
 
@@ -50,8 +50,8 @@ def url(
     ] = None,
 ) -> None:
     """Print a base URL that masks for any Anthropic or OpenAI client."""
+    from pii.cli.client import ServiceClient
     from pii.core.routes import ANY_CLIENT, ensure_routes
-    from pii.service.client import ServiceClient
 
     if failure := ServiceClient().start()["gateway_error"]:
         raise PiiError(failure, "")

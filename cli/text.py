@@ -1,16 +1,15 @@
 """`pii mask`, `pii restore` and `pii detect`."""
 
-import sys
+import json
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
+from pii.cli import filters
+from pii.cli.client import ServiceClient
 from pii.core.encodings import decode_file
 from pii.core.errors import PiiError
-
-if TYPE_CHECKING:
-    from pii.service.client import ServiceClient
 
 app = typer.Typer()
 
@@ -26,36 +25,13 @@ def mask(
     ] = None,
 ) -> None:
     """Print a text, a picture's text or a PDF's, with placeholders in place of its values."""
-    from pii.cli.streams import read_bytes, write_result
-    from pii.core.media.formats import is_media
-
-    data = read_bytes(file)
-    client = ready_client()
-    if not is_media(data):
-        text = decode_file(data)
-        masked = client.ask("text/mask", text=text.content, encoding=text.encoding)
-        return write_result(text.encoded(masked["text"]), output)
-
-    import base64
-
-    masked = client.ask("text/mask-media", data=base64.b64encode(data).decode())
-    is_picture = output and masked["picture"]
-    write_result(
-        base64.b64decode(masked["picture"]) if is_picture else f"{masked['text']}\n".encode(), output
-    )
+    filters.mask(file, output)
 
 
 @app.command()
 def restore(file: File = None) -> None:
     """Print a text with the real values in place of its placeholders."""
-    from pii.cli.streams import read_bytes, write_result
-    from pii.service.client import ServiceClient
-
-    text = decode_file(read_bytes(file))
-    restored = ServiceClient().ask("text/restore", text=text.content)
-    write_result(text.encoded(restored["text"]), None)
-    if unknown := restored["unknown"]:
-        print(f"pii: not in the vault, and left as they are: {', '.join(unknown[:10])}", file=sys.stderr)
+    filters.restore(file)
 
 
 @app.command()
@@ -67,15 +43,11 @@ def detect(
     ] = None,
 ) -> None:
     """Print as JSON where the policy would mask. Nothing is stored."""
-    import json
-
-    from pii.cli.streams import read_bytes
-
     if sum(source is not None for source in (file, text, jsonl)) > 1:
         raise PiiError("More than one input was given.", "Pass one of FILE, --text and --jsonl.")
-    content = decode_file(read_bytes(jsonl or file)).content if text is None else text
+    content = decode_file(filters.read_bytes(jsonl or file)).content if text is None else text
     records = _records(content) if jsonl else [{"text": content}]
-    client = ready_client()
+    client = ServiceClient().make_ready()
     for first in range(0, len(records), _LINES_PER_REQUEST):
         batch = records[first : first + _LINES_PER_REQUEST]
         for record, spans in zip(batch, client.detect([record["text"] for record in batch]), strict=True):
@@ -83,23 +55,7 @@ def detect(
             print(json.dumps({**({"id": record.get("id")} if jsonl else {}), "spans": found}))
 
 
-def ready_client() -> "ServiceClient":
-    """Fetches the models here if they are missing, where the user can watch."""
-    from pii.cli.model import fetch_with_progress
-    from pii.core.policy_source import PolicySource
-    from pii.service.client import ServiceClient
-
-    in_force = PolicySource().current(Path.cwd())
-    if in_force.pending:
-        print("pii: a looser policy is not in force until you run `pii policy trust`.", file=sys.stderr)
-    if in_force.policy.detector == "models":
-        fetch_with_progress()
-    return ServiceClient()
-
-
 def _records(content: str) -> list[dict[str, Any]]:
-    import json
-
     records = []
     for number, line in enumerate(content.removeprefix("\ufeff").split("\n"), 1):
         if not line.strip():

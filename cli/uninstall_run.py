@@ -3,6 +3,7 @@
 import sys
 from pathlib import Path
 
+from pii.cli.client import ServiceClient
 from pii.cli.confirm import confirm
 from pii.cli.install import FAILED
 from pii.core import paths
@@ -11,7 +12,6 @@ from pii.core.setup import Place, Scope
 from pii.installer import operations, summary
 from pii.installer.purge import purge as erase_stored_data
 from pii.installer.targets import Target, known_targets, named
-from pii.service.client import ServiceClient
 
 _PURGE_QUESTION = (
     "Erase the vault, its key, the backups of cleaned transcripts and the models? "

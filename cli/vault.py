@@ -14,9 +14,9 @@ app.add_typer(vault, name="vault")
 @vault.command()
 def stats() -> None:
     """Count the stored values by category."""
+    from pii.cli.client import ServiceClient
     from pii.core.store.keys import key_store
     from pii.core.store.vault import KEEP_DAYS
-    from pii.service.client import ServiceClient
 
     counts = ServiceClient().ask("text/vault-counts")
     for category, count in {**counts, "total": sum(counts.values())}.items():
@@ -31,8 +31,8 @@ def forget(
     yes: Yes = False,
 ) -> None:
     """Erase some values. With no names, erase all that is stored, and the key."""
+    from pii.cli.client import ServiceClient
     from pii.core.store.stores import erase_stores
-    from pii.service.client import ServiceClient
 
     if not yes:
         what = "these values" if names else "every stored value"

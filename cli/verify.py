@@ -23,11 +23,12 @@ def verify(target: Annotated[list[str] | None, _TARGET] = None) -> None:
     The host runs in a throwaway home, against a scripted provider on this machine. That costs no tokens,
     and leaves your settings, history and vault alone.
     """
+    from pii.cli.client import ServiceClient
     from pii.cli.model import fetch_with_progress
+    from pii.core import paths
     from pii.core.policy_source import PolicySource
     from pii.installer.verify.scenario import planted_categories
     from pii.installer.verify.trials import subjects
-    from pii.service.client import ServiceClient
 
     policy = PolicySource().current(Path.cwd()).policy
     if not (chosen := subjects(target or (), policy, ServiceClient().running())):
@@ -37,7 +38,7 @@ def verify(target: Annotated[list[str] | None, _TARGET] = None) -> None:
         print("Not protected: the policy masks no secrets, emails or names. Run `pii policy reset`.")
         raise typer.Exit(1)
     if policy.detector == "models" and any(subject.installed for subject in chosen):
-        fetch_with_progress()
+        fetch_with_progress(paths.model_dir())
     raise typer.Exit(max(_report(subject, policy) for subject in chosen))
 
 

@@ -1,6 +1,5 @@
 """The one error that users read."""
 
-import difflib
 from collections.abc import Iterable
 
 
@@ -26,6 +25,8 @@ def explain(error: BaseException) -> str:
 
 
 def unknown_name(kind: str, name: str, known: Iterable[str]) -> PiiError:
+    import difflib  # Late, since every command imports this module.
+
     choices = sorted(known)
     nearest = difflib.get_close_matches(name, choices, n=1, cutoff=0)
     hint = f"Did you mean `{nearest[0]}`? " if nearest else ""

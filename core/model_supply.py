@@ -14,10 +14,14 @@ class ModelSupply:
     def __init__(self, folder: Path) -> None:
         self.plugin = ModelDetector(folder)
         self.failure = ""
-        self._folder = folder
+        self.folder = folder
         self._downloaded: float | None = None
         self._thread: threading.Thread | None = None
         self._lock = threading.Lock()
+
+    @property
+    def on_disk(self) -> bool:
+        return fetch.is_ready(self.folder)
 
     @property
     def downloading(self) -> bool:
@@ -39,7 +43,7 @@ class ModelSupply:
             if self._busy or self.plugin.loaded:
                 return
             self.failure = ""
-            self._downloaded = None if fetch.is_ready(self._folder) else 0.0
+            self._downloaded = None if self.on_disk else 0.0
             self._thread = threading.Thread(target=self._prepare, daemon=True)
             self._thread.start()
 
@@ -55,10 +59,14 @@ class ModelSupply:
             raise PiiError(self.failure, "To go on with weaker detection, type `pii: rules-only`.")
         return True
 
+    def wait_until_loaded(self) -> None:
+        if self._thread:
+            self._thread.join()
+
     def _prepare(self) -> None:
         try:
             if self.downloading:
-                fetch.ensure(self._folder, self._note_progress)
+                fetch.ensure(self.folder, self._note_progress)
             self._downloaded = None
             self.plugin.warm()
         except Exception as error:  # The edge of a thread.

@@ -4,16 +4,21 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 from typing import Literal
 
 from pii.adapters.registry import hosts
 from pii.core.activity import note_activity
+from pii.core.calls import ToolCall, ToolKind
 from pii.core.errors import PiiError, unknown_name
 from pii.core.events import Events
 from pii.core.hosts import Host
 from pii.core.policy_source import PolicySource
 from pii.core.protector import Protector
+from pii.core.session import calls
 from pii.service.port import GatewayPort
+
+_WARM_UP = "Ask Ines Varga (ines@example.com, +44 20 7946 0000) at 12 Green Hollow.\npassword = 1\nid,a\n1,2"
 
 
 class Context:
@@ -52,6 +57,9 @@ class Context:
         # Whatever fails here fails again in that request, which reports it.
         with suppress(Exception):
             session = self.protector.one_off()
-            if session.policy.detector == "models":
-                session.workshop.models.prepare()
-            session.find("Warm up with ines@example.com, +44 20 7946 0000 and password = 1.")
+            session.find(_WARM_UP)
+            # A download waits for a prompt or a command, which can show its progress.
+            if session.workshop.models.on_disk:
+                session.preview(_WARM_UP)
+                session.workshop.models.wait_until_loaded()
+            calls.decide(session, ToolCall("warm-up", ToolKind.SHELL, {"line": "ls | wc"}, Path("/"), "line"))

@@ -19,6 +19,13 @@ def session_for(context: Context, payload: Json) -> Session:
     return context.protector.one_off(payload.get("cwd"), payload.get("config"))
 
 
+def _readiness(context: Context, payload: Json) -> Json:
+    session = session_for(context, payload)
+    in_force, models = session.policies.current(session.conversation.cwd), session.workshop.models
+    is_missing = in_force.policy.detector == "models" and not models.on_disk
+    return {"pending": in_force.pending, "missing_models": str(models.folder) if is_missing else None}
+
+
 def _mask(context: Context, payload: Json) -> Json:
     return {"text": session_for(context, payload).mask_once_and_for_all(payload["text"], payload["encoding"])}
 
@@ -67,6 +74,7 @@ def _forget(context: Context, payload: Json) -> int:
 
 
 VERBS: Mapping[str, Callable[[Context, Json], Any]] = {
+    "readiness": _readiness,
     "mask": _mask,
     "mask-media": _mask_media,
     "restore": _restore,

@@ -6,7 +6,7 @@ from pathlib import Path
 from pii.core.calls import Switches
 from pii.core.hookspecs import hookimpl
 from pii.core.hosts import Host
-from pii.core.setup import Coverage, Edit, Place, Scope, Settings, SetValue, Setup
+from pii.core.setup import Coverage, Edit, Place, Scope, Settings, Setup, SetValue
 
 
 class QuillSetup(Setup):

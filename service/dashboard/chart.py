@@ -60,5 +60,5 @@ def _stack(counts: Counter[str], legend: list[tuple[str, int]], ceiling: int) ->
 
 def _round_up(highest: int) -> int:
     """To a round number whose half is whole, for the two grid lines."""
-    step = 2 * 10 ** max(len(str(highest)) - 2, 0)
+    step: int = 2 * 10 ** max(len(str(highest)) - 2, 0)
     return max(math.ceil(highest / step), 1) * step

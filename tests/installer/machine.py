@@ -11,9 +11,9 @@ import pytest
 from typer.testing import CliRunner
 
 from pii.cli.app import build_app
+from pii.cli.client import ServiceClient
 from pii.core import paths
 from pii.core.errors import PiiError
-from pii.service.client import ServiceClient
 
 CLAUDE = ".claude/settings.json"
 CODEX = ".codex/config.toml"

@@ -7,12 +7,12 @@ import socket
 
 import pytest
 
+from pii.cli.client import ServiceClient
 from pii.core import paths
 from pii.core.activity import note_activity
 from pii.core.routes import routes_file, stored_routes
 from pii.core.store.keys import key_file, load_key
 from pii.installer.receipt import receipt_file
-from pii.service.client import ServiceClient
 from tests.installer.machine import CLAUDE, CODEX, CODEX_HOOKS, OPENCODE, THEIR_HOOK
 
 PROJECT_SETTINGS = "shop/.claude/settings.json"

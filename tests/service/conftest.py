@@ -1,9 +1,9 @@
 import httpx
 import pytest
 
+from pii.cli.client import ServiceClient
 from pii.core.routes import ANY_CLIENT, ensure_routes
 from pii.installer.verify.provider import Provider
-from pii.service.client import ServiceClient
 
 
 @pytest.fixture

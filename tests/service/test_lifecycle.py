@@ -8,10 +8,10 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
+from pii.cli.client import ServiceClient
 from pii.core import paths
 from pii.core.errors import PiiError
 from pii.core.routes import ensure_routes
-from pii.service.client import ServiceClient
 from tests.waiting import eventually
 
 

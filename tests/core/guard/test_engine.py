@@ -51,7 +51,12 @@ def test_an_outbound_call_asks_and_lists_exactly_what_leaves(bench):
         ("", EMAIL),
     }
     asked = question(ToolCall("mcp__crm__add", ToolKind.OUTBOUND, {}, bench.folder), decision)
-    assert "person In…ga" in asked and "email ine…@fernpost.test" in asked and EMAIL not in asked and email not in asked
+    assert (
+        "person In…ga" in asked
+        and "email ine…@fernpost.test" in asked
+        and EMAIL not in asked
+        and email not in asked
+    )
     assert notice(decision) == "pii released 1 email, 1 person to mcp__crm__add."
 
 

@@ -96,7 +96,8 @@ def test_a_swapped_row_is_an_error_and_never_a_wrong_value():
     stores = open_stores(on_disk=True)
     mine, other = issue(stores), issue(stores, "tomas@fernpost.de")
     with sqlite3.connect(paths.vault_file()) as connection:
-        swap = "UPDATE entries SET sealed = (SELECT sealed FROM entries WHERE placeholder = ?) WHERE placeholder = ?"
+        theirs = "SELECT sealed FROM entries WHERE placeholder = ?"
+        swap = f"UPDATE entries SET sealed = ({theirs}) WHERE placeholder = ?"
         connection.execute(swap, (other, mine))
     with pytest.raises(PiiError, match="damaged"):
         stores.vault.lookup(mine)

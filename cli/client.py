@@ -2,19 +2,20 @@
 
 import json
 import os
-import socket
-import subprocess
 import sys
 import time
 from collections.abc import Sequence
-from http import HTTPStatus
-from http.client import HTTPConnection, HTTPException
-from typing import Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
+from pii.cli.pii_hook import post
 from pii.core import paths
 from pii.core.errors import PiiError
 from pii.core.files import locked
 from pii.core.spans import Span
+
+if TYPE_CHECKING:
+    from subprocess import Popen
 
 _START_SECONDS = 30
 
@@ -24,7 +25,7 @@ class ServiceClient:
         """The service's state. It never starts the service."""
         try:
             return dict(self._send("service/state", {}, seconds=_START_SECONDS))
-        except (OSError, HTTPException):
+        except OSError:
             return None
 
     def start(self) -> dict[str, Any]:
@@ -53,6 +54,17 @@ class ServiceClient:
     def warm(self) -> None:
         self.ask("service/warm")
 
+    def make_ready(self) -> "ServiceClient":
+        """Fetches the models here if they are missing, where the user can watch."""
+        readiness = self.ask("text/readiness")
+        if readiness["pending"]:
+            print("pii: a looser policy is not in force until you run `pii policy trust`.", file=sys.stderr)
+        if folder := readiness["missing_models"]:
+            from pii.cli.model import fetch_with_progress
+
+            fetch_with_progress(Path(folder))
+        return self
+
     def detect(self, texts: Sequence[str]) -> list[list[Span]]:
         return [list(map(Span._make, spans)) for spans in self.ask("text/detect", texts=texts)]
 
@@ -64,24 +76,20 @@ class ServiceClient:
             except (FileNotFoundError, ConnectionRefusedError):
                 self.start()
                 return self._send(verb, payload)
-        except (ConnectionError, HTTPException) as error:
+        except ConnectionError as error:
             raise PiiError("The service stopped before it answered.", "Try again.") from error
 
     def _send(self, verb: str, payload: object, seconds: float | None = None) -> Any:
-        connection = HTTPConnection("pii")
-        with socket.socket(socket.AF_UNIX) as connection.sock:
-            connection.sock.settimeout(seconds)
-            connection.sock.connect(str(paths.socket_file()))
-            body = json.dumps(payload, ensure_ascii=False).encode(errors="backslashreplace")
-            connection.request("POST", f"/{verb}", body)
-            response = connection.getresponse()
-            answer = response.read()
-        if response.status != HTTPStatus.OK:
+        body = json.dumps(payload, ensure_ascii=False).encode(errors="backslashreplace")
+        accepted, answer = post(str(paths.socket_file()), verb, body, seconds=seconds)
+        if not accepted:
             raise PiiError(answer.decode().removeprefix("pii: "), "")
         return json.loads(answer or "null")
 
 
-def _spawn() -> subprocess.Popen[bytes]:
+def _spawn() -> "Popen[bytes]":
+    import subprocess
+
     quiet = subprocess.DEVNULL
     command = [sys.executable, "-P", "-m", "pii.service.main"]
     # The service leaves the caller's folder, so relative settings are resolved here.
