@@ -15,7 +15,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from benchmarks import clean_text, peers
+from benchmarks import clean_text, peers, tables
 from pii.core import paths
 from pii.core.detect.engine import Detector, built_in_detectors
 from pii.core.plugins import plugin_manager
