@@ -10,7 +10,7 @@ from pii.core.detect.vocabulary import is_ordinary, word_list
 
 _CHUNK = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
 _FILLER = re.compile(r"(?i)x{6}|\*{4}|\.{3}|your[_-]|example|placeholder|redacted|changeme|replace[_-]?me")
-_ALPHABETS = re.compile(r"(?i)abcdefgh|12345678|0a1b2c3d")
+ALPHABETS = re.compile(r"(?i)abcdefgh|12345678|0a1b2c3d")
 UUID = re.compile(r"[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}")
 _SAMPLE = 200
 
@@ -83,4 +83,4 @@ def is_well_mixed(value: str) -> bool:
     chunks = _CHUNK.findall(value)
     is_mixed = len(value) < 4.5 * len(chunks) and len(set(value)) > min(len(value) / 2.2, 25)
     is_mixed = is_mixed and sum(map(value.count, "_-./")) <= len(value) / 7 + 0.5
-    return len(value) >= 16 and is_mixed and wordiness(value) < 0.4 and not _ALPHABETS.search(value)
+    return len(value) >= 16 and is_mixed and wordiness(value) < 0.4 and not ALPHABETS.search(value)

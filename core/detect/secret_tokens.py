@@ -9,7 +9,15 @@ from operator import attrgetter
 
 from pii.core.detect.document import Document
 from pii.core.detect.encoded import blobs
-from pii.core.detect.randomness import UUID, is_filler, is_known_word, is_random, is_well_mixed, wordiness
+from pii.core.detect.randomness import (
+    ALPHABETS,
+    UUID,
+    is_filler,
+    is_known_word,
+    is_random,
+    is_well_mixed,
+    wordiness,
+)
 from pii.core.detect.secret_labels import Kind, is_public, kind_of, mentions_secret, mentions_vendor, words_of
 from pii.core.spans import Span
 
@@ -165,6 +173,8 @@ def _is_named(line: str, after: str) -> bool:
 
 
 def _looks_like_key(value: str, follows_name: bool, is_rare: bool) -> bool:
+    if ALPHABETS.search(value):
+        return False
     if UUID.fullmatch(value) or _DIGEST.fullmatch(value):
         return follows_name and len(value) >= MIN_UNLABELLED
     if named := _NAMED_DIGEST.fullmatch(value):

@@ -21,6 +21,7 @@ _REFERENCE = re.compile(
     | (?:~|\.{1,2})?/[a-z_.][\w.@-]*/ | \./ | /[a-z-]+$ | [A-Za-z]:\\              # Paths
     | [\w-]+\.(?:pem|key|json|txt|ya?ml|crt|p12|pfx|jks|env|html|[jt]sx?|py)$
     | [a-z][\w+]{1,12}:// | (?:arn|env|file|vault|urn): | ENC[\[(]                 # Other stores
+    | 0x[\dA-Fa-f]{1,4}$ | .*\[\^?(?:0-9|a-z|A-Z|a-f|A-F)  # Flags and character classes
     | [\^~<>=v]*\d+\.[\dx*]+(?:\.|$) | \d{4}-\d\d-\d\d                             # Versions and dates
     """,
     re.VERBOSE,
@@ -55,6 +56,13 @@ def is_password_like(value: str) -> bool:
         has_both_cases = not value[1:].islower() and not value.isupper()
         return value.isascii() and has_both_cases and wordiness(value) < 0.3
     return not _TECHNICAL.fullmatch(value)
+
+
+def is_punctuated_password(value: str) -> bool:
+    has_every_kind = all(re.search(kind, value) for kind in ("[a-z]", "[A-Z]", r"\d", r"[^\w.-]"))
+    return (
+        has_every_kind and wordiness(value) < (0.3 if is_expression(value) else 0.6) and not is_filler(value)
+    )
 
 
 def is_url_password(value: str) -> bool:

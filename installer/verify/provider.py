@@ -1,6 +1,8 @@
 """A model provider on 127.0.0.1 that follows a script and records what it is sent."""
 
+import base64
 import gzip
+import io
 import json
 import threading
 from collections import deque
@@ -12,10 +14,18 @@ from socketserver import ThreadingTCPServer
 from typing import Any, Self
 
 import zstandard
+from PIL import Image
 
 from pii.installer.verify import anthropic, chat, gemini, responses
 from pii.installer.verify.request import Request
 from pii.installer.verify.script import Event, Reply, Step, fail, say
+
+
+def _one_pixel() -> str:
+    picture = io.BytesIO()
+    Image.new("L", (1, 1)).save(picture, "PNG")
+    return base64.b64encode(picture.getvalue()).decode()
+
 
 _FORMATS = {
     "/messages": anthropic,
@@ -24,15 +34,12 @@ _FORMATS = {
     ":generateContent": gemini,
     ":streamGenerateContent": gemini,
 }
-_ONE_PIXEL_PNG = (
-    "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGP4DwABAQEAsTj2FAAAAABJRU5ErkJggg=="
-)
 _FIXED_ANSWERS: Mapping[str, Any] = {
     "/count_tokens": {"input_tokens": 100},
     ":countTokens": {"totalTokens": 100},
     "/models": {"object": "list", "data": [], "models": []},
     "/alpha/search": {"output": "The search found nothing."},
-    "/images/generations": {"created": 0, "data": [{"b64_json": _ONE_PIXEL_PNG}]},
+    "/images/generations": {"created": 0, "data": [{"b64_json": _one_pixel()}]},
 }
 
 

@@ -29,6 +29,7 @@ _ARRAY = re.compile(r"""\[(?:\s*+(?:"[^"\n]*+"|'[^'\n]*+'|\d++)\s*+,?)++""")
 _ARRAY_ITEM = re.compile(r""""([^"\n]++)"|'([^'\n]++)'|(\d++)""")
 _END_OF_WORD = re.compile(r"""[\s"'`<]""")
 _END_IN_QUERY = re.compile(r"""[\s"'`<&#]""")
+_END_OF_CODE_SPAN = re.compile(r"[`\n]")
 _END_IN_OBJECT = re.compile(r"[,}\]\n]")
 _END_IN_LINE = re.compile(r"""\n| [#|] |[ \t]{3}|\t|["}]|</""")
 _END_OF_LINE = re.compile(r"\n|[ \t]#\s")
@@ -120,6 +121,8 @@ def _bare_end(
     limit = next_label if opens_line or before in " \t,;" else min(next_label, start + _GLUED_VALUE_LIMIT)
     if in_object:
         ending = _END_IN_OBJECT
+    elif before == "`":
+        ending = _END_OF_CODE_SPAN
     elif tight and (before in "?&" or not opens_line):
         ending = _END_IN_QUERY if before in "?&" else _END_OF_WORD
         limit = next_label if before in "?&" else limit
