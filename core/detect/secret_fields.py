@@ -147,7 +147,7 @@ def _first_word(assignment: _Assignment, kind: Kind) -> str:
 
 
 def _is_short_key(assignment: _Assignment) -> bool:
-    """`acme_key = 7f3a9c01be2`, or a key with punctuation. Long plain ones are found by their context."""
+    """Some letters and digits under a name like `acme_key`, or a key with punctuation. Not the long ones."""
     value = assignment.value
     if assignment.last_word not in ("key", "salt") or not 10 <= len(value) <= 200 or "\n" in value:
         return False
