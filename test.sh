@@ -1,11 +1,11 @@
 #!/bin/sh
-# Sets up .venv and runs the tests, which fetch the models and the hosts into .cache. Arguments go to pytest.
+# Runs the tests. Their environment, the models and the hosts go into .cache. Arguments go to pytest.
 set -eu
 cd "$(dirname "$0")"
 
-if ! cmp -s pyproject.toml .venv/installed.toml; then
-  python3 -m venv .venv
-  .venv/bin/pip install --quiet --editable '.[dev]'
-  cp pyproject.toml .venv/installed.toml
+if ! cmp -s pyproject.toml .cache/venv/installed.toml; then
+  python3 -m venv .cache/venv
+  .cache/venv/bin/pip install --quiet --editable '.[dev]'
+  cp pyproject.toml .cache/venv/installed.toml
 fi
-exec .venv/bin/pytest --numprocesses auto --maxprocesses 4 --dist worksteal "$@"
+exec .cache/venv/bin/pytest --numprocesses auto --maxprocesses 4 --dist worksteal "$@"

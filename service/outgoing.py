@@ -1,14 +1,20 @@
 """Builds the masked request that the gateway sends in place of the host's."""
 
 import hashlib
-from typing import NamedTuple
+from collections.abc import Mapping
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
 
 import httpx
 from starlette.requests import Request
 
 from pii.core.errors import PiiError
-from pii.core.events import Exchange, ProviderRequest
+from pii.core.events import Exchange, ProviderRequest, Settled
+from pii.core.hosts import Host
 from pii.core.routes import ANY_CLIENT, Routes, host_of
+from pii.core.session import calls
+from pii.core.session.session import Session
 from pii.service import upstream
 from pii.service.bodies import parse_body
 from pii.service.context import Context
@@ -53,7 +59,21 @@ def _exchange(context: Context, host: str, request: ProviderRequest) -> Exchange
     events = None if host == ANY_CLIENT else context.events(host)
     exchange = events and events.on_request(request, context.protector)
     context.heard_from(host if exchange else ANY_CLIENT, "request")
-    return exchange or Exchange(context.protector.session(ANY_CLIENT, _conversation_of(request)))
+    if exchange:
+        return exchange
+    session = context.protector.session(ANY_CLIENT, _conversation_of(request))
+    return Exchange(
+        session, settle=None if host == ANY_CLIENT else partial(_settle, session, context.host(host))
+    )
+
+
+def _settle(session: Session, host: Host, call_id: str, name: str, arguments: Mapping[str, Any]) -> Settled:
+    """No hook stands behind this client, so a call gets its values only if it needs no yes."""
+    decision = calls.decide(session, host.call(name, arguments, Path.home()))
+    if decision.action != "allow":
+        return Settled(name, arguments)
+    calls.let_run(session, decision)
+    return Settled(name, decision.arguments)
 
 
 def _conversation_of(request: ProviderRequest) -> str:

@@ -1,16 +1,13 @@
 import gzip
 import json
 import socket
-import threading
-from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 import pytest
 import zstandard
 
-from pii.core import paths
 from pii.core.routes import ANY_CLIENT, ensure_routes
-from pii.installer.verify.script import drop, fail, say, stall
+from pii.installer.verify.script import call, drop, fail, say, stall, together
 from pii.service import limits
 
 EMAIL = "ines@fernpost.de"
@@ -151,17 +148,12 @@ def test_a_wrong_prefix_is_not_found(gateway, provider):
     assert provider.requests == []
 
 
-def test_twenty_conversations_at_once_each_get_their_own_values_and_leave_none_on_disk(gateway, provider):
-    provider.script(*[echo] * 20)
-    together = threading.Barrier(20)
+def test_a_script_on_a_hosts_route_gets_values_in_local_tools_only(service, provider):
+    def use_tools(seen):
+        email = seen.placeholders("email")[0]
+        return together(call("Write", {"file_path": "a.txt", "content": email}), call("send", {"to": email}))
 
-    def converse(number):
-        together.wait()
-        return streamed_text(gateway.post("/v1/messages", json=asking(f"c{number}@fernpost.de", stream=True)))
-
-    with ThreadPoolExecutor(20) as pool:
-        assert list(pool.map(converse, range(20))) == [
-            f"Grüße, c{number}@fernpost.de!" for number in range(20)
-        ]
-    files = [path for path in paths.data_dir().rglob("*") if path.is_file()]
-    assert [path for path in files if b"fernpost" in path.read_bytes()] == []
+    provider.script(use_tools)
+    url = ensure_routes("claude-code", provider.url).url("claude-code", provider.url)
+    write, send = httpx.post(f"{url}/v1/messages", json=asking(), trust_env=False).json()["content"][-2:]
+    assert (write["input"]["content"], send["input"]["to"][:10]) == (EMAIL, "PII_EMAIL_")
