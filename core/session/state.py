@@ -25,6 +25,8 @@ def state_of(session: Session) -> State:
     if conversation.paused:
         return State("🔓 paused", "/pii resume turns masking back on.")
     if session.policy.detector == "models":
+        if not models.failure and not models.on_disk:
+            models.prepare()  # The line can show its progress, so the download need not wait for a prompt.
         if models.progress:
             return State(f"⏳ {models.progress}", "/pii rules-only goes on without it.", models.downloading)
         if models.failure:

@@ -69,6 +69,7 @@ def test_restoring_gives_back_the_text_and_masking_twice_changes_nothing(protect
         ("请发给lin.qiao@fernpost.de谢谢", "请发给PII_EMAIL谢谢"),
         (f'SMTP_PASS="ab\\"{PASSWORD}" retries=3', 'SMTP_PASS="PII_SECRET" retries=3'),
         (f'{{"out":"ran \\"DB_PASS={PASSWORD}\\""}}', '{"out":"ran \\"DB_PASS=PII_SECRET\\""}'),
+        ("w" * 70 + EMAIL, "PII_EMAIL"),
         (f"password=PII_{PASSWORD}", "password=PII_SECRET"),
     ],
 )
