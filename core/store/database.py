@@ -35,7 +35,7 @@ class Database:
                 raise PiiError(f"{path} was written by a newer pii.", "Upgrade pii.")
             self._connection.executescript(
                 f"PRAGMA journal_mode=WAL; PRAGMA synchronous={'FULL' if durable else 'NORMAL'};"
-                "PRAGMA secure_delete=ON;"
+                "PRAGMA secure_delete=ON; PRAGMA cache_size=-16000;"
             )
             if version == 0:
                 self._connection.executescript(

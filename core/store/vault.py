@@ -4,10 +4,10 @@ import itertools
 import json
 import string
 import time
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 from sqlite3 import Connection
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pii.core.errors import PiiError
 from pii.core.placeholders import TAG_LENGTH, Entry, placeholder_for
@@ -94,12 +94,12 @@ class Vault:
             day = today()
             if any(row[3] != day for row in rows):
                 connection.execute(f"UPDATE entries SET used_day = ? WHERE {_LISTED}", (day, listed))
-        return {row[0]: self._entry(*row[:3]) for row in rows}
+        return {entry.placeholder: entry for entry in self._opened(rows)}
 
     def entries(self) -> Iterator[Entry]:
         with self._database.transaction() as connection:
             rows = connection.execute("SELECT placeholder, category, sealed FROM entries").fetchall()
-        return itertools.starmap(self._entry, rows)
+        return self._opened(rows)
 
     def counts(self) -> dict[str, int]:
         with self._database.transaction() as connection:
@@ -123,9 +123,11 @@ class Vault:
             self._database.scrub()
         return count
 
-    def _entry(self, placeholder: str, category: str, sealed: bytes) -> Entry:
-        forms = json.loads(self._cipher.open(sealed, placeholder.encode()).decode())
-        return Entry(placeholder, category, forms[0], forms[-1])
+    def _opened(self, rows: Sequence[Any]) -> Iterator[Entry]:
+        """Takes rows that begin with placeholder, category and sealed. One parse is far quicker than many."""
+        plain = b",".join(self._cipher.open(row[2], row[0].encode()) for row in rows)
+        for row, forms in zip(rows, json.loads(b"[%b]" % plain), strict=True):
+            yield Entry(row[0], row[1], forms[0], forms[-1])
 
 
 def _tag(digest: bytes) -> str:
