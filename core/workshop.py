@@ -1,5 +1,7 @@
 """The heavy parts that all conversations share. Each is built when it is first needed."""
 
+import ctypes
+import gc
 import threading
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -67,6 +69,10 @@ class Workshop:
             bench.stores.cache.expire()
             bench.finder.unload()
             bench.recent.clear()
+        gc.collect()
+        # glibc keeps freed memory until it is asked. Other C libraries have no such call.
+        if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+            trim(0)
 
     def close(self) -> None:
         self.models.plugin.close()

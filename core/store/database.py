@@ -48,9 +48,9 @@ class Database:
             yield self._connection
 
     def scrub(self) -> None:
-        """Leaves nothing of deleted rows in the write-ahead log."""
+        """Leaves nothing of deleted rows in the write-ahead log, or in memory."""
         with self.transaction() as connection:
-            connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+            connection.executescript("PRAGMA wal_checkpoint(TRUNCATE); PRAGMA shrink_memory")
 
     def close(self) -> None:
         with self._lock:

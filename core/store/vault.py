@@ -119,8 +119,7 @@ class Vault:
     def _delete(self, condition: str, parameter: object) -> int:
         with self._database.transaction() as connection:
             count = connection.execute(f"DELETE FROM entries WHERE {condition}", (parameter,)).rowcount
-        if count:
-            self._database.scrub()
+        self._database.scrub()
         return count
 
     def _opened(self, rows: Sequence[Any]) -> Iterator[Entry]:
