@@ -1,6 +1,6 @@
 """Spans are the only currency between finding a value and replacing it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from typing import NamedTuple
 
 
@@ -14,8 +14,16 @@ class Span(NamedTuple):
     score: float = 1.0
 
 
-def with_category_marks(text: str, spans: Sequence[Span]) -> str:
+def replaced(text: str, replacements: Iterable[tuple[int, int, str]]) -> str:
+    """Takes each start, end and new text, in order."""
+    pieces: list[str] = []
+    position = 0
+    for start, end, new in replacements:
+        pieces += text[position:start], new
+        position = end
+    return "".join(pieces) + text[position:]
+
+
+def with_category_marks(text: str, spans: Iterable[Span]) -> str:
     """For previews, which must issue no placeholder."""
-    for span in reversed(spans):
-        text = f"{text[: span.start]}[{span.category}]{text[span.end :]}"
-    return text
+    return replaced(text, ((span.start, span.end, f"[{span.category}]") for span in spans))

@@ -11,7 +11,7 @@ from pii.core.masking.finder import Finder
 from pii.core.masking.known import stands_alone
 from pii.core.placeholders import PLACEHOLDER
 from pii.core.policy import Policy
-from pii.core.spans import Span
+from pii.core.spans import Span, replaced
 from pii.core.store.vault import Meaning, Vault
 
 _ESCAPE_CONTEXT = 2000
@@ -104,12 +104,7 @@ class Masker:
 
 
 def swapped(text: str, swaps: Iterable[Swap]) -> str:
-    pieces: list[str] = []
-    position = 0
-    for swap in swaps:
-        pieces += text[position : swap.start], swap.placeholder
-        position = swap.end
-    return "".join(pieces) + text[position:]
+    return replaced(text, (swap[:3] for swap in swaps))
 
 
 def without(spans: Iterable[Span], text: str, values: Collection[str]) -> list[Span]:

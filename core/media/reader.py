@@ -11,7 +11,7 @@ from pii.core.media.formats import PDF, is_media, media_type_of
 from pii.core.media.layout import Sheet, set_out
 from pii.core.media.limits import MAX_BYTES, MAX_SCANNED_PAGES, MAX_SECONDS, Withheld, past_limit
 from pii.core.media.pieces import UNREADABLE, Page, Patch
-from pii.core.spans import Span
+from pii.core.spans import Span, replaced
 from pii.core.worker import Worker
 
 __all__ = ["MaskedMedia", "MediaReader", "Withheld", "is_media"]
@@ -86,11 +86,7 @@ def _refuse_at_sight(data: bytes) -> None:
 
 
 def _masked(text: str, findings: list[tuple[Span, str]]) -> str:
-    parts, position = [], 0
-    for span, placeholder in findings:
-        parts += [text[position : span.start], placeholder]
-        position = span.end
-    return "".join([*parts, text[position:]])
+    return replaced(text, ((span.start, span.end, placeholder) for span, placeholder in findings))
 
 
 def _patches(sheet: Sheet, findings: list[tuple[Span, str]]) -> list[Patch]:
