@@ -17,6 +17,7 @@ _BETWEEN_PARTS = {
     "person": re.compile(rf" (?:[^\W\diwzayeoи]\.? |{PARTICLE} ){{0,3}}|\. |-"),
     "address": re.compile(r"\.?(?:(?:,? |,? ?\n ?,? ?)[\w.'’#/-]{1,25}+){0,3}(?:,? |,? ?\n ?,? ?)"),
 }
+_DATE_LONG_AGO = re.compile(r"(?:, | \(| [-–] | )(\d\d?[./-]\d\d?[./-](?:19\d\d|200\d))\b")
 _MOST_PARTS = 3
 
 
@@ -25,7 +26,14 @@ def completed(document: Document, spans: list[Span], policy: Policy) -> list[Spa
     text = document.text
     grown = [_whole(text, span) for span in spans]
     mentions = [_whole(text, span) for span in other_mentions(document, grown, policy.masks("person"))]
-    return [*grown, *mentions, *_joints(text, sorted(grown + mentions))]
+    birthdates = _birthdates(text, grown) if policy.masks("birthdate") else ()
+    return [*grown, *mentions, *birthdates, *_joints(text, sorted(grown + mentions))]
+
+
+def _birthdates(text: str, spans: list[Span]) -> Iterator[Span]:
+    for span in spans:
+        if span.category == "person" and (date := _DATE_LONG_AGO.match(text, span.end)):
+            yield Span(*date.span(1), "birthdate", "birthdate-after-name", span.score)
 
 
 def _whole(text: str, span: Span) -> Span:

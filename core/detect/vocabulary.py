@@ -44,6 +44,17 @@ def folded(text: str) -> str:
     return unicodedata.normalize("NFC", bare).translate(_STROKED)
 
 
+def spellings(word: str) -> set[str]:
+    """Without its accents, a short word is too often another word."""
+    return {word, folded(word) if len(word.lstrip("*")) > 4 else word}
+
+
+def everyday_words() -> list[tuple[str, str]]:
+    """Each spelling in `everyday.toml`, with its country."""
+    listed = ((word, country) for country, words in table("everyday").items() for word in words.split())
+    return [(form, country) for word, country in listed for form in spellings(word)]
+
+
 def is_ordinary(word: str) -> bool:
     return word.lower() in word_list("ordinary_words")
 
@@ -56,7 +67,7 @@ def is_distinctive(value: str, category: str) -> bool:
         return False
     if not any(map(str.isalpha, value)):
         return sum(map(str.isdigit, value)) >= 7 and len(set(value)) > 3
-    if _is_common(value) or (
+    if value.lower() in _common_words() or (
         category == "address" and not any(map(str.isdigit, value)) and value.count(" ") < 1
     ):
         return False
@@ -65,6 +76,7 @@ def is_distinctive(value: str, category: str) -> bool:
     return len(value) >= (6 if category == "secret" else 4)
 
 
-def _is_common(word: str) -> bool:
+@cache
+def _common_words() -> frozenset[str]:
     lists = ("ordinary_words", "technical_words", "generic_users", "not_names", "places")
-    return any(word.lower() in word_list(name) for name in lists)
+    return frozenset().union(*map(word_list, lists))

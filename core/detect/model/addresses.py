@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 
+from pii.core.detect.model.context import is_in_english
 from pii.core.detect.model.evidence import ADDRESS, OTHER, Evidence, regions
 from pii.core.detect.model.lexicon import Grade, is_english, screen
 from pii.core.detect.model.words import Word, words
@@ -30,6 +31,7 @@ _STREET_ENDING = re.compile(
 )
 _ONLY_STREETS = ("street", "avenue", "boulevard", "road", "apartment", "apt", "rue")
 _ABBREVIATION = 4
+_HOUSE_DIGITS = 3
 _NOT_A_NUMBER_OF_A_HOUSE = re.compile(r"[:.,]\d|%| ?(?:ms|px|[kmg]b|bytes|am|pm)\b", re.IGNORECASE)
 
 
@@ -120,7 +122,22 @@ def _trimmed(text: str, chain: list[Word], evidence: Evidence) -> list[Word]:
         first -= 1
     while last + 1 < len(chain) and _leans_on(text, chain[last + 1], chain[last], evidence):
         last += 1
-    return chain[first : last + 1]
+    return _without_sentence(text, chain[first : last + 1])
+
+
+def _without_sentence(text: str, address: list[Word]) -> list[Word]:
+    """Outside English, the large model runs on into the words around an address that has its capitals."""
+    is_cased = any(word.text.istitle() and word.text.isalpha() for word in address)
+    if not is_cased or is_in_english(text, address[0].start, address[-1].end):
+        return address
+    parts = [
+        at
+        for at, word in enumerate(address)
+        if not (word.text.islower() and word.text.isalpha())
+        or is_street_word(word.text)
+        or (len(word.text) < _ABBREVIATION and text.startswith(".", word.end))
+    ]
+    return address[parts[0] : parts[-1] + 1]
 
 
 def _is_telling(word: Word, evidence: Evidence) -> bool:
@@ -160,6 +177,19 @@ def _score(address: Sequence[Word], evidence: Evidence) -> float:
     if numbered and street and len(address) > 2:
         place = evidence.score("names", address[0].start, address[-1].end, "place")
         return max(score**0.25, place if named else 0)
+    if _is_street_without_type(address):
+        return max(score, evidence.score("names", address[0].start, address[0].end, "place"))
     if numbered and named:
         return score**0.5 if len(address) > 3 else score
     return score**2 if street and named and len(address) > 1 else 0
+
+
+def _is_street_without_type(address: Sequence[Word]) -> bool:
+    """`Brankova 68`, but not `Frankfurt 68` or a year."""
+    *name, number = address
+    is_house = number.text.isdigit() and len(number.text) <= _HOUSE_DIGITS
+    return (
+        is_house
+        and 0 < len(name) <= 2
+        and all(word.grade >= Grade.RARE and word.text.lower() not in screen().places for word in name)
+    )

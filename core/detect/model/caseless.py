@@ -9,6 +9,7 @@ from pii.core.detect.model.evidence import Evidence
 from pii.core.detect.model.lexicon import Grade, screen
 from pii.core.detect.model.people import RULE
 from pii.core.detect.model.words import Word, words
+from pii.core.detect.personal.checks import unlike_a_cjk_word
 from pii.core.detect.vocabulary import table
 from pii.core.spans import Span
 
@@ -21,6 +22,8 @@ _HAN, _HANGUL, _KATAKANA = "\u3400-\u9fff", "\uac00-\ud7af", "\u30a1-\u30ff"
 _KANA = re.compile("[\u3041-\u30ff]")
 _CJK = re.compile(f"[\u3041-\u30ff{_HAN}{_HANGUL}]")
 _JAPANESE_NAME = re.compile(f"([{_HAN}]{{2,6}}|[{_KATAKANA}]+・[{_KATAKANA}]+)")
+_ENDS_A_PLACE = "都道府県市区町村駅線店社院校学場所園港行業"
+_BY_SPELLING = 0.6
 _PLACE = re.compile(
     rf"[省市区區县縣都][{_HAN}]{{1,12}}?[区區县縣镇町村路街]|[시군구] [{_HANGUL}]|[{_HANGUL}][로길동]\s?\d"
 )
@@ -38,6 +41,16 @@ def find(text: str, evidence: Evidence) -> Iterator[Span]:
             yield Span(start, start + len(name), "person", RULE, guess.score)
 
 
+def by_spelling(text: str) -> Iterator[Span]:
+    """The large model overlooks many a name that is spelt in the most usual way."""
+    for name in () if text.isascii() else _usual_name().finditer(text):
+        start, end = name.span()
+        if name["chinese"] and (_is_in_a_word(text, start) or _is_japanese(text, start, end)):
+            continue
+        if not _is_common(name[0]) and (name["japanese"] or unlike_a_cjk_word(name[0])):
+            yield Span(start, end, "person", "usual-name", _BY_SPELLING)
+
+
 def cues(text: str, word: Word) -> Iterator[tuple[int, int]]:
     """The parts of a caseless word that could open a name or lie in an address."""
     if not _CJK.match(word.text):
@@ -48,9 +61,12 @@ def cues(text: str, word: Word) -> Iterator[tuple[int, int]]:
         yield place.span()
     could_be_name = _JAPANESE_NAME if _is_japanese(text, word.start, word.end) else _surname_and_more()
     for name in could_be_name.finditer(text, word.start, word.end):
-        start = name.start()
-        if not _is_common(text[start : start + 2]) and not _is_common(text[max(start - 1, 0) : start + 1]):
+        if not _is_in_a_word(text, name.start()):
             yield name.span(1)
+
+
+def _is_in_a_word(text: str, at: int) -> bool:
+    return _is_common(text[at : at + 2]) or _is_common(text[max(at - 1, 0) : at + 1])
 
 
 def _is_common(word: str) -> bool:
@@ -67,4 +83,16 @@ def _surname_and_more() -> re.Pattern[str]:
     korean = f"(?<![{_HANGUL}]){terms['korean_surname']}[{_HANGUL}]{{2}}"
     return re.compile(
         f"(?=({korean}|(?:{terms['chinese_surname']}|{terms['japanese_surname']})[{_HAN}]{{0,2}}))"
+    )
+
+
+@cache
+def _usual_name() -> re.Pattern[str]:
+    terms = table("personal_names")["terms"]
+    surname, given = f"(?:{terms['chinese_surname']})", terms["chinese_usual"]
+    japanese = f"(?P<japanese>(?:{terms['japanese_surname']}|{terms['japanese_usual']})[{_HAN}]{{2,3}})"
+    return re.compile(
+        f"(?=[{_HAN}{_HANGUL}])(?:(?<![{_HAN}]){japanese}(?<![{_ENDS_A_PLACE}])(?=[がにはともへ、]|から)"
+        f"|(?P<chinese>{surname}{given}{{2}}|(?<=[给找让由和与跟请转是叫知系、]){surname}{given})"
+        f"|(?<![{_HANGUL}]){terms['korean_usual']}(?=[이가은는을를의와과도]?(?![{_HANGUL}])))"
     )

@@ -12,6 +12,7 @@ from pii.core.detect.model.passages import Passage
 from pii.core.detect.model.precedents import Precedents, choose
 from pii.core.detect.model.slots import is_company_field
 from pii.core.detect.overlaps import merged
+from pii.core.detect.personal import everyday
 from pii.core.detect.personal.clues import Clues
 from pii.core.models.guesses import Reader
 from pii.core.policy import Policy
@@ -54,7 +55,7 @@ class Inquiry:
         return passages.for_large_model(self.text, filter(self._large_model_helps, wanted))
 
     def spans(self) -> list[Span]:
-        found = self._found() + self._inferred
+        found = [*self._found(), *self._inferred, *caseless.by_spelling(self.text)]
         known_addresses = (span for span in (*found, *self._document.settled) if span.category == "address")
         return [*found, *addresses.corners(self.text), *addresses.widened(self.text, known_addresses)]
 
@@ -93,4 +94,5 @@ class Inquiry:
             *background.find(self.text, self.evidence),
             *numbers.find(self._clues, self.evidence),
         ]
-        return [span for span in spans if masks(span.category) and span.score >= threshold(span.category)]
+        kept = (span for span in spans if masks(span.category) and span.score >= threshold(span.category))
+        return list(everyday.trimmed(self._clues, kept, "person", "address"))

@@ -43,7 +43,8 @@ def candidates(clues: Clues, start: int, end: int) -> Iterator[tuple[int, int, s
             continue
         if (digits := sum(map(str.isdigit, value))) < _FEWEST_DIGITS:
             continue
-        start = number.start()
+        series, space, _ = value.partition(" ")
+        start = number.start() + (len(series) + 1 if space and labels.is_label(series) else 0)
         label = _label(clues, start)
         in_sentence = _SENTENCE.search(text[max(start - _NEARBY, 0) : start])
         is_dialled = text[start - 1] == "\n" and _DIALLED.match(value)

@@ -72,9 +72,17 @@ def _is_eponym(clues: Clues, name: list[Word]) -> bool:
         return False
     is_alone = not context.words_near(clues.text, start, end)
     is_famous_tool = marks_a_thing(parts[0]) and not is_given(parts[0])
-    return (
-        is_alone or is_famous_tool or name[0].text.islower() or context.is_technical(clues.text, start, end)
+    if is_alone or is_famous_tool or name[0].text.islower():
+        return True
+    return context.is_technical(clues.text, start, end) or any(
+        map(_is_only_a_tool, context.words_near(clues.text, start, end))
     )
+
+
+def _is_only_a_tool(word: str) -> bool:
+    """`Kotlin` is nobody's name, so `Ruby` beside it is the language."""
+    is_listed = word.istitle() and word.lower() in word_list("model_eponyms")
+    return is_listed and not is_known_name(word) and not is_english(word)
 
 
 def _is_product(text: str, name: list[Word]) -> bool:

@@ -15,7 +15,8 @@ _UNIT = (
     r"|\([A-Z]{2}\)|#\d{1,5}[A-Z]?|\d{1,2}(?:st|nd|rd|th) (?i:floor)|\d{1,2}\.?[ºª°](?: ?[A-Z]\b)?)"
 )
 _LINK = r"(?:de|del|la|le|les|am|an|im|der|den|upon|on|sur|en|di|do|da|dos|nad|pod|u|an der)"
-_PLACE = rf"(?:St\.?[ -])?{CAPITALISED}(?: (?:{_LINK} ){{0,2}}{CAPITALISED}){{0,4}}"
+_BEFORE_PLACE = r"(?:St\.?[ -]|(?:gm|pow|woj)\. ?|gmina |powiat )"
+_PLACE = rf"{_BEFORE_PLACE}?{CAPITALISED}(?: (?:{_LINK} ){{0,2}}{CAPITALISED}){{0,4}}"
 _PART = re.compile(
     rf"(?P<gap>[ ]*+(?:\n[ ]*+)?, |,?[ ]*+\n[ ]*+| - | (?:in|w|we|à|te|em|en) |/| ++)"
     rf"(?:(?P<unit>{_UNIT})|(?P<postcode>{POSTCODE.pattern})|(?P<number>{_HOUSE})|(?P<place>{_PLACE})){AFTER}(?![:=(@]|\.[a-z])"
@@ -88,7 +89,7 @@ def _ends_line(part: re.Match[str]) -> bool:
 def _surely_belongs(part: re.Match[str], previous: str) -> bool:
     same_line = "\n" not in part["gap"]
     if part["number"] or part["postcode"]:
-        goes_on = re.match(r" \d|[ ,]?\d| [a-z]+s\b", part.string[part.end() : part.end() + 12])
+        goes_on = re.match(r" \d|[ ,]?\d| [a-z]{3,}s\b", part.string[part.end() : part.end() + 12])
         is_year = re.fullmatch(r"(?:19|20)\d\d", part[0][len(part["gap"]) :]) and part["gap"] not in (
             " ",
             ", ",

@@ -115,6 +115,15 @@ def own_user_name(value: str) -> bool:
     return len(value) > 1 and not is_stand_in and value.lower() not in word_list("generic_users")
 
 
+@lru_cache(maxsize=1 << 12)
+def own_login(value: str) -> bool:
+    """Services log in too: `backup`, `svc-billing`, `app_readonly`."""
+    words = re.findall(r"[a-z]+", value.lower())
+    is_service = all(is_ordinary(word) or word in word_list("generic_users") for word in words)
+    is_name = any(word in word_list("given_names") or word in word_list("surnames") for word in words)
+    return own_user_name(value) and words[0] not in ("svc", "srv") and (is_name or not is_service)
+
+
 def unlike_a_route(value: str) -> bool:
     """`/home/dashboard` is a web page, unless a home's own folders follow."""
     is_name = value.lower() in word_list("given_names") or value.lower() in word_list("surnames")

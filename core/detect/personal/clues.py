@@ -5,19 +5,30 @@ import string
 from bisect import bisect_left
 from collections import defaultdict
 from functools import cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from ahocorasick_rs import AhoCorasick, Implementation
 
 from pii.core.detect import labels
 from pii.core.detect.document import Document
-from pii.core.detect.vocabulary import FIRST_CJK, folded, is_ordinary, phrases, table, word_list
+from pii.core.detect.vocabulary import (
+    FIRST_CJK,
+    everyday_words,
+    is_ordinary,
+    phrases,
+    spellings,
+    table,
+    word_list,
+)
 
 _SPACED = bytes.maketrans((string.punctuation + "\n\t").encode(), b" " * (len(string.punctuation) + 2))
 _LANGUAGE_REACH = 250
+_TELLS_A_LANGUAGE = 5
 _CUE_REACH = 40
 _NUMBER_WORD = re.compile(r"(?i)\b(?:n[or]|num\w*|id|is|to|o|code|kod)\b\.?|^(?:nummer|number)")
-_PARTING = re.compile(r"[\n,;]|\. |\d{3}")
+_PARTING = re.compile(r"[\n,;]|\. |\d{3}| (?:na|dla) ")
+_REST_OF_VALUE = re.compile(r".{0,60}\S{0,30}")
 GIVEN_NAME = "given_name"
 
 
@@ -50,6 +61,19 @@ class Clues:
         different = [country for country, _ in {mark[1:] for mark in self._marks[first:last]}]
         return {country for country in different if different.count(country) > 1}
 
+    def stretches(self, country: str) -> list[tuple[int, int]]:
+        """Where in the text its language is written, in whole words."""
+        found: list[tuple[int, int]] = []
+        marks = (mark for mark in self._marks if mark[1] == country)
+        for first, second in pairwise(marks):
+            if first[2] != second[2] and second[0] - first[0] < _LANGUAGE_REACH:
+                start, stop = max(second[0] - _LANGUAGE_REACH, 0), first[0] + _LANGUAGE_REACH
+                if found and start <= found[-1][1]:
+                    start = found.pop()[0]
+                rest = _REST_OF_VALUE.match(self.text, stop)
+                found.append((start, rest.end() if rest else stop))
+        return found
+
     @property
     def is_all_english(self) -> bool:
         return len(self._marks) < 2
@@ -68,8 +92,7 @@ class Clues:
 def _automaton() -> tuple[AhoCorasick, list[list[str]]]:
     meanings = defaultdict(set)
     for phrase, kind in labels.listed("cues", "labels"):
-        # Without its accents, a short word is too often another word.
-        for form in {phrase, folded(phrase) if len(phrase) > 4 else phrase}:
+        for form in spellings(phrase):
             meanings[_as_word(form)].add(kind)
     for name in word_list("given_names"):
         if len(name) > 2 and not is_ordinary(name):
@@ -81,6 +104,9 @@ def _automaton() -> tuple[AhoCorasick, list[list[str]]]:
             *map(_as_word, phrases(language.get("words", ""))),
         ):
             meanings[mark].add(country)
+    for word, country in everyday_words():
+        if len(word) >= _TELLS_A_LANGUAGE and not is_ordinary(word):
+            meanings[_as_word(word)].add(country)
     automaton = AhoCorasick(list(meanings), implementation=Implementation.ContiguousNFA)
     return automaton, [sorted(kinds) for kinds in meanings.values()]
 
@@ -88,4 +114,4 @@ def _automaton() -> tuple[AhoCorasick, list[list[str]]]:
 def _as_word(phrase: str) -> str:
     if phrase >= FIRST_CJK:
         return phrase
-    return f" {phrase[:-1]}" if phrase.endswith("*") else f" {phrase} "
+    return f" {phrase} ".replace(" *", "").replace("* ", "")

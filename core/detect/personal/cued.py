@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from pii.core.detect import labels
-from pii.core.detect.personal import addresses, shapes
+from pii.core.detect.personal import addresses, checks, shapes
 from pii.core.detect.personal.clues import Clues, Cue
 from pii.core.detect.personal.shapes import CAPITALISED
 from pii.core.detect.vocabulary import is_ordinary, phrases
@@ -20,6 +20,7 @@ SHAPES: dict[str, Shape] = {
     "vehicle": (shapes.PLATE, shapes.is_plate),
     "birthdate": (shapes.DATE, bool),
     "postcode": (shapes.POSTCODE, bool),
+    "mac": (re.compile(r"(?i)\b[0-9a-f]{12}\b"), checks.device_mac),
     "card_code": (re.compile(r"(?<!\w)\d{3,4}(?![\w.-]\w)"), bool),
 }
 _PHRASES = {
@@ -28,7 +29,8 @@ _PHRASES = {
 }
 # Words and plain punctuation only: brackets, quotes and operators mean code, and a full stop ends the matter.
 _FILLER = re.compile(
-    r"(?:[^\W\d_]{1,4}\.|[^\W\d_]++|[ \t:#*°º№'’/–—-]|[,?](?= )|\((?=[^\W\d])|(?<=[^\W\d])\)){0,16}+"
+    r"(?:[^\W\d_]{1,4}\.|[._]{3,}+|[^\W\d_]++|[ \t:#*°º№'’/–—-]"
+    r"|[,?](?= )|\((?=[^\W\d])|(?<=[^\W\d])\)){0,16}+"
     r"(?:(?<=[:?])\s++)?"
 )
 _REACH = 50
@@ -79,7 +81,7 @@ def _values_after(clues: Clues, cue: Cue) -> Iterator[Span]:
     ):
         return
     for _ in range(4):
-        # In `MRN-1730546`, the label is part of the value.
+        # A label in capitals that a hyphen joins to the number is part of the value.
         start = cue.start if word.isupper() and text[cue.end : value.start()] == "-" else value.start()
         yield Span(start, value.end(), labels.category_of(cue.kind), f"{cue.kind}-cue")
         joint = _NEXT_IN_LIST.match(text, value.end())

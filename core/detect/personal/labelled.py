@@ -28,7 +28,7 @@ _NAME_AMID = re.compile(
 _DEGREES = re.compile(r"-?\d{1,3}[.,]\d{3,}(?:, ?-?\d{1,3}\.\d{3,})?")
 _BIRTH_NUMBER = re.compile(r"(?:19|20)\d\d(?:-\d\d)?|\d{5,6}|-?\d{8,13}")
 _DATE_CALL = re.compile(r"""(?:new )?[\w.]{4,30}+\(["']?(\d{4}[-, ]+\d\d?[-, ]+\d\d?)""")
-_FULL_STOP = re.compile(r"(?<=\w{5})\.(?: |$)|。")
+_FULL_STOP = re.compile(r"(?<=\w{5})\.(?: |$)|。|; (?=[^\W\d])")
 _FREE_TEXT = ("organization", "occupation", "demographic", "sensitive", "title")
 
 
@@ -100,7 +100,7 @@ def _shaped(text: str, field: Field, kind: str) -> list[tuple[int, int]]:
         for each in pattern.finditer(value.upper() if is_exact and value.isascii() else value)
         if fits(each[0])
     ]
-    if not found and field.cell and shapes.digit_count(value) >= 4 and len(value) < 30:
+    if not found and field.cell and kind != "mac" and shapes.digit_count(value) >= 4 and len(value) < 30:
         return [(field.start, field.end)]
     if not found or found[0].start() > (20 if is_exact else 6):
         return []

@@ -20,6 +20,7 @@ _NAME_SHAPED = re.compile(rf"{_LETTERS}(?:(?:[.,]? +|['’.·・-]){_LETTERS}){{
 _IDENTIFIER = re.compile(r"^[a-z]+[A-Z]|[a-z]{3}[A-Z][a-z]+[A-Z]|\w\w\.\w")
 _SURNAME_ENDING = re.compile(
     r"..(?:(?:[scz]k)(?:i|a|iego|iemu|iej|im|ich|y|eho)|[eo][wv]i[cč][zh]?(?:a|owi|em|u)?|(?:czyk|czak|czuk|iak|iuk)(?:a|owi|iem|u)?"
+    r"|kown[aey]|(?:czyk|czak|iak)ow(?:a|ej|ie)"
     r"|ov(?:a|ou|e)|enko|escu|eanu|poulos|akis|shvili|adze|sson|dottir|oglu|stein|berg|strom|qvist|mann|inen"
     r"|(?:[оеё]в|ин)(?:а|у|ым|ой|е)?|ск(?:ии|ая|ого|ому|ои)|енко|[ое]вич(?:а|у|ем)?|[ое]вн(?:а|ы|е|ои))$"
 )

@@ -8,7 +8,7 @@ from pii.core.detect.personal import name_words as words
 from pii.core.detect.personal.clues import GIVEN_NAME, Clues, Cue
 from pii.core.detect.personal.name_words import NAME, PARTICLE, WORD
 from pii.core.detect.personal.shapes import UPPER, is_technical
-from pii.core.detect.vocabulary import is_ordinary, phrases
+from pii.core.detect.vocabulary import is_ordinary, phrases, word_list
 from pii.core.spans import Span
 
 _RUN = re.compile(rf"(?=[{UPPER}])(?<![\w@/\\])(?<!\w[.-]){NAME.pattern}")
@@ -21,12 +21,14 @@ _GAPS = {
     "greeting": re.compile(r"[,!]?(?: |\n\n?[ \t]*)(?:\([cC]\) )?(?:\d{4}(?:[-, ]+\d{4})*,? )?"),
 }
 _LOWER_NAME = re.compile(r"([^\W\d_]{2,}+)(?:(?: [a-z]\.?)?[ _.-]([^\W\d_]{2,}+))?(?![\w(])")
+_LOWER_PAIR = re.compile(rf"\b(?![{UPPER}])([^\W\d_]{{4,}}+)(?= ([^\W\d_]{{3,}}+))")
 _BEFORE_A_SAINT = phrases("san, santa, santo, são, saint, st, los, las, fort, port, mount, lake")
 _INFLECTING = {"PL", "CZ", "RU"}
 _MID_SENTENCE = re.compile(r"(?:[^\W\d_]|[^\W_][,:;)]) \Z")
 _BEFORE_A_PLACE = re.compile(
     r"(?i)(?<!\w)(?:w|we|v|ve|в|à|in|en|em|te|firm\w+|spółk\w+|bank\w*|la|le|el|il|het) \Z"
 )
+_MAY_LEAD_TO_A_TOWN = re.compile(r"\b(?:do|na|ze?|pod|nad|koło|marki|\w*[:)]) \Z")
 _AFTER_A_COMPANY = re.compile(r",? (?:[Ss]p\.|S\.? ?[ALp]\b|s\.r\.o|B\.V)")
 _SLAVIC_SURNAME = re.compile(r"\w{3,}(?:[aiyu]k|arz)(?:a|owi|iem)?|\w{3,}ek")
 _LIKELY = 0.8
@@ -44,6 +46,7 @@ def find(clues: Clues, settled: bytearray) -> Iterator[Span]:
             yield Span(*run.span(), "person", "capitalised-name", _POSSIBLE)
         if found and not text.startswith("(", run.start() + found[1]):
             yield Span(run.start() + found[0], run.start() + found[1], "person", "known-name", _LIKELY)
+    yield from _inflected_in_lower_case(clues)
     for cue in clues.cues:
         if cue.kind == GIVEN_NAME:
             yield from _in_lower_case(text, cue)
@@ -57,14 +60,26 @@ def _is_proper_noun(text: str, run: re.Match[str], countries: set[str]) -> bool:
     before = text[max(run.start() - 12, 0) : run.start()]
     if len(parts) > 4 or not _MID_SENTENCE.search(before) or _AFTER_A_COMPANY.match(text, run.end()):
         return False
-    if not all(part.istitle() and words.can_be_part(part) for part in parts):
+    if not all(part.istitle() and (len(part) == 1 or words.can_be_part(part)) for part in parts):
         return False
     if len(parts) > 1 and any(map(words.is_surname, parts[1:])):
         return "DE" not in countries or len(parts) == 2
     if "DE" in countries or _BEFORE_A_PLACE.search(before):
         return False
-    is_slavic = "PL" in countries and (_SLAVIC_SURNAME.fullmatch(run[0]) or words.is_known(run[0], True))
-    return len(parts) > 1 or bool(is_slavic)
+    if len(parts) > 1:
+        return len(parts[-1]) > 1
+    return "PL" in countries and _is_polish_surname(run[0], before)
+
+
+def _is_polish_surname(word: str, before: str) -> bool:
+    """Any noun can be one. In mid-sentence, only towns and products have a capital too."""
+    if _SLAVIC_SURNAME.fullmatch(word) or words.is_known(word, True):
+        return True
+    is_thing = any(
+        is_ordinary(form) or words.marks_a_thing(form) or form in word_list("model_eponyms")
+        for form in words.plain_forms(word)
+    )
+    return len(word) > 2 and not is_thing and not _MAY_LEAD_TO_A_TOWN.search(before)
 
 
 @lru_cache(maxsize=1 << 12)
@@ -109,7 +124,10 @@ def _length_of_name(parts: list[str], inflected: bool) -> int:
     length = 1
     for index, part in enumerate(parts[1:], 2):
         is_acronym = part.isupper() and not parts[0].isupper() and len(part) < 6 and not words.is_known(part)
-        if len(part) > 1 and (is_acronym or not (words.can_be_part(part) or words.is_known(part, inflected))):
+        # Slavic surnames such as `Sum` and `List` are English words by chance.
+        is_surname = inflected and index == 2 and part.istitle() and not words.marks_a_thing(part)
+        could_be = is_surname or words.can_be_part(part) or words.is_known(part, inflected)
+        if len(part) > 1 and (is_acronym or not could_be):
             break
         length = index if len(part) > 1 else length
     return length
@@ -119,7 +137,7 @@ def _after_cue(clues: Clues, cue: Cue, start: int) -> Iterator[Span]:
     text = clues.text
     run = NAME.match(text, start)
     if not run:
-        yield from _lower_case_after(text, cue, start)
+        yield from _lower_case_after(clues, cue, start)
         return
     found = [word for word in WORD.finditer(text, *run.span()) if not words.is_particle(word[0])]
     parts = [word[0] for word in found]
@@ -155,15 +173,25 @@ def _is_personal(cue: str) -> bool:
     )
 
 
-def _lower_case_after(text: str, cue: Cue, start: int) -> Iterator[Span]:
+def _lower_case_after(clues: Clues, cue: Cue, start: int) -> Iterator[Span]:
+    text = clues.text
     name = _LOWER_NAME.match(text, start)
     if not name or not name[1].islower() or "\n" in text[cue.end : start]:
         return
+    foreign = bool(clues.countries_near(start))
     is_given = words.is_given(name[1]) and not is_ordinary(name[1])
     has_surname = name[2] is not None and text[name.end(1)] == " " and words.can_be_part(name[2])
-    is_introduced = cue.kind == "introduction" and words.is_unusual(name[1]) and text[cue.end - 1] in "sę"
-    if is_introduced or (is_given and (has_surname or cue.kind != "greeting")):
+    is_stated = text[cue.end - 1] in "sę" or (foreign and text[name.end(1) : name.end(1) + 1] in ",.\n")
+    is_introduced = cue.kind == "introduction" and words.is_unusual(name[1]) and is_stated
+    if is_introduced or (is_given and (has_surname or cue.kind != "greeting" or foreign)):
         yield Span(start, name.end(2 if has_surname else 1), "person", f"name-after-{cue.kind}", _LIKELY)
+
+
+def _inflected_in_lower_case(clues: Clues) -> Iterator[Span]:
+    for start, end in (stretch for country in sorted(_INFLECTING) for stretch in clues.stretches(country)):
+        for pair in _LOWER_PAIR.finditer(clues.text, start, end):
+            if words.is_given(pair[1], True) and words.is_surname(pair[2], True):
+                yield Span(pair.start(), pair.end(2), "person", "known-name", _POSSIBLE)
 
 
 def _in_lower_case(text: str, cue: Cue) -> Iterator[Span]:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import cache
 
 from pii.core.detect.document import Document
 from pii.core.detect.personal import checks
@@ -59,6 +60,23 @@ def national(clues: Clues) -> Iterator[Span]:
             yield Span(*number.span(), "account", "national-number", _LIKELY)
         elif any(checks.is_phone_in(number[0], country) for country in countries):
             yield Span(*number.span(), "phone", "national-phone", _LIKELY)
+
+
+def local_shapes(clues: Clues) -> Iterator[Span]:
+    """Plates, documents and streets whose shape is telling only in a text in their country's language."""
+    for country, category, pattern in () if clues.is_all_english else _local_patterns():
+        for start, end in clues.stretches(country):
+            for found in pattern.finditer(clues.text, start, end):
+                yield Span(*found.span(), category, f"national-{category}", _LIKELY)
+
+
+@cache
+def _local_patterns() -> list[tuple[str, str, re.Pattern[str]]]:
+    return [
+        (country, category, re.compile(rf"(?<![\w/#=.-])(?:{'|'.join(patterns)}){AFTER}"))
+        for country, language in table("languages").items()
+        for category, patterns in language.get("shapes", {}).items()
+    ]
 
 
 def _is_identifier(number: str, country: str) -> bool:

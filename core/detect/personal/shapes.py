@@ -32,6 +32,7 @@ DATE = _any_of(
     rf"\d\d?[-/.] ?\d\d?[-/.] ?(?:{_YEAR}|\d\d)",
     rf"{_DAY}[ -]?(?:of |de )?{_MONTH},?[ -]?(?:de )?(?:{_YEAR}|\d\d)",
     rf"{_MONTH} {_DAY},? {_YEAR}",
+    rf"\d\d?[ .-][IVX]{{1,4}}[ .-]{_YEAR}",
     after=r"(?!\d)",
 )
 PHONE = _any_of(
@@ -48,6 +49,7 @@ PLATE = _any_of(
     r"(?:[A-ZÄÖÜ0-9]{1,17}+[ -]){0,3}[A-Z0-9]{1,17}+",
     r"[\u4e00-\u9fff][A-Z][A-Z0-9·]{5,7}",
     r"\d{2,3}[가-힣] ?\d{4}",
+    r"(?!is |to |nr |no )[a-z]{2,3} ?\d[a-z\d]{3,4}",
 )
 POSTCODE = _any_of(
     r"\d{2,5}-\d{3,4}",

@@ -10,7 +10,7 @@ from pii.core.detect.structure.field import Field
 
 __all__ = ["Field", "read_fields"]
 
-_READERS = (pairs.read, tables.read, aligned.read, tuples.read, markup.read)
+_READERS = (pairs.read, pairs.read_sql_lists, tables.read, aligned.read, tuples.read, markup.read)
 _NAMING = frozenset(("name", "key", "field", "label", "param", "parameterkey", "attribute"))
 _VALUES = frozenset(("value", "Value", "VALUE", "val", "ParameterValue"))
 

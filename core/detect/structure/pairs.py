@@ -34,6 +34,8 @@ _END_IN_OBJECT = re.compile(r"[,}\]\n]")
 _END_IN_LINE = re.compile(r"""\n| [#|] |[ \t]{3}|\t|["}]|</""")
 _END_OF_LINE = re.compile(r"\n|[ \t]#\s")
 _SETTING_OF_SEVERAL_LINES = re.compile(r"""=(?:"[^"\n]++\n[^"]++"|'[^'\n]++\n[^']++')(?=\n|$)""")
+_SQL_LIST = re.compile(r" IN ?\(((?:\s*+(?:'[^'\n]*+'|\d++)\s*+,?)++)")
+_COLUMN_BEFORE = re.compile(r"""(\w++)["`]?(?i: NOT)?\Z""")
 _GLUED_VALUE_LIMIT = 200
 _LABEL_LEAD_LIMIT = 200
 
@@ -64,6 +66,19 @@ def read(source: Normalised) -> Iterator[Field]:
                 yield Field(label, start, end)
         if _ends_previous_value(source, label_start, spaced=bool(quote) or start > after or separator != ":"):
             next_label = label_start if quote or not words else label_start + _lead_of(label)
+
+
+def read_sql_lists(source: Normalised) -> Iterator[Field]:
+    """`WHERE surname IN ('a', 'b')`."""
+    text = source.text
+    for listed in _SQL_LIST.finditer(text):
+        if column := _COLUMN_BEFORE.search(text, max(listed.start() - 60, 0), listed.start()):
+            yield from _items(text, column[1], *listed.span(1))
+
+
+def _items(text: str, label: str, start: int, end: int) -> list[Field]:
+    found = _ARRAY_ITEM.finditer(text, start, end)
+    return [Field(label, *item.span(item.lastindex or 0), not item[3]) for item in found]
 
 
 def _lead_of(label: str) -> int:
@@ -106,8 +121,7 @@ def _several(text: str, label: str, start: int) -> list[Field]:
     if items := _LIST_BELOW.match(text, start):
         return [Field(label, *item.span(1)) for item in _LIST_ITEM.finditer(text, *items.span())]
     if array := _ARRAY.match(text, start):
-        found = _ARRAY_ITEM.finditer(text, *array.span())
-        return [Field(label, *item.span(item.lastindex or 0), not item[3]) for item in found]
+        return _items(text, label, *array.span())
     return []
 
 

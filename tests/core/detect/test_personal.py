@@ -92,3 +92,16 @@ def test_a_checksum_that_few_numbers_of_a_column_pass_is_chance():
 def test_a_category_that_is_readable_by_default_can_be_switched_on(category, example):
     assert as_detected(example, categories={category: "mask"}) == example
     assert "«" not in as_detected(example)
+
+
+@pytest.mark.parametrize(
+    "example",
+    [
+        "DELETE FROM t WHERE account_number IN ('«4829173650»', '«7391028465»') AND id IN (4829173651);",
+        "DOB ......... «04/12/1977»",
+        '<id type="tax">«482917365»</id>',
+        "ssid=Office bssid=«A45E60C19B22» commit=a45e60c19b23",
+    ],
+)
+def test_a_label_counts_across_lists_leaders_and_attributes(example):
+    assert as_detected(example) == example

@@ -37,6 +37,18 @@ FOUND = [
     "Umowę podpisał «Bożydar Trzmielewski» w zeszłym tygodniu.",
     "Please ship it to «Tyyneläntie 316, 77613 Mäntsälä» before Friday.",
     "Meet me at «the corner of Tanager Hollow and Marlowe Crescent» tonight.",
+    'notice = "left a message for «giorgia oosterveld» about it"',
+    "The warehouse used to be at «Dalmatinova 68», before the fire.",
+    "Hola, soy «Íñigo Larrañaga», DNI «48291736K». El pedido no ha llegado.",
+    "Merhaba, ben «Şebnem Karagöz». Siparişim gelmedi.",
+    "Wczoraj «Wiśniewski» dzwonił w sprawie reklamacji.",
+    "Pacjentka «Halina Sowa» urodziła się w Łomży.",
+    "Samochód należy do «Pawła Króla».",
+    "住所は«東京都世田谷区桜新町2-14-8»です。",
+    "请把合同发给«王建国»，并抄送«李晓梅»。",
+    "회의는 «강도현», «윤서아» 두 분이 진행합니다.",
+    "昨日、«森田健一»が書類を渡しました。",
+    "«Julia» and «Ada» are coming to dinner.",
 ]
 KEPT = [
     "You are Claude Code, built on Anthropic's Claude Agent SDK. Use claude-opus-5 or Codex.",
@@ -52,6 +64,10 @@ KEPT = [
     "See https://github.com/darnell/whitlock for details.",
     "Die Datenbank wurde nach dem Neustart gesperrt. Bitte erstatten Sie die Rechnung.",
     "id,company\n1,Varnholt Oosterveld\n2,Quintanar\n",
+    "We write Ruby and Julia, and some Kotlin.",
+    "Mon colis n'est pas arrivé. Merci de rembourser la facture.",
+    "高性能模式下，程序会将任务分配给多个线程。代码高亮可以自定义。",
+    "안정성과 유연성을 높이려면 최신 버전을 사용하세요.",
 ]
 
 
