@@ -29,6 +29,7 @@ _DEGREES = re.compile(r"-?\d{1,3}[.,]\d{3,}(?:, ?-?\d{1,3}\.\d{3,})?")
 _BIRTH_NUMBER = re.compile(r"(?:19|20)\d\d(?:-\d\d)?|\d{5,6}|-?\d{8,13}")
 _DATE_CALL = re.compile(r"""(?:new )?[\w.]{4,30}+\(["']?(\d{4}[-, ]+\d\d?[-, ]+\d\d?)""")
 _FULL_STOP = re.compile(r"(?<=\w{5})\.(?: |$)|。|; (?=[^\W\d])")
+_PART_OF_CJK_ADDRESS = re.compile(r"[\d省市区區县縣県都府镇鎮乡町村路街道巷号號楼樓시군구동읍면로길]")
 _FREE_TEXT = ("organization", "occupation", "demographic", "sensitive", "title")
 
 
@@ -186,7 +187,7 @@ def _is_value(text: str, field: Field, kind: str, record: _Record) -> bool:
 
 def _is_address(value: str) -> bool:
     if max(value) >= FIRST_CJK:
-        return len(value) > 5
+        return len(value) > 5 and _PART_OF_CJK_ADDRESS.search(value) is not None
     words = name_words.WORD.findall(value)
     is_sentence = sum(word.islower() and is_ordinary(word) for word in words) > max(len(words) // 2, 2)
     has_parts = bool(words) and (shapes.digit_count(value) > 0 or (", " in value and value.istitle()))
