@@ -15,6 +15,15 @@ _SIGNATURES = {
     "image/heic": rb"\0...ftyp(?:hei[cxms]|hev[cx]|m[is]f1)",
     PDF: rb"(?:\xef\xbb\xbf)?\s{0,1024}%PDF-\d",
 }
+# Zip (which Office files are), gzip, bzip2, xz, zstd, 7z, RAR, the older Office files, and Parquet.
+_PACKED = re.compile(
+    rb"PK\x03\x04|\x1f\x8b\x08|BZh\d1AY&SY|\xfd7zXZ\0|\(\xb5/\xfd|7z\xbc\xaf|Rar!\x1a|\xd0\xcf\x11\xe0|PAR1\x15"
+)
+
+
+def is_packed(data: bytes) -> bool:
+    """Whether its text is out of a detector's sight, so that a check would find nothing."""
+    return _PACKED.match(data) is not None
 
 
 def media_type_of(data: bytes) -> str | None:

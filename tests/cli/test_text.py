@@ -1,4 +1,5 @@
 import json
+import shutil
 
 import pytest
 
@@ -55,3 +56,22 @@ def test_forgetting_erases_one_value_or_all(pii):
     assert pii("restore", stdin=f"{first} {second}").stdout == f"{first} tomas@fernpost.de"
     pii("vault", "forget", "--yes")
     assert pii("restore", stdin=second).stdout == second
+
+
+def test_an_output_that_cannot_be_written_is_named(pii):
+    finished = pii("mask", "--output", "absent/masked.txt", stdin=EMAIL)
+    assert (finished.returncode, "absent/masked.txt cannot be written" in finished.stderr) == (2, True)
+
+
+@pytest.mark.parametrize("form", ["zip", "gztar", "bztar", "xztar"])
+def test_a_packed_file_is_refused_and_never_passed_off_as_masked(pii, home, form):
+    (home / "people.csv").write_text(TABLE)
+    packed = shutil.make_archive(home / "people", form, home, "people.csv")
+    for command in ("mask", "detect"):
+        finished = pii(command, packed)
+        assert (finished.returncode, finished.stdout, "Unpack it" in finished.stderr) == (2, "", True)
+
+
+def test_a_pdf_is_not_overwritten_with_its_masked_text(pii, home):
+    (home / "scan.pdf").write_bytes(b"%PDF-1.7")
+    assert "another name" in pii("mask", "scan.pdf", "--output", home / "scan.pdf").stderr
