@@ -33,6 +33,10 @@ def without_loosening(held: Policy, proposed: Policy) -> tuple[Policy, tuple[str
         if stricter:
             undone[key] = {**getattr(proposed, key), **stricter}
             loosened += [f"{key}.{name}" for name in stricter]
+    if "categories" in undone and held.preset != proposed.preset:
+        # Status shows the preset's name, so it must be the one that still holds.
+        modes = {name: proposed.mode(name) for name in CATEGORIES}
+        undone |= {"preset": held.preset, "categories": modes | undone["categories"]}
     if "urls" in undone:
         undone["urls"] = {host: mode for host, mode in undone["urls"].items() if mode}
     return (replace(proposed, **undone) if undone else proposed), tuple(loosened)

@@ -108,3 +108,10 @@ def test_loosening_from_a_script_needs_a_yes(pii):
     assert (refused.returncode, "--yes" in refused.stderr) == (2, True)
     assert pii("policy", "allow", "email", "--yes").returncode == 0
     assert "Readable: email, date" in pii("policy", "show").stdout
+
+
+def test_a_looser_preset_that_waits_is_not_shown_as_the_one_in_force(configure):
+    source = PolicySource()
+    source.current()
+    configure('preset = "secrets"')
+    assert source.current().policy.preset == "agent"

@@ -29,7 +29,10 @@ _KEY_FILE = re.compile(
 _OTHER_PUSH = re.compile(
     r"jj git push|(?:hg|sl) push|gt (?:\w+ )?submit|svn (?:commit|ci)\b|gh repo sync \w|gh pr create.*--push"
 )
-_USE_AN_IGNORED_FILE = "Put it in a file that git already ignores, such as `.env`, and read it from there."
+_USE_AN_IGNORED_FILE = (
+    "Put it in a file that git ignores, such as `.env`, and read it from there. "
+    "If git does not ignore that file yet, first add it to `.gitignore` in a call of its own."
+)
 
 
 @hookimpl

@@ -39,7 +39,7 @@ def test_a_secret_goes_into_ignored_files_only(repo):
         repo.shell("cp .env settings.txt"),
         repo.shell("cat .env >> app.txt"),
     ):
-        assert stops(decision) and "ignores" in decision.reason
+        assert stops(decision) and "ignores" in decision.reason and "`.gitignore`" in decision.reason
     assert repo.write("sub/.env", content=repo.secret).action == "allow"
     assert repo.write("../outside.txt", content=repo.secret).action == "allow"
     assert repo.write("app.txt", Policy(allow_paths=("*.txt",)), content=repo.secret).action == "allow"
