@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from pii.cli.pii_hook import post
+from pii.cli.pii_hook import NO_ANSWER, STATE, post
 from pii.core import paths
 from pii.core.errors import PiiError
 from pii.core.files import locked
@@ -20,11 +20,15 @@ if TYPE_CHECKING:
 _START_SECONDS = 30
 
 
+class NoAnswer(PiiError):
+    pass
+
+
 class ServiceClient:
     def running(self) -> dict[str, Any] | None:
         """The service's state. It never starts the service."""
         try:
-            return dict(self._send("service/state", {}, seconds=_START_SECONDS))
+            return dict(self._send(STATE, {}))
         except OSError:
             return None
 
@@ -45,10 +49,18 @@ class ServiceClient:
 
     def stop(self) -> bool:
         """Returns once it has let go of its port and files. False if none was running."""
-        if self.running() is None:
-            return False
-        self._send("service/stop", {})
-        with locked(paths.data_dir() / "service.lock"):
+        lock = paths.data_dir() / "service.lock"
+        try:
+            if self.running() is None:
+                return False
+            self._send("service/stop", {})
+        except NoAnswer:
+            import signal
+
+            # A suspended process takes the first signal only after the second.
+            for number in (signal.SIGTERM, signal.SIGCONT):
+                os.kill(int(lock.read_text()), number)
+        with locked(lock):
             return True
 
     def warm(self) -> None:
@@ -79,9 +91,12 @@ class ServiceClient:
         except ConnectionError as error:
             raise PiiError("The service stopped before it answered.", "Try again.") from error
 
-    def _send(self, verb: str, payload: object, seconds: float | None = None) -> Any:
+    def _send(self, verb: str, payload: object) -> Any:
         body = json.dumps(payload, ensure_ascii=False).encode(errors="backslashreplace")
-        accepted, answer = post(str(paths.socket_file()), verb, body, seconds=seconds)
+        try:
+            accepted, answer = post(str(paths.socket_file()), verb, body)
+        except TimeoutError as error:
+            raise NoAnswer(NO_ANSWER, "") from error
         if not accepted:
             raise PiiError(answer.decode().removeprefix("pii: "), "")
         return json.loads(answer or "null")

@@ -15,7 +15,7 @@ def status(as_json: Annotated[bool, typer.Option("--json", help="For scripts.")]
     from pii.cli.client import ServiceClient
     from pii.installer import status_report
 
-    report = status_report.gather(ServiceClient().running(), Path.cwd())
+    report = status_report.gather(ServiceClient().running, Path.cwd())
     print(json.dumps(status_report.as_data(report), indent=2) if as_json else status_report.as_text(report))
     raise typer.Exit(0 if report.protected else 1)
 

@@ -13,9 +13,13 @@ app.add_typer(_commands, name="model", help="Manage the detection models.")
 @_commands.command()
 def fetch() -> None:
     """Download and build the models, or mend damaged ones."""
+    from pii.cli.client import ServiceClient
     from pii.core import paths
 
     _fetch_wanted(paths.model_dir())
+    client = ServiceClient()
+    if (client.running() or {}).get("models_failed"):
+        client.warm()
     print(f"The models are ready in {paths.model_dir()}.")
 
 

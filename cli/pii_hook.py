@@ -16,6 +16,9 @@ _VARIABLE_PREFIXES = (
     b"CLAUDE_PROJECT_DIR",
 )
 _UNREACHABLE = "pii: the service is not running and did not start, so this was blocked. Run `pii doctor`."
+NO_ANSWER = "The service does not answer. Run `pii service stop`, then try again."
+STATE = "service/state"
+_SILENCE_SECONDS = 20.0
 
 
 def run(host: str, event: str, socket_path: str) -> int:
@@ -23,6 +26,8 @@ def run(host: str, event: str, socket_path: str) -> int:
     try:
         try:
             accepted, answer = _exchange(host, event, socket_path, payload)
+        except TimeoutError:
+            accepted, answer = False, f"pii: {NO_ANSWER}".encode()
         except OSError:
             _start_service(socket_path)
             accepted, answer = _exchange(host, event, socket_path, payload)
@@ -42,18 +47,16 @@ def _exchange(host: str, event: str, socket_path: str, payload: bytes) -> tuple[
     return post(socket_path, f"hook/{host}/{event}", payload, f"x-pii-environment: {variables}\r\n")
 
 
-def post(
-    socket_path: str, verb: str, body: bytes, headers: str = "", seconds: float | None = None
-) -> tuple[bool, bytes]:
+def post(socket_path: str, verb: str, body: bytes, headers: str = "") -> tuple[bool, bytes]:
     """Whether the service accepted the request, and its answer. `http.client` is slow to import."""
     connection = _socket.socket(_socket.AF_UNIX)
     try:
-        connection.settimeout(seconds)
         connection.connect(socket_path)
+        connection.settimeout(_SILENCE_SECONDS)
         connection.sendall(
             f"POST /{verb} HTTP/1.0\r\n{headers}content-length: {len(body)}\r\n\r\n".encode() + body
         )
-        response = b"".join(iter(lambda: connection.recv(1 << 20), b""))
+        response = b"".join(iter(lambda: _receive(connection, socket_path, verb), b""))
     finally:
         connection.close()
     head, _, answer = response.partition(b"\r\n\r\n")
@@ -61,6 +64,17 @@ def post(
     if b"content-length: %d\r\n" % len(answer) not in head + b"\r\n":
         raise ConnectionError
     return head.startswith(b"HTTP/1.1 200"), answer
+
+
+def _receive(connection: _socket.socket, socket_path: str, verb: str) -> bytes:
+    """Work can take long, so the wait goes on for as long as the service still tells its state."""
+    while True:
+        try:
+            return connection.recv(1 << 20)
+        except TimeoutError:
+            if verb == STATE:
+                raise
+            post(socket_path, STATE, b"{}")
 
 
 def _instead(host: str, event: str, payload: bytes, reason: bytes) -> bytes:

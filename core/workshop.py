@@ -77,6 +77,9 @@ class Workshop:
     def close(self) -> None:
         self.models.plugin.close()
         self.media.close()
+        # Closing folds each write-ahead log into its file, so that a copy of that file is a whole backup.
+        for bench in list(self._benches.values()):
+            bench.stores.close()
 
     def _build_guard(self, plugins: tuple[str, ...]) -> Guard:
         return Guard(plugin_manager(built_in_rules(), plugins), self._switches)

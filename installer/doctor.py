@@ -17,6 +17,7 @@ from pii.adapters.registry import hosts
 from pii.core import paths
 from pii.core.errors import PiiError, explain
 from pii.core.policy_source import PolicySource
+from pii.core.store import check_stores
 from pii.installer import operations, summary
 from pii.installer.gateway_address import port_is_taken, readable_routes
 from pii.installer.receipt import load_receipt
@@ -75,9 +76,9 @@ class Doctor:
         service = self.start_service()
         if service["version"] != __version__:
             raise PiiError(f"Version {service['version']} is running, and this is {__version__}.", _REINSTALL)
-        sound = str(service["models"]).startswith(("loaded", "not loaded", "loading", "downloading"))
         yield Finding(
-            "ok" if sound else "FAIL", f"running, pid {service['pid']}; models: {service['models']}"
+            "FAIL" if service.get("models_failed") else "ok",
+            f"running, pid {service['pid']}; models: {service['models']}",
         )
 
     def _port(self) -> Iterator[Finding]:
@@ -154,9 +155,7 @@ def _key() -> Iterator[Finding]:
 
 
 def _vault() -> Iterator[Finding]:
-    from pii.core.store import check_vault
-
-    check_vault()
+    check_stores(every_entry=True)
     yield Finding("ok", "every entry opens" if paths.vault_file().exists() else "nothing is stored yet")
 
 

@@ -1,6 +1,7 @@
 """All that `pii status` says: gathered once, then written as text or as JSON."""
 
 import time
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -10,8 +11,10 @@ from pii import __version__
 from pii.core import paths
 from pii.core.errors import PiiError
 from pii.core.models.fetch import is_ready
+from pii.core.policy import Policy
 from pii.core.policy_source import InForce, PolicySource
-from pii.core.store.keys import key_file, key_store
+from pii.core.store import check_stores
+from pii.core.store.keys import key_store
 from pii.installer import summary
 from pii.installer.receipt import DamagedReceipt, Receipt, load_receipt
 from pii.installer.status import Service, TargetStatus, status_of
@@ -40,9 +43,13 @@ class Report:
         return has_host and all(status.protected for status in installed) and not self.faults
 
 
-def gather(service: Service | None, cwd: Path) -> Report:
+def gather(running_service: Callable[[], Service | None], cwd: Path) -> Report:
     faults: list[PiiError] = []
-    in_force, receipt = None, Receipt()
+    service, in_force, receipt = None, None, Receipt()
+    try:
+        service = running_service()
+    except PiiError as error:
+        faults.append(error)
     try:
         in_force = PolicySource().current(cwd)
     except PiiError as error:
@@ -51,11 +58,24 @@ def gather(service: Service | None, cwd: Path) -> Report:
         receipt = load_receipt()
     except DamagedReceipt as error:
         faults.append(error)
-    if paths.vault_file().exists() and key_store() is None:
-        faults.append(PiiError(f"The vault's key, {key_file()}, is missing.", "Run `pii doctor`."))
+    if in_force:
+        faults += _working_faults(in_force.policy, service)
     targets = [status_of(target, receipt, service, cwd) for target in known_targets().values()]
     shown = [status for status in targets if status.target.is_host or status.here or status.elsewhere]
     return Report(shown, service, in_force, faults)
+
+
+def _working_faults(policy: Policy, service: Service | None) -> Iterator[PiiError]:
+    if policy.detector == "models" and service and service.get("models_failed"):
+        yield PiiError(str(service["models"]), "")
+    # A keyring may open a dialog, so it is left to `pii doctor`.
+    if policy.vault == "disk" and key_store() != "keyring":
+        try:
+            check_stores(every_entry=False)
+        except PiiError as error:
+            yield error
+        except OSError:
+            pass  # An agent's sandbox lets status read the data folder, and not lock it.
 
 
 def as_text(report: Report) -> str:

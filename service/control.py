@@ -78,6 +78,7 @@ def _state(context: Context, payload: Json) -> Json:
         "port": context.port.number,
         "gateway_error": context.port.error,
         "models": models.failure or models.progress or ("loaded" if models.plugin.loaded else "not loaded"),
+        "models_failed": bool(models.failure),
     }
 
 

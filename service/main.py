@@ -23,6 +23,9 @@ def run_service(revive: bool) -> None:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
             return
+        # `pii service stop` reads it when the service does not answer.
+        lock.truncate(0)
+        print(os.getpid(), file=lock, flush=True)
         port = GatewayPort()
         control = _listen_for_control()
 

@@ -1,5 +1,6 @@
 """Installs into Codex: the base URL of each provider in use, five hooks, and the trust in them."""
 
+import shutil
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -147,6 +148,9 @@ class CodexSetup(Setup):
             yield PiiError(f"The provider `{provider}` cannot be routed through the gateway.", fix)
 
     def confirm(self, place: Place, cwd: Path) -> Iterator[PiiError]:
+        # With the gateway, nothing rests on the answer: it refuses a turn whose hooks have not run.
+        if not (place.direct or shutil.which("codex")):
+            return
         file = place.folder / "hooks.json"
         listed = trust.listed(_home(place), cwd if place.scope == "user" else place.project)
         ours = [hook for hook in listed if Path(hook["sourcePath"]).resolve() == file.resolve()]

@@ -1,18 +1,18 @@
-"""All that pii keeps between runs. The imports are late because `pii status` needs only `keys`."""
+"""All that pii keeps between runs. The imports are late because most commands need none of them."""
+
+from contextlib import closing
 
 from pii.core import paths
 
 
-def check_vault() -> None:
-    """Raises if any entry cannot be read. It creates nothing."""
-    from pii.core.store.cipher import Cipher
-    from pii.core.store.keys import load_key
-    from pii.core.store.vault import Vault
+def check_stores(every_entry: bool) -> None:
+    """Raises what a request would meet on opening them. Before the first use it creates nothing."""
+    if not paths.vault_file().exists():
+        return
+    from pii.core.store.stores import open_stores
 
-    if paths.vault_file().exists():
-        vault = Vault(paths.vault_file(), Cipher(load_key()))
-        try:
-            for _ in vault.entries():
+    with closing(open_stores(on_disk=True)) as stores:
+        if every_entry:
+            for _ in stores.vault.entries():
                 pass
-        finally:
-            vault.close()
+            stores.log.database.check()

@@ -47,6 +47,12 @@ class Database:
         with self._lock, self._translating(), self._connection:
             yield self._connection
 
+    def check(self) -> None:
+        """Reads every page. Opening reads only the first."""
+        with self.transaction() as connection:
+            if connection.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+                raise self._damaged()
+
     def scrub(self) -> None:
         """Leaves nothing of deleted rows in the write-ahead log, or in memory."""
         with self.transaction() as connection:
@@ -56,6 +62,9 @@ class Database:
         with self._lock:
             self._connection.close()
 
+    def _damaged(self) -> DamagedDatabase:
+        return DamagedDatabase(f"{self._path} is damaged.", self._repair)
+
     @contextmanager
     def _translating(self) -> Iterator[None]:
         try:
@@ -63,7 +72,7 @@ class Database:
         except sqlite3.DatabaseError as error:
             name = getattr(error, "sqlite_errorname", "")
             if name.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR")):
-                raise DamagedDatabase(f"{self._path} is damaged.", self._repair) from error
+                raise self._damaged() from error
             raise PiiError(
                 f"{self._path} cannot be written ({name}).", "Free some disk space, or mend its permissions."
             ) from error

@@ -39,8 +39,13 @@ def test_status_names_scope_traffic_key_store_coverage_and_costs(machine):
         assert words in said
 
 
-def test_codex_is_not_protected_until_it_confirms_or_a_hook_has_run(machine, monkeypatch):
-    assert "not protected yet" in machine.install("codex")
+def test_hosts_that_the_user_does_not_have_fail_no_check(machine):
+    assert "not protected yet" not in machine.install("all")
+    assert machine.run("status").count(": protected") == 4
+
+
+def test_without_the_gateway_codex_is_not_protected_until_it_confirms_or_a_hook_has_run(machine, monkeypatch):
+    assert "not protected yet" in machine.install("codex", "--no-gateway")
     assert "not confirmed" in machine.run("status", code=1)
     monkeypatch.setattr("pii.installer.status.last_seen", lambda: {"codex": {"hook": 4e9}})
     assert machine.status("codex")["protected"]
@@ -151,3 +156,21 @@ def test_install_restarts_the_service_only_when_the_package_is_newer(machine, pi
     assert service_after_install() == first
     os.utime(paths.socket_file(), (0, 0))
     assert service_after_install() != first
+
+
+@pytest.mark.parametrize("file", [key_file, paths.vault_file, paths.log_file, paths.corrections_file])
+def test_a_damaged_store_that_blocks_every_request_fails_status_and_doctor(machine, pii, file):
+    machine.install("pi")
+    assert pii("mask", stdin="ines@fernpost.de").returncode == 0
+    ServiceClient().stop()
+    file().write_bytes(b"damaged" * 1000)
+    assert "damaged" in machine.status("pi", code=1)["problems"][0]["cause"]
+    assert "vault" in failures(pii("doctor"))
+
+
+def test_models_that_failed_to_load_fail_status(machine, configure, monkeypatch):
+    machine.install("pi")
+    configure("")
+    state = {"pid": 1, "models": "The model is damaged.", "models_failed": True}
+    monkeypatch.setattr(ServiceClient, "running", lambda _: state)
+    assert "Problem: The model is damaged." in machine.run("status", code=1)

@@ -62,7 +62,7 @@ def test_an_install_killed_at_any_write_can_be_mended_and_undone(machine, used, 
         assert machine.read(CLAUDE)["model"] and machine.read(CODEX)["tui"]
         if mend:
             machine.run(mend)
-            assert machine.status("claude-code", code=1)["protected"]
+            assert machine.status("claude-code")["protected"]
         machine.run("uninstall")
         assert machine.snapshot() == used
         if not was_killed:
@@ -184,11 +184,11 @@ def test_settings_deleted_meanwhile_are_not_brought_back(machine, used):
 def test_purge_asks_first_and_erases_only_what_is_ours(machine):
     machine.install("claude-code,pi")
     load_key()
-    ours = machine.put(paths.model_dir() / MODELS[0].name / BUILT_FILES[0], "weights")
-    theirs = machine.put(paths.model_dir() / "other/weights.bin", "weights")
+    ours = machine.put(paths.data_dir() / "models" / MODELS[0].name / BUILT_FILES[0], "weights")
+    shared = machine.put(paths.model_dir() / MODELS[0].name / BUILT_FILES[0], "weights")
     assert "--yes" in machine.run("uninstall --purge", code=2)
     assert "claude-code still needs" in machine.run("uninstall --purge --yes --target pi", code=2)
     assert key_file().exists() and machine.status("pi")["protected"]
-    machine.run("uninstall --purge --yes")
+    assert f"models stay in {paths.model_dir()}" in machine.run("uninstall --purge --yes")
     assert not paths.data_dir().exists() and not ours.parent.exists()
-    assert theirs.exists() and paths.config_file().exists()
+    assert shared.exists() and paths.config_file().exists()

@@ -1,3 +1,4 @@
+import io
 import json
 import os
 import random
@@ -8,10 +9,14 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
+import pytest
+
+from pii.cli import pii_hook
 from pii.cli.client import ServiceClient
 from pii.core import paths
 from pii.core.errors import PiiError
 from pii.core.routes import ensure_routes
+from pii.core.store.database import delete_database
 from tests.waiting import eventually
 
 
@@ -72,3 +77,27 @@ def test_a_port_held_by_another_process_blocks_prompts_until_it_is_free(configur
 
 def test_a_hook_blocks_on_input_that_it_cannot_read(service, pii):
     assert pii("hook", "claude-code", "PreToolUse", stdin='{"cut').returncode == 2
+
+
+def test_the_vault_file_of_a_stopped_service_is_a_whole_backup(service):
+    masked = mask(service, "ines@fernpost.de")
+    service.stop()
+    backup = paths.vault_file().read_bytes()
+    delete_database(paths.vault_file())
+    paths.vault_file().write_bytes(backup)
+    assert service.ask("text/restore", text=masked)["text"] == "ines@fernpost.de"
+
+
+def test_a_frozen_service_is_named_with_its_fix_and_can_be_stopped(service, monkeypatch, capfd):
+    pid = service.running()["pid"]
+    monkeypatch.setattr(pii_hook, "_SILENCE_SECONDS", 0.3)
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(b"{}")))
+    os.kill(pid, signal.SIGSTOP)
+    try:
+        assert pii_hook.run("claude-code", "PreToolUse", str(paths.socket_file())) == 2
+        with pytest.raises(PiiError, match="pii service stop"):
+            mask(service, "Hello")
+    finally:
+        assert service.stop()
+    assert "does not answer" in capfd.readouterr().err
+    assert service.running() is None

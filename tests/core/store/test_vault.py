@@ -9,7 +9,7 @@ from keyring.backend import KeyringBackend
 from pii.core import paths
 from pii.core.errors import PiiError
 from pii.core.placeholders import PLACEHOLDER
-from pii.core.store import check_vault, keys, vault
+from pii.core.store import check_stores, keys, vault
 from pii.core.store.cipher import Cipher
 from pii.core.store.stores import erase_stores, open_stores
 from pii.core.store.vault import Meaning, Vault
@@ -102,7 +102,7 @@ def test_a_swapped_row_is_an_error_and_never_a_wrong_value():
     with pytest.raises(PiiError, match="damaged"):
         stores.vault.lookup(mine)
     with pytest.raises(PiiError, match="damaged"):
-        check_vault()
+        check_stores(every_entry=True)
 
 
 def test_a_newer_format_is_refused():
