@@ -21,7 +21,9 @@ _PLAIN = {
     **dict.fromkeys("\u2010\u2011\u2012\u2212", "-"),
     **dict.fromkeys("\r\u2028\u2029\x85", "\n"),
 }
-_UNUSUAL = re.compile(f"[{''.join(_PLAIN)}\ud800-\udfff]")
+_UNUSUAL = re.compile(f"[{''.join(_PLAIN)}\ud800-\udfff\ufffd]")
+# It stands in for a byte that was not valid UTF-8, which in a word was most often an accented letter.
+_LOST_LETTER = "ø"
 
 
 def utf16_edits(text: str) -> list[Edit]:
@@ -33,8 +35,7 @@ def utf16_edits(text: str) -> list[Edit]:
         edits.append((run.start(), run.start(1), ""))
         for at in range(*run.span(1), 2):
             low, high = ord(text[at]), ord(text[at + 1])
-            # A byte that was not valid UTF-8 stood for some letter, most often an accented one.
-            letter = "ø" if low == 0xFFFD else chr(high << 8 | low & 0xFF)
+            letter = _LOST_LETTER if low == 0xFFFD else chr(high << 8 | low & 0xFF)
             edits.append((at, at + 2, letter))
     return edits
 
@@ -57,7 +58,15 @@ def plain_characters(text: str) -> str:
         return text
     if "\n" not in text.rstrip("\n"):
         text = text.replace("\0", "\n")  # The output of `env -0` or `find -print0`.
-    return _UNUSUAL.sub(lambda found: _PLAIN.get(found[0], "\ufffd"), text)
+    return _UNUSUAL.sub(lambda found: _PLAIN.get(found[0]) or _undecodable(text, found.start()), text)
+
+
+def _undecodable(text: str, at: int) -> str:
+    """Hosts read a Latin-1 file as UTF-8, and so show `J\ufffdrg`."""
+    before, after = text[at - 1 : at] if at else "", text[at + 1 : at + 3]
+    if before.isalpha():
+        return _LOST_LETTER.upper() if before.isupper() and after.isupper() else _LOST_LETTER
+    return _LOST_LETTER.upper() if after.isalpha() else "\ufffd"
 
 
 def without_colour(text: str) -> str:

@@ -134,3 +134,10 @@ def test_an_escaped_value_keeps_both_forms(session):
 
 def test_a_backslash_in_a_bare_value_is_no_escape(session):
     assert session.show(session.mask_text(f"DB_PASS={PASSWORD}\\n7")) == f"DB_PASS={PASSWORD}\\n7"
+
+
+@pytest.mark.parametrize("errors", ["replace", "surrogateescape"])
+def test_names_in_a_latin_1_file_that_a_host_read_as_utf_8_are_masked(session, errors):
+    saved = "Kunde: Jörg Brückenhaus\nNachname: Özdemir\nMail: jürgen@gmx.de\n".encode("cp1252")
+    masked = session.mask_text(saved.decode(errors=errors))
+    assert shape(masked) == "Kunde: PII_PERSON\nNachname: PII_PERSON\nMail: PII_EMAIL\n"
