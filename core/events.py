@@ -59,6 +59,8 @@ class Exchange:
     """Values that the user let this one request carry."""
     verbatim: tuple[str, ...] = ()
     """Strings that the model wrote and the guard passed, such as a search query. They go as they are."""
+    boilerplate: tuple[str, ...] = ()
+    """Phrases of the host's own that a detector would mask, such as an example with a name in it."""
     echoes: tuple[str, ...] = ()
     """Placeholders of ordinary words that any part of this request may repeat."""
     settle: Callable[[str, str, Mapping[str, Any]], Settled] | None = None

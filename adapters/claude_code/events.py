@@ -13,6 +13,7 @@ from pii.core.session import prompts
 from pii.core.session.session import Session
 
 _DOWNLOAD_WAIT_SECONDS = 60
+_EXAMPLES_WITH_NAMES = ("send this draft to Dana by email?",)
 _CLOUD_SWITCHES = ("CLAUDE_CODE_USE_BEDROCK", "CLAUDE_CODE_USE_VERTEX", "CLAUDE_CODE_USE_FOUNDRY")
 
 
@@ -48,6 +49,7 @@ class ClaudeCodeEvents:
             session,
             shows_text=not is_subagent and not is_summary and not requests.is_tool_work(request.body),
             released=turn.take_search_release() if requests.is_web_search(request.body) else (),
+            boilerplate=_EXAMPLES_WITH_NAMES,
             settle=lambda call_id, name, arguments: settle(session, call_id, name, arguments),
         )
 

@@ -45,6 +45,9 @@ class Walk:
     def text(self, text: str, label: str = "", echoes: tuple[str, ...] = ()) -> str:
         if not text or text in self._exchange.verbatim:
             return text
+        for phrase in self._exchange.boilerplate:
+            if phrase in text:
+                return phrase.join(self.text(piece, label, echoes) for piece in text.split(phrase))
         if self._words:
             # Only those that it holds, so that a new word leaves the other blocks as they were.
             held = (name for name, word in self._words.items() if word.exact in text or word.decoded in text)

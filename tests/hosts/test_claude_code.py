@@ -6,7 +6,7 @@ import signal
 
 import pytest
 
-from pii.core.placeholders import NOTE
+from pii.core.placeholders import NOTE, PLACEHOLDER
 from pii.installer.verify.script import call, say
 from tests.hosts import planted
 
@@ -158,11 +158,14 @@ def test_history_keeps_its_bytes_through_new_values_a_restart_and_resume(claude,
 
 
 @pytest.mark.models
-def test_the_system_prompt_and_tools_are_unaltered_but_for_the_note_and_the_home_path(sandbox, provider):
+@pytest.mark.parametrize("flags", [(), AUTO_MODE], ids=["accept-edits", "auto"])
+def test_the_system_prompt_and_tools_are_unaltered_but_for_the_note_and_the_home_path(
+    sandbox, provider, flags
+):
     box = sandbox("claude-code")
-    box.run("Say hello.")
+    box.run("Say hello.", flags=flags)
     box.install()
-    box.run("Say hello.")
+    box.run("Say hello.", flags=flags)
     plain, masked = provider.turns
 
     def restored(part):
@@ -170,7 +173,7 @@ def test_the_system_prompt_and_tools_are_unaltered_but_for_the_note_and_the_home
 
     assert masked.body["tools"] == plain.body["tools"]
     assert restored(masked.body["system"]) == [*plain.body["system"], {"type": "text", "text": NOTE}]
-    assert len(masked.placeholders()) == 1
+    assert restored(sorted(set(PLACEHOLDER.findall(masked.text)))) == [planted.USER]
 
 
 def test_a_corrupt_config_stops_the_prompt_and_names_the_file(claude, provider):
