@@ -21,9 +21,8 @@ _MIN_SCORE = 0.35
 @dataclass(frozen=True)
 class PresidioRun:
     spans: list[list[tuple[int, int]]]
-    cpu_seconds: float
     wall_seconds: float
-    """Both leave out loading the model."""
+    """It leaves out loading the model."""
 
 
 def presidio(texts: list[str]) -> PresidioRun:
@@ -54,7 +53,7 @@ def _answer() -> None:
     analyzer = AnalyzerEngine()
     analyzer.analyze("Warm up.", language="en")
     texts = json.load(sys.stdin)
-    cpu, wall = time.process_time(), time.perf_counter()
+    began = time.perf_counter()
     spans = [
         [
             (offset + found.start, offset + found.end)
@@ -64,8 +63,7 @@ def _answer() -> None:
         ]
         for text in texts
     ]
-    seconds = {"cpu_seconds": time.process_time() - cpu, "wall_seconds": time.perf_counter() - wall}
-    json.dump({"spans": spans, **seconds}, sys.stdout)
+    json.dump({"spans": spans, "wall_seconds": time.perf_counter() - began}, sys.stdout)
 
 
 if __name__ == "__main__":

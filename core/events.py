@@ -10,6 +10,9 @@ from pii.core.protector import Protector
 from pii.core.routes import Routes
 from pii.core.session.session import Session
 
+Output = Mapping[str, Any] | None
+"""What a hook prints, if anything."""
+
 
 @dataclass(frozen=True, repr=False)
 class Hook:
@@ -70,8 +73,8 @@ class Exchange:
 
 
 class Events(Protocol):
-    def on_hook(self, hook: Hook, protector: Protector) -> Mapping[str, Any] | None:
-        """What the hook prints. To block, raise: the hook then exits 2 with the reason."""
+    def on_hook(self, hook: Hook, protector: Protector) -> Output:
+        """To block, raise: the hook then exits 2 with the reason."""
 
     def on_request(self, request: ProviderRequest, protector: Protector) -> Exchange | None:
         """None for a request that is not the host's own, such as one from a script that it started."""

@@ -8,9 +8,8 @@ from typing import Any
 from pii.adapters.claude_code import direct_mod, tool_calls
 from pii.adapters.claude_code.direct_output import is_all_the_model_gets
 from pii.adapters.claude_code.direct_results import mask_result
-from pii.adapters.claude_code.tool_calls import Output
 from pii.core.errors import PiiError
-from pii.core.events import Hook
+from pii.core.events import Hook, Output
 from pii.core.placeholders import NOTE
 from pii.core.session import prompts
 from pii.core.session.attachments import mask_attachment

@@ -8,8 +8,8 @@ from typing import Any
 from pii.adapters.claude_code import HOST
 from pii.adapters.claude_code.direct_output import map_texts
 from pii.adapters.claude_code.direct_results import by_rules, waited_for_models
-from pii.adapters.claude_code.tool_calls import Output
 from pii.core.calls import Decision, ToolKind
+from pii.core.events import Output
 from pii.core.masking.masker import Block
 from pii.core.session import calls
 from pii.core.session.attachments import mask_attachment

@@ -9,7 +9,7 @@ from pii.adapters.claude_code import HOST
 from pii.adapters.claude_code.direct_output import map_texts, replaced_by
 from pii.core.calls import ToolKind
 from pii.core.errors import PiiError
-from pii.core.masking.masker import Block
+from pii.core.masking.masker import LONGEST_LABELLED, Block
 from pii.core.media.formats import is_media
 from pii.core.session.attachments import Attachment, mask_attachment
 from pii.core.session.session import Session
@@ -19,8 +19,6 @@ from pii.core.session.state import state_of
 _DOWNLOAD_WAIT_SECONDS = 60
 _ENCODED = re.compile(r"(data:[^,]{0,200};base64,)?([A-Za-z0-9+/]{64})")
 _MEDIA_TYPE = re.compile(r"image/\w+")
-# A key is evidence about a short text only.
-_LONGEST_LABELLED = 300
 
 
 class MaskedResult(NamedTuple):
@@ -54,7 +52,7 @@ def mask_result(session: Session, tool: str, output: Any, echoes: tuple[str, ...
 
     def collect(text: str, key: str) -> str:
         if text not in painted:
-            blocks[text, key] = Block(text, key if len(text) <= _LONGEST_LABELLED else "", echoes)
+            blocks[text, key] = Block(text, key if len(text) <= LONGEST_LABELLED else "", echoes)
         return text
 
     map_texts(output, collect)

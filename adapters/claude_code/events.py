@@ -1,24 +1,20 @@
 """Claude Code's hooks and requests. The gateway restores tool calls; the hooks vouch for it and ask."""
 
-from collections.abc import Mapping
-from typing import Any
-
-from pii.adapters.claude_code import HOST, direct, relayed, requests
+from pii.adapters.claude_code import CLOUD_SWITCHES, HOST, direct, relayed, requests
 from pii.adapters.claude_code.tool_calls import after_tool, before_tool, can_ask, settle
 from pii.adapters.claude_code.turn import turn_of
 from pii.core.errors import PiiError
-from pii.core.events import Exchange, Handled, Hook, ProviderRequest
+from pii.core.events import Exchange, Handled, Hook, Output, ProviderRequest
 from pii.core.protector import Protector
 from pii.core.session import prompts
 from pii.core.session.session import Session
 
 _DOWNLOAD_WAIT_SECONDS = 60
 _EXAMPLES_WITH_NAMES = ("send this draft to Dana by email?",)
-_CLOUD_SWITCHES = ("CLAUDE_CODE_USE_BEDROCK", "CLAUDE_CODE_USE_VERTEX", "CLAUDE_CODE_USE_FOUNDRY")
 
 
 class ClaudeCodeEvents:
-    def on_hook(self, hook: Hook, protector: Protector) -> Mapping[str, Any] | None:
+    def on_hook(self, hook: Hook, protector: Protector) -> Output:
         session = protector.session(HOST.name, hook.payload["session_id"], hook.payload.get("cwd"))
         session.conversation.home_readable = hook.direct
         if hook.event == "UserPromptSubmit":
@@ -54,7 +50,7 @@ class ClaudeCodeEvents:
         )
 
 
-def _before_prompt(hook: Hook, session: Session) -> Mapping[str, Any] | None:
+def _before_prompt(hook: Hook, session: Session) -> Output:
     prompt = hook.payload.get("prompt", "")
     relayed.refuse_unless_typed(hook)
     if (answer := prompts.answer_command(session, prompt)) is not None:
@@ -71,7 +67,7 @@ def _before_prompt(hook: Hook, session: Session) -> Mapping[str, Any] | None:
 
 
 def _confirm_route(hook: Hook, session: Session) -> None:
-    through_cloud = any(hook.environment.get(name, "") not in ("", "0", "false") for name in _CLOUD_SWITCHES)
+    through_cloud = any(hook.environment.get(name, "") not in ("", "0", "false") for name in CLOUD_SWITCHES)
     if through_cloud or not hook.gateway().is_gateway(hook.environment.get("ANTHROPIC_BASE_URL", "")):
         bypassed = PiiError(
             "Claude Code is not using the gateway, so this prompt would go out unmasked.",

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from pii.adapters import installing
-from pii.adapters.claude_code import coverage
+from pii.adapters.claude_code import CLOUD_SWITCHES, coverage
 from pii.adapters.claude_code.transcripts import find_transcripts
 from pii.core.errors import PiiError
 from pii.core.setup import Coverage, Edit, Key, OwnFile, Place, Scope, Settings, Setup, value_at
@@ -23,7 +23,6 @@ _BLOCKS_ON_FAILURE = {
     "PostToolUseFailure": False,
 }
 _ONLY_WITHOUT_GATEWAY = {"SubagentStart": False, "MessageDisplay": False}
-_OTHER_CLOUDS = ("CLAUDE_CODE_USE_BEDROCK", "CLAUDE_CODE_USE_VERTEX", "CLAUDE_CODE_USE_FOUNDRY")
 _MANAGED = (
     Path("/etc/claude-code/managed-settings.json"),
     Path("/Library/Application Support/ClaudeCode/managed-settings.json"),
@@ -56,7 +55,7 @@ def _first(settings: Settings, files: list[Path], key: Key) -> tuple[Path | None
 
 
 def _other_cloud(settings: Settings, files: list[Path]) -> Iterator[PiiError]:
-    for name in _OTHER_CLOUDS:
+    for name in CLOUD_SWITCHES:
         file, value = _first(settings, files, ("env", name))
         if str(value if file else os.environ.get(name)).lower() in ("1", "true", "yes", "on"):
             yield PiiError(f"{name} sends requests around the gateway.", f"Unset it, or {_WITHOUT_GATEWAY}")

@@ -7,12 +7,10 @@ from typing import Any
 from pii.adapters.claude_code import HOST
 from pii.adapters.claude_code.turn import turn_of
 from pii.core.calls import Decision, ToolKind
-from pii.core.events import Hook, Settled
+from pii.core.events import Hook, Output, Settled
 from pii.core.guard.question import question
 from pii.core.session import calls
 from pii.core.session.session import Session
-
-Output = Mapping[str, Any] | None
 
 # No such tool exists, so the host answers with an error and runs nothing.
 _REFUSED_TOOL = "pii_refused"

@@ -4,11 +4,11 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from pii.adapters.codex.tool_calls import Output, restored_into
-from pii.core.events import Hook
+from pii.adapters.codex.tool_calls import restored_into
+from pii.core.events import Hook, Output
 from pii.core.masking.masker import Block
 from pii.core.placeholders import NOTE
-from pii.core.session.attachments import mask_attachment, withheld
+from pii.core.session.attachments import SOUND, mask_attachment
 from pii.core.session.session import Session
 
 INTRODUCTION = (
@@ -60,7 +60,7 @@ def _attachment_note(session: Session, part: Any) -> str:
     """Empty if the part may go as it is."""
     encoded = _encoded_media(part)
     if encoded and part.get("type") == "audio":
-        return withheld("pii cannot check sound.").text
+        return SOUND.text
     attachment = mask_attachment(session, encoded) if encoded else None
     if not attachment or not attachment.text:
         return ""

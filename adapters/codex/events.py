@@ -5,9 +5,9 @@ import re
 from pii.adapters.codex import HOST, asking, direct, requests, turns, unhooked
 from pii.adapters.codex.hook_state import codex_home, tool_hook_is_off
 from pii.adapters.codex.own_requests import Clearance, own_requests
-from pii.adapters.codex.tool_calls import Output, before_tool
+from pii.adapters.codex.tool_calls import before_tool
 from pii.core.errors import PiiError
-from pii.core.events import Exchange, Handled, Hook, ProviderRequest
+from pii.core.events import Exchange, Handled, Hook, Output, ProviderRequest
 from pii.core.protector import Protector
 from pii.core.session import prompts
 from pii.core.session.session import Session
@@ -81,9 +81,7 @@ def _before_prompt(hook: Hook, session: Session) -> Output:
     turns.check_in(session, hook)
     own_requests(session).forget()
     if session.conversation.paused:
-        return {
-            "systemMessage": "pii 🔓 paused: this prompt is sent unmasked. Type `pii: resume` to end that."
-        }
+        return {"systemMessage": f"{prompts.PAUSED_NOTICE} Type `pii: resume` to end that."}
     if prompts.goes_as_it_is(prompt):
         return {"systemMessage": "pii 🔓 This one prompt is sent as it is."}
     return None

@@ -1,17 +1,14 @@
 """The hook before a tool runs. It gets each call of a script as plain data, and restores and guards it."""
 
-from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from pii.adapters.codex import HOST, own_requests, turns
 from pii.core.calls import Decision
-from pii.core.events import Hook
+from pii.core.events import Hook, Output
 from pii.core.guard.question import question
 from pii.core.session import calls
 from pii.core.session.session import Session
-
-Output = Mapping[str, Any] | None
 
 _HOW_TO_ANSWER = "To allow it, type `pii: allow once` or `pii: allow always`, and ask the agent to try again."
 

@@ -10,6 +10,7 @@ from ahocorasick_rs import AhoCorasick, Implementation
 from pii.core.detect.copies import copies_of
 from pii.core.detect.document import Document
 from pii.core.detect.engine import is_distinctive
+from pii.core.detect.vocabulary import FIRST_CJK
 from pii.core.hookspecs import hookimpl
 from pii.core.spans import Span
 
@@ -18,7 +19,6 @@ _GROWTH = 4
 _UNMISTAKABLE = 8
 _PLAIN = re.compile(r"[ -$'-\[\]-~]*")
 _NAME_PART = re.compile(r"[^\s,]+")
-_FIRST_CJK = "\u2e80"
 
 
 class _Tier(NamedTuple):
@@ -90,7 +90,7 @@ def _is_border(text: str, position: int) -> bool:
     if position in (0, len(text)):
         return True
     before, after = text[position - 1], text[position]
-    if max(before, after) >= _FIRST_CJK or (before.islower() and after.isupper()):
+    if max(before, after) >= FIRST_CJK or (before.islower() and after.isupper()):
         return True
     return not (before.isalpha() and after.isalpha() or before.isdigit() and after.isdigit())
 

@@ -14,6 +14,8 @@ from pii.core.policy import Policy
 from pii.core.spans import Span, replaced
 from pii.core.store.vault import Meaning, Vault
 
+LONGEST_LABELLED = 300
+"""A field's name is evidence about a short text only."""
 _ESCAPE_CONTEXT = 2000
 _MAY_BE_ESCAPED = re.compile(r"[\\%&\x00\x1b]")
 

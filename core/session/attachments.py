@@ -23,6 +23,9 @@ def withheld(reason: str) -> Attachment:
     return Attachment(f"[pii withheld an attachment: {reason}]")
 
 
+SOUND = withheld("pii cannot check sound.")
+
+
 def mask_attachment(session: Session, encoded: str) -> Attachment | None:
     """None while the conversation is paused, when the attachment goes as it is."""
     session.wait_for_models()

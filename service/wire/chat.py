@@ -4,7 +4,7 @@ from typing import Any
 
 from pii.core.events import Exchange
 from pii.core.placeholders import NOTE
-from pii.core.session.attachments import withheld
+from pii.core.session.attachments import SOUND
 from pii.service.wire.calls import replayed_text, settle_text
 from pii.service.wire.reply_text import ReplyText
 from pii.service.wire.shapes import Several, by, data, each, fields, keep, metadata, reply, schema
@@ -31,7 +31,7 @@ def _attachment(walk: Walk, part: Json) -> Any:
 
 
 def _audio(walk: Walk, part: Json) -> Json:
-    return {"type": "text", "text": withheld("pii cannot check sound.").text}
+    return {"type": "text", "text": SOUND.text}
 
 
 def _call(walk: Walk, call: Any) -> Any:

@@ -7,7 +7,7 @@ from typing import Any
 
 from pii.core.errors import PiiError
 from pii.core.placeholders import NOTE
-from pii.core.session.attachments import withheld
+from pii.core.session.attachments import SOUND
 from pii.service.wire.calls import replayed_text
 from pii.service.wire.responses_replies import ResponsesReplies
 from pii.service.wire.responses_results import is_still_running, masked_result
@@ -40,7 +40,7 @@ def _attachment(walk: Walk, part: Json) -> Any:
 
 
 def _audio(walk: Walk, part: Json) -> Json:
-    return {"type": "input_text", "text": withheld("pii cannot check sound.").text}
+    return {"type": "input_text", "text": SOUND.text}
 
 
 _part = by(

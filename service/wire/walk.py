@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 from pii.core.events import Exchange
-from pii.core.masking.masker import Block
+from pii.core.masking.masker import LONGEST_LABELLED, Block
 from pii.core.media.formats import is_media
 from pii.core.placeholders import PLACEHOLDER
 from pii.core.session.attachments import Attachment, mask_attachment, withheld
@@ -17,7 +17,6 @@ _BASE64_START = re.compile(r"[A-Za-z0-9+/]{128}")
 _OPAQUE_ID = re.compile(r'([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9a-f]{32,}|(?<=_ms":)\d+)')
 # The user's name is in nearly every path, and may be a word.
 _OUTSIDE_HOME_PATH = re.compile(rf"(?<!/home/)(?<!/Users/){PLACEHOLDER.pattern}")
-_LABELLED_LENGTH = 300
 _LARGEST_PLAIN_NUMBER = 9999
 
 
@@ -65,7 +64,7 @@ class Walk:
     def data(self, value: Any, label: str = "", echoes: tuple[str, ...] = ()) -> Any:
         """Any JSON: its strings, keys and numbers, with each key as evidence about its value."""
         if isinstance(value, str):
-            if len(value) <= _LABELLED_LENGTH:
+            if len(value) <= LONGEST_LABELLED:
                 return self.text(value, label, echoes)
             if _holds_media(value):
                 return withheld("It stood in a field that pii does not know.").text
