@@ -54,6 +54,8 @@ class ServiceClient:
             if self.running() is None:
                 return False
             self._send("service/stop", {})
+        except (FileNotFoundError, ConnectionError):
+            pass  # It was winding down already.
         except NoAnswer:
             import signal
 

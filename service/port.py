@@ -30,10 +30,8 @@ class GatewayPort:
         except OSError as error:
             taken = "Another process holds the gateway's port. Run `pii install` to move to a free one."
             self.error = taken if routes_file().exists() else explain(error)
-
-    @property
-    def number(self) -> int | None:
-        return int(self.socket.getsockname()[1]) if self.socket else None
+        # Read once: the last requests are answered after the server has closed the socket.
+        self.number: int | None = self.socket.getsockname()[1] if self.socket else None
 
     def routes(self) -> Routes:
         """Raises unless this service holds the port that hosts were told."""
