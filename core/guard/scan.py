@@ -2,6 +2,7 @@
 
 import glob
 import os
+import re
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
@@ -20,6 +21,7 @@ from pii.core.policy import CATEGORIES, Mode, Policy
 DEFAULT_CATEGORIES = ("secret", "account")
 IGNORE_FILE = ".piiignore"
 _FILES_PER_TASK = 64
+_LONE_CARRIAGE_RETURN = re.compile(r"\r(?!\n)")
 
 
 @dataclass(frozen=True, order=True)
@@ -112,9 +114,10 @@ def _scan_files(policy: Policy, files: Sequence[Path]) -> list[Finding]:
 
 def _findings(path: Path, text: str, values: RuleValues, policy: Policy, old: str = "") -> Iterator[Finding]:
     name, line, line_start, counted = os.path.relpath(path), 1, 0, 0
+    lines = _LONE_CARRIAGE_RETURN.sub("\n", text)
     for start, end, category, rule, _ in values.find(text):
-        line += text.count("\n", counted, start)
-        line_start = text.rfind("\n", counted, start) + 1 or line_start
+        line += lines.count("\n", counted, start)
+        line_start = lines.rfind("\n", counted, start) + 1 or line_start
         counted = start
         if text[start:end] not in policy.allow_values and text[start:end] not in old:
             yield Finding(name, line, start - line_start + 1, category, rule)

@@ -99,3 +99,10 @@ def test_scan_of_many_files_misses_none(pii, project, token):
 def test_scan_exits_with_2_when_it_cannot_do_as_asked(pii, project, arguments):
     done = pii("scan", *arguments, cwd=project)
     assert done.returncode == 2 and "Traceback" not in done.stderr
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_scan_counts_lines_whatever_ends_them(pii, project, token, end):
+    (project / "a.txt").write_bytes(end.join(["one", "", f"  {token} {token}", token]).encode())
+    places = [line.split(" ")[0] for line in pii("scan", cwd=project).stdout.splitlines()]
+    assert places == ["a.txt:3:3:", "a.txt:3:44:", "a.txt:4:1:"]
