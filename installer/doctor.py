@@ -17,6 +17,7 @@ from pii.adapters.registry import hosts
 from pii.core import paths
 from pii.core.errors import PiiError, explain
 from pii.core.policy_source import PolicySource
+from pii.core.setup import Place
 from pii.core.store import check_stores
 from pii.installer import operations, summary
 from pii.installer.gateway_address import port_is_taken, readable_routes
@@ -54,6 +55,7 @@ class Doctor:
             "models": _models,
             "service": self._service,
             "port": self._port,
+            "receipt": _receipt,
             "hosts": self._any_host,
         }
         for name, check in checks.items():
@@ -92,9 +94,9 @@ class Doctor:
         yield Finding("ok", f"127.0.0.1:{routes.port} is {'held by the service' if service else 'free'}")
 
     def _any_host(self) -> Iterator[Finding]:
-        receipt = load_receipt()
+        receipt = operations.usable_receipt()
         targets = (target for target in known_targets().values() if target.is_host)
-        if not any(status_of(target, receipt, None, self.cwd).here for target in targets):
+        if not any(status_of(one, receipt, None, self.cwd).here or self._unrecorded(one) for one in targets):
             raise PiiError("pii is installed into no host for this folder.", "Run `pii install`.")
         yield from ()
 
@@ -103,8 +105,16 @@ class Doctor:
         if status.deciding:
             yield from self._installation(target, status.deciding)
             yield from _version(target)
+        elif place := self._unrecorded(target):
+            option = " Add `--no-gateway` if you used it." * target.setup().uses_gateway
+            raise PiiError(
+                "Its settings hold pii, but the receipt does not say so.", place.reinstall + option
+            )
         elif target.is_host and target.found:
             yield Finding("note", f"It is on PATH and unprotected. Run `pii install --target {target.name}`.")
+
+    def _unrecorded(self, target: Target) -> Place | None:
+        return next(operations.unrecorded_places(target, ("user", "project"), self.cwd), None)
 
     def _installation(self, target: Target, standing: Standing) -> Iterator[Finding]:
         setup, place, installation = target.setup(), standing.place, standing.installation
@@ -144,6 +154,11 @@ def _disk() -> Iterator[Finding]:
     if shutil.disk_usage(folder).free < _LOW_DISK_BYTES:
         raise PiiError(f"The disk of {folder} is full, so new values cannot be stored.", "Free some space.")
     yield Finding("ok", summary.short(paths.data_dir()))
+
+
+def _receipt() -> Iterator[Finding]:
+    load_receipt()
+    yield from ()
 
 
 def _key() -> Iterator[Finding]:

@@ -90,7 +90,8 @@ def load_receipt() -> Receipt:
         return Receipt()
     except (ValueError, TypeError, KeyError, AttributeError) as error:
         raise DamagedReceipt(
-            f"{receipt_file()} is damaged.", "Run `pii install` to write it anew."
+            f"{receipt_file()} is damaged, so pii cannot tell what it installed.",
+            "Run `pii install` again for each host, with the options that you used, to write it anew.",
         ) from error
 
 

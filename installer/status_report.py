@@ -79,7 +79,7 @@ def _working_faults(policy: Policy, service: Service | None) -> Iterator[PiiErro
 
 
 def as_text(report: Report) -> str:
-    lines = [line for status in report.targets for line in _target_lines(status, bool(report.faults))]
+    lines = [line for status in report.targets for line in _target_lines(status, report.faults)]
     service = f"running (pid {report.service['pid']})" if report.service else "stopped; hosts start it"
     lines += ["", f"Service: {service}", f"Key: {KEY_STORES[key_store()]}"]
     if report.in_force:
@@ -113,13 +113,15 @@ def as_data(report: Report) -> dict[str, Any]:
     }
 
 
-def _target_lines(status: TargetStatus, stopped: bool) -> list[str]:
+def _target_lines(status: TargetStatus, faults: list[PiiError]) -> list[str]:
+    if any(isinstance(fault, DamagedReceipt) for fault in faults):
+        return [f"{status.target.title}: unknown, see below"]
     elsewhere = summary.labelled("elsewhere", map(summary.where, status.elsewhere))
     if not (standing := status.deciding):
         here = " here" if status.elsewhere else ""
         found = f"; run `pii install --target {status.target.name}`" if status.target.found else ""
         return [f"{status.target.title}: not installed{here}{found}", *elsewhere]
-    state = "not protected" if standing.problems else "blocked, see below" if stopped else "protected"
+    state = "not protected" if standing.problems else "blocked, see below" if faults else "protected"
     traffic = [f"{kind} {_ago(moment)}" for kind, moment in sorted(status.seen.items(), reverse=True)]
     return [
         f"{status.target.title} ({summary.where(standing.place)}): {state}",

@@ -130,7 +130,7 @@ def test_the_doctor_works_when_everything_else_is_broken(machine, pii, configure
         file.write_text("damaged")
     doctor = pii("doctor")
     assert doctor.returncode == 1 and not doctor.stderr
-    assert failures(doctor) >= {"policy", "key", "vault", "models", "port", "hosts"}
+    assert failures(doctor) >= {"policy", "key", "vault", "models", "port", "receipt"}
 
 
 def test_without_the_gateway_a_disabled_mod_is_found(machine):
@@ -174,3 +174,17 @@ def test_models_that_failed_to_load_fail_status(machine, configure, monkeypatch)
     state = {"pid": 1, "models": "The model is damaged.", "models_failed": True}
     monkeypatch.setattr(ServiceClient, "running", lambda _: state)
     assert "Problem: The model is damaged." in machine.run("status", code=1)
+
+
+def test_a_damaged_receipt_is_named_with_its_fix_and_no_host_is_called_unprotected(machine, pii):
+    machine.install("claude-code,pi")
+    machine.put(os.environ["PATH"] + "/claude", "#!/bin/sh\necho 1.0.0\n").chmod(0o755)
+    receipt_file().write_text("damaged")
+    doctor, status = pii("doctor"), machine.run("status", code=1)
+    assert failures(doctor) == {"receipt", "Claude", "Pi"}
+    for said in (doctor.stdout, status):
+        assert "receipt.json is damaged" in said and "unprotected" not in said
+        assert "not installed" not in said and "into no host" not in said
+    assert "pii install --target claude-code" in doctor.stdout and "pii install --target pi" in doctor.stdout
+    machine.install("claude-code")
+    assert failures(pii("doctor")) == {"Pi"}
