@@ -87,7 +87,11 @@ def _instead(host: str, event: str, payload: bytes, reason: bytes) -> bytes:
     shapes = Path(__file__).parent.parent / "adapters" / adapter / "direct_output.py"
     if not shapes.exists():
         return b""
-    answer = runpy.run_path(str(shapes))["answer_to_failure"](event, json.loads(payload), reason.decode())
+    answer_to_failure = runpy.run_path(str(shapes))["answer_to_failure"]
+    try:
+        answer = answer_to_failure(event, json.loads(payload), reason.decode())
+    except (ValueError, LookupError, TypeError, RecursionError):
+        return b""  # No replacement fits an event that cannot be read.
     return json.dumps(answer).encode() if answer else b""
 
 

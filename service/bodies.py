@@ -13,6 +13,11 @@ from pii.core.errors import PiiError
 from pii.service import limits
 
 
+class NotJson(PiiError):
+    def __init__(self) -> None:
+        super().__init__("The request's body is not JSON, so it cannot be checked.", "Send JSON.")
+
+
 async def read_body(request: Request) -> bytes:
     body = bytearray()
     async for chunk in request.stream():
@@ -34,7 +39,7 @@ def parse_body(body: bytes, encoding: str = "") -> Any:
     except RecursionError:
         raise limits.too_deep() from None
     except (ValueError, OSError, EOFError, zlib.error, zstandard.ZstdError):
-        raise PiiError("The request's body is not JSON, so it cannot be checked.", "Send JSON.") from None
+        raise NotJson from None
 
 
 def _decompressed(body: bytes, encoding: str) -> bytes:

@@ -3,6 +3,7 @@
 import asyncio
 import os
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from http import HTTPStatus
 from typing import Any
 
@@ -12,11 +13,12 @@ from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
 from pii import __version__
+from pii.adapters.hook_protocol import Payload, unreadable
 from pii.core.errors import PiiError, explain, unknown_name
 from pii.core.events import Handled, Hook
 from pii.core.worker import is_abandoned
 from pii.service import review_api, session_api, text_api
-from pii.service.bodies import parse_body, read_body
+from pii.service.bodies import NotJson, parse_body, read_body
 from pii.service.context import Context
 from pii.service.wire.wire import Json, encode
 
@@ -43,7 +45,7 @@ class Control:
 
     def _answer(self, request: Request, body: bytes) -> bytes:
         area, _, name = request.scope["path"].strip("/").partition("/")
-        payload = parse_body(body) or {}
+        payload = _payload(body)
         if area == "hook":
             answer = self._hook(name, payload, request.headers.get("x-pii-environment", ""))
         else:
@@ -64,6 +66,13 @@ class Control:
         environment = {variable: value for variable, _, value in pairs}
         hook = Hook(event, payload, environment, mode == "direct", self._context.port.routes)
         return events.on_hook(hook, self._context.protector)
+
+
+def _payload(body: bytes) -> Payload:
+    with suppress(NotJson):
+        if isinstance(fields := parse_body(body or b"{}"), dict):
+            return Payload(fields)
+    raise unreadable("it is not a JSON object")
 
 
 def _refusal(text: str) -> Response:

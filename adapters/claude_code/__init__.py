@@ -19,7 +19,6 @@ _MODEL = (
     *("Agent", "Task", "SendMessage", "Skill", "ToolSearch", "Workflow", "TaskOutput", "TaskStop"),
     *("TaskGet", "TaskList", "CronCreate", "CronDelete", "ListAgents", "CronList", "ScheduleWakeup"),
 )
-CLOUD_SWITCHES = ("CLAUDE_CODE_USE_BEDROCK", "CLAUDE_CODE_USE_VERTEX", "CLAUDE_CODE_USE_FOUNDRY")
 
 HOST = Host(
     name="claude-code",

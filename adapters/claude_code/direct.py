@@ -8,6 +8,7 @@ from typing import Any
 from pii.adapters.claude_code import direct_mod, tool_calls
 from pii.adapters.claude_code.direct_output import is_all_the_model_gets
 from pii.adapters.claude_code.direct_results import mask_result
+from pii.adapters.hook_protocol import answer
 from pii.core.errors import PiiError
 from pii.core.events import Hook, Output
 from pii.core.placeholders import NOTE
@@ -23,9 +24,9 @@ def on_hook(hook: Hook, session: Session) -> Output:
     if hook.event in direct_mod.EVENTS:
         return direct_mod.EVENTS[hook.event](session, hook.payload)
     if hook.event in ("SessionStart", "SubagentStart"):
-        return _answer(hook, additionalContext=NOTE)
+        return answer(hook, additionalContext=NOTE)
     if hook.event == "MessageDisplay":
-        return _answer(hook, displayContent=session.show(hook.payload["delta"]))
+        return answer(hook, displayContent=session.show(hook.payload["delta"]))
     call_id = hook.payload.get("tool_use_id", "")
     if hook.event == "PreToolUse" and not direct_mod.has_judged(session, call_id):
         return tool_calls.before_tool(hook, session)
@@ -36,7 +37,7 @@ def on_hook(hook: Hook, session: Session) -> Output:
 
 def stop_unmasked_prompt(hook: Hook, session: Session) -> None:
     """A hook cannot rewrite a prompt. One that the mod has masked comes through unchanged."""
-    prompt = hook.payload.get("prompt", "")
+    prompt = hook.payload["prompt"]
     prompts.refuse_findings(session, prompt)
     attachments = () if direct_mod.has_masked(session, prompt) else hook.payload.get("attachments", ())
     if not all(_is_clean(session, attachment) for attachment in attachments):
@@ -61,8 +62,4 @@ def _after_tool(hook: Hook, session: Session, call_id: str) -> Output:
     fields = {"updatedToolOutput": masked} if masked != output else {}
     if picture_texts:
         fields["additionalContext"] = "\n".join(picture_texts)
-    return {**(tool_calls.after_tool(hook, session) or {}), **_answer(hook, **fields)}
-
-
-def _answer(hook: Hook, **fields: Any) -> Mapping[str, Any]:
-    return {"hookSpecificOutput": {"hookEventName": hook.event, **fields}}
+    return {**(tool_calls.after_tool(hook, session) or {}), **answer(hook, **fields)}

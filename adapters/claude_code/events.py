@@ -1,6 +1,7 @@
 """Claude Code's hooks and requests. The gateway restores tool calls; the hooks vouch for it and ask."""
 
-from pii.adapters.claude_code import CLOUD_SWITCHES, HOST, direct, relayed, requests
+from pii.adapters import hook_protocol
+from pii.adapters.claude_code import HOST, clouds, direct, relayed, requests
 from pii.adapters.claude_code.tool_calls import after_tool, before_tool, can_ask, settle
 from pii.adapters.claude_code.turn import turn_of
 from pii.core.errors import PiiError
@@ -15,6 +16,7 @@ _EXAMPLES_WITH_NAMES = ("send this draft to Dana by email?",)
 
 class ClaudeCodeEvents:
     def on_hook(self, hook: Hook, protector: Protector) -> Output:
+        hook_protocol.check_types(hook)
         session = protector.session(HOST.name, hook.payload["session_id"], hook.payload.get("cwd"))
         session.conversation.home_readable = hook.direct
         if hook.event == "UserPromptSubmit":
@@ -51,7 +53,7 @@ class ClaudeCodeEvents:
 
 
 def _before_prompt(hook: Hook, session: Session) -> Output:
-    prompt = hook.payload.get("prompt", "")
+    prompt = hook.payload["prompt"]
     relayed.refuse_unless_typed(hook)
     if (answer := prompts.answer_command(session, prompt)) is not None:
         raise Handled(answer)
@@ -67,7 +69,7 @@ def _before_prompt(hook: Hook, session: Session) -> Output:
 
 
 def _confirm_route(hook: Hook, session: Session) -> None:
-    through_cloud = any(hook.environment.get(name, "") not in ("", "0", "false") for name in CLOUD_SWITCHES)
+    through_cloud = clouds.switched_on(hook.environment.get)
     if through_cloud or not hook.gateway().is_gateway(hook.environment.get("ANTHROPIC_BASE_URL", "")):
         bypassed = PiiError(
             "Claude Code is not using the gateway, so this prompt would go out unmasked.",

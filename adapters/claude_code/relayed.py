@@ -16,7 +16,7 @@ def refuse_command(prompt: str) -> None:
 
 def refuse_unless_typed(hook: Hook) -> None:
     """The mod is told where a prompt is from. A settings hook often is not, and has to look."""
-    prompt = hook.payload.get("prompt", "")
+    prompt = hook.payload["prompt"]
     from_user = "agent_id" not in hook.payload and hook.payload.get("source", "user") in ("user", "sdk")
     if not from_user or (speaks_to_pii(prompt) and prompt.strip() in _scheduled_prompts(hook)):
         refuse_command(prompt)

@@ -1,4 +1,4 @@
-"""Installs into Claude Code: the base URL, four hooks and the mod."""
+"""Installs into Claude Code: the base URL, the hooks and the mod."""
 
 import contextlib
 import os
@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from pii.adapters import installing
-from pii.adapters.claude_code import CLOUD_SWITCHES, coverage
+from pii.adapters.claude_code import clouds, coverage
 from pii.adapters.claude_code.transcripts import find_transcripts
 from pii.core.errors import PiiError
 from pii.core.setup import Coverage, Edit, Key, OwnFile, Place, Scope, Settings, Setup, value_at
@@ -55,10 +55,12 @@ def _first(settings: Settings, files: list[Path], key: Key) -> tuple[Path | None
 
 
 def _other_cloud(settings: Settings, files: list[Path]) -> Iterator[PiiError]:
-    for name in CLOUD_SWITCHES:
+    def value_of(name: str) -> object:
         file, value = _first(settings, files, ("env", name))
-        if str(value if file else os.environ.get(name)).lower() in ("1", "true", "yes", "on"):
-            yield PiiError(f"{name} sends requests around the gateway.", f"Unset it, or {_WITHOUT_GATEWAY}")
+        return value if file else os.environ.get(name)
+
+    for name in clouds.switched_on(value_of):
+        yield PiiError(f"{name} sends requests around the gateway.", f"Unset it, or {_WITHOUT_GATEWAY}")
 
 
 class ClaudeCodeSetup(Setup):

@@ -6,6 +6,7 @@ from typing import Any
 
 from pii.adapters.claude_code import HOST
 from pii.adapters.claude_code.turn import turn_of
+from pii.adapters.hook_protocol import unreadable, verdict
 from pii.core.calls import Decision, ToolKind
 from pii.core.events import Hook, Output, Settled
 from pii.core.guard.question import question
@@ -48,26 +49,28 @@ def before_tool(hook: Hook, session: Session) -> Output:
     turn = turn_of(session)
     turn.hooks_run, turn.can_ask = True, can_ask(hook)
     call_id, arguments = hook.payload.get("tool_use_id", ""), hook.payload["tool_input"]
+    if not isinstance(arguments, dict):
+        raise unreadable("`tool_input` is not an object")
     written = session.history.call_as_written(call_id, arguments)
     if written and written.refusal:
-        return _answer("deny", written.refusal)
+        return verdict(hook, "deny", written.refusal)
     call = HOST.call(hook.payload["tool_name"], arguments, Path(hook.payload["cwd"]))
     # Files may have changed since the gateway's verdict, through an earlier call of the same reply.
     now = calls.decide(session, call)
     _, earlier = turn.decided.setdefault(call_id, (call, now))
     if now.action == "block":
-        return _answer("deny", calls.refuse(session, call, now))
+        return verdict(hook, "deny", calls.refuse(session, call, now))
     if not written and now.arguments != arguments:
-        return _answer("deny", _MOD_IS_OFF if hook.direct else _NOT_RESTORED)
+        return verdict(hook, "deny", _MOD_IS_OFF if hook.direct else _NOT_RESTORED)
     asked = session.history.get("question", call_id)
     if not asked and now.action == "ask" and not _was_consented(earlier, now):
         asked = question(call, now)
         turn.decided[call_id] = call, now
     if not asked:
         return None
-    return (
-        _answer("ask", f"pii: {asked}") if turn.can_ask else _answer("deny", calls.refuse(session, call, now))
-    )
+    if turn.can_ask:
+        return verdict(hook, "ask", f"pii: {asked}")
+    return verdict(hook, "deny", calls.refuse(session, call, now))
 
 
 def after_tool(hook: Hook, session: Session) -> Output:
@@ -84,12 +87,3 @@ def can_ask(hook: Hook) -> bool:
 
 def _was_consented(earlier: Decision, now: Decision) -> bool:
     return earlier.action == "allow" and set(now.rules) <= set(earlier.rules)
-
-
-def _answer(decision: str, reason: str) -> Output:
-    output = {
-        "hookEventName": "PreToolUse",
-        "permissionDecision": decision,
-        "permissionDecisionReason": reason,
-    }
-    return {"hookSpecificOutput": output}

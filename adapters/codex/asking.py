@@ -59,7 +59,7 @@ def take_answer(session: Session, typed: str) -> str | None:
 def _has_a_user(hook: Hook) -> bool:
     """The transcript's first line names what started the conversation."""
     try:
-        with open(hook.payload["transcript_path"], "rb") as transcript:
+        with open(hook.payload.get("transcript_path", ""), "rb") as transcript:
             return json.loads(transcript.readline())["payload"]["source"] in ("cli", "vscode")
     except (OSError, ValueError, LookupError, TypeError):
         return False

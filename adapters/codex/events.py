@@ -2,6 +2,7 @@
 
 import re
 
+from pii.adapters import hook_protocol
 from pii.adapters.codex import HOST, asking, direct, requests, turns, unhooked
 from pii.adapters.codex.hook_state import codex_home, tool_hook_is_off
 from pii.adapters.codex.own_requests import Clearance, own_requests
@@ -25,6 +26,7 @@ _BYPASSED = (
 
 class CodexEvents:
     def on_hook(self, hook: Hook, protector: Protector) -> Output:
+        hook_protocol.check_types(hook)
         session_id, cwd = hook.payload["session_id"], hook.payload["cwd"]
         if hook.event in ("SessionStart", "UserPromptSubmit") and "agent_id" not in hook.payload:
             session = protector.session(HOST.name, session_id, cwd)
@@ -60,13 +62,11 @@ class CodexEvents:
 
 def _at_start(hook: Hook, session: Session) -> Output:
     turns.check_in(session, hook)
-    if not hook.direct:
-        return None
-    return {"hookSpecificOutput": {"hookEventName": "SessionStart", "additionalContext": direct.INTRODUCTION}}
+    return hook_protocol.answer(hook, additionalContext=direct.INTRODUCTION) if hook.direct else None
 
 
 def _before_prompt(hook: Hook, session: Session) -> Output:
-    prompt = hook.payload.get("prompt", "")
+    prompt = hook.payload["prompt"]
     if "agent_id" in hook.payload:
         # A model wrote it, so it is no command, and `pii!` means nothing in it.
         turns.note(session, "hooks", hook.payload.get("turn_id", ""))

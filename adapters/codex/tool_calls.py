@@ -1,9 +1,9 @@
 """The hook before a tool runs. It gets each call of a script as plain data, and restores and guards it."""
 
 from pathlib import Path
-from typing import Any
 
 from pii.adapters.codex import HOST, own_requests, turns
+from pii.adapters.hook_protocol import answer, verdict
 from pii.core.calls import Decision
 from pii.core.events import Hook, Output
 from pii.core.guard.question import question
@@ -22,15 +22,14 @@ def before_tool(hook: Hook, session: Session) -> Output:
     decision = calls.decide(session, call)
     if decision.action != "allow":
         asked = f"pii: {question(call, decision)} {_HOW_TO_ANSWER}" if decision.action == "ask" else ""
-        reason = calls.refuse(session, call, decision)
-        return _answer(asked, permissionDecision="deny", permissionDecisionReason=reason)
+        return _telling(asked, verdict(hook, "deny", calls.refuse(session, call, decision)))
     _note_values(hook, session, decision)
     told = calls.let_run(session, decision)
     if decision.arguments == arguments:
-        return _answer(told)
+        return _telling(told)
     # Codex takes new input only beside "allow", which skips none of its own approvals.
     restored = decision.arguments if isinstance(given, dict) else decision.arguments["input"]
-    return _answer(told, permissionDecision="allow", updatedInput=restored)
+    return _telling(told, answer(hook, permissionDecision="allow", updatedInput=restored))
 
 
 def restored_into(hook: Hook, session: Session) -> tuple[str, ...]:
@@ -47,9 +46,6 @@ def _note_values(hook: Hook, session: Session, decision: Decision) -> None:
         session.history.put("restored", hook.payload.get("tool_use_id", ""), value=placeholders)
 
 
-def _answer(message: str, **verdict: Any) -> Output:
+def _telling(message: str, output: Output = None) -> Output:
     """Only the user sees `message`."""
-    output: dict[str, Any] = {"systemMessage": message} if message else {}
-    if verdict:
-        output["hookSpecificOutput"] = {"hookEventName": "PreToolUse", **verdict}
-    return output or None
+    return {"systemMessage": message, **(output or {})} if message else output

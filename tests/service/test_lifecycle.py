@@ -75,8 +75,21 @@ def test_a_port_held_by_another_process_blocks_prompts_until_it_is_free(configur
     eventually(lambda: prompt().returncode == 0)
 
 
-def test_a_hook_blocks_on_input_that_it_cannot_read(service, pii):
-    assert pii("hook", "claude-code", "PreToolUse", stdin='{"cut').returncode == 2
+@pytest.mark.parametrize("host", ["claude-code", "claude-code:direct", "codex"])
+def test_a_hook_blocks_on_input_that_it_cannot_read_and_names_the_cause_and_the_fix(service, pii, host):
+    call = {"session_id": "a", "cwd": "/", "tool_name": "Bash"}
+    for event, payload, cause in [
+        ("PreToolUse", '{"cut', "not a JSON object"),
+        ("PreToolUse", '["ines@fernpost.de"]', "not a JSON object"),
+        ("PreToolUse", "", "lacks `session_id`"),
+        ("PreToolUse", json.dumps(call), "lacks `tool_input`"),
+        ("PreToolUse", json.dumps({**call, "cwd": ["ines@fernpost.de"]}), "`cwd` is not a string"),
+        ("UserPromptSubmit", json.dumps({**call, "text": "ines@fernpost.de"}), "lacks `prompt`"),
+        ("PostToolUse", '{"cut', "not a JSON object"),
+    ]:
+        done = pii("hook", host, event, stdin=payload)
+        assert (done.returncode, done.stdout) == (2, "")
+        assert cause in done.stderr and "`pii install`" in done.stderr and "fernpost" not in done.stderr
 
 
 def test_the_vault_file_of_a_stopped_service_is_a_whole_backup(service):
