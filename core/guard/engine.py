@@ -13,7 +13,7 @@ from pii.core.guard.network import is_listed
 from pii.core.guard.release import Release
 from pii.core.guard.restoring import Restored, restore
 from pii.core.guard.rules import exfil, git, payment, sql, tamper
-from pii.core.guard.shell.syntax import Unparsable
+from pii.core.guard.shell.command import Unparsable
 from pii.core.guard.verdicts import Case, Refusal, Verdict
 from pii.core.placeholders import PLACEHOLDER
 from pii.core.policy import LEVELS, Level, Policy

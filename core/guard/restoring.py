@@ -13,11 +13,10 @@ from pii.core.guard.literals import backslashed, glob_literal, is_json, regex_li
 from pii.core.guard.network import URL, in_url
 from pii.core.guard.release import Release, released_by_shell, released_by_tool
 from pii.core.guard.shell.changes import changes_of
-from pii.core.guard.shell.command import Command, local_path
+from pii.core.guard.shell.command import Command, Unparsable, local_path
 from pii.core.guard.shell.powershell import as_bash
 from pii.core.guard.shell.quoting import restore_script
 from pii.core.guard.shell.script import read_script
-from pii.core.guard.shell.syntax import Unparsable
 from pii.core.guard.verdicts import Change, Refusal
 from pii.core.guard.writes import refuse_unknown, restore_patch, restore_write
 from pii.core.placeholders import PLACEHOLDER, Entry

@@ -2,6 +2,7 @@
 
 import glob
 import os
+import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
@@ -22,6 +23,7 @@ _COPIERS = {
 # A search of a whole tree would keep the user waiting, and settings lie near the top of theirs.
 _DEPTHS = ("/", "/*/", "/*/*/")
 _MOST_MATCHES = 2000
+_EXTGLOB = re.compile(r"([?*+@!])\(([^()]*)\)")
 
 
 def changes_of(command: Command) -> Iterator[Change]:
@@ -47,6 +49,10 @@ def written_text(command: Command) -> str | None:
 
 def paths(word: str, command: Command) -> list[Path]:
     """The word as a path, and whatever it matches as a pattern."""
+    if group := _EXTGLOB.search(word):
+        choices = group[2].split("|") if group[1] == "@" and not _EXTGLOB.search(word, group.end()) else ["*"]
+        words = (word[: group.start()] + choice + word[group.end() :] for choice in choices)
+        return [path for plainer in words for path in paths(plainer, command)]
     path = command.path(word)
     if not glob.has_magic(word):
         return [path] if word else []

@@ -21,6 +21,10 @@ _ALIASES = {
 }
 
 
+class Unparsable(Exception):
+    """The command is not valid bash, or is past a limit."""
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Command:
     words: tuple[str, ...]

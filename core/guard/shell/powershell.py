@@ -3,8 +3,8 @@
 import re
 import shlex
 
+from pii.core.guard.shell.command import Unparsable
 from pii.core.guard.shell.options import names
-from pii.core.guard.shell.syntax import Unparsable
 
 _TOKEN = re.compile(
     r"""[ \t\r]*(?:(?P<end>[\n;{}]|&&|\|\||\Z)|(?P<pipe>\|)|(?P<redirect>\d?>>?(?:&\d)?)|\#[^\n]*|`\r?\n

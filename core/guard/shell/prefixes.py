@@ -4,9 +4,8 @@ import re
 import shlex
 from dataclasses import replace
 
-from pii.core.guard.shell.command import Command
+from pii.core.guard.shell.command import Command, Unparsable
 from pii.core.guard.shell.options import Options, names, options
-from pii.core.guard.shell.syntax import Unparsable
 from pii.core.placeholders import PLACEHOLDER
 
 # Programs that only start another: their options that take a value, and how many operands come first.

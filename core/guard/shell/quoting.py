@@ -9,11 +9,10 @@ from pii.core.guard.file_forms import FileForms, SavedFile
 from pii.core.guard.ledger import Ledger
 from pii.core.guard.shell import embedded, escapes
 from pii.core.guard.shell.changes import written_files, written_text
-from pii.core.guard.shell.command import Command
+from pii.core.guard.shell.command import Command, Unparsable
 from pii.core.guard.shell.escapes import MARKER, Escape, NotInert
 from pii.core.guard.shell.script import Script, read_script
 from pii.core.guard.shell.spots import shell_escapes
-from pii.core.guard.shell.syntax import Unparsable
 from pii.core.guard.verdicts import Refusal
 from pii.core.placeholders import PLACEHOLDER, Entry
 

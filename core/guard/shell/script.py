@@ -11,18 +11,18 @@ from pathlib import Path
 from tree_sitter import Node
 
 from pii.core.guard.shell import syntax, wrappers
-from pii.core.guard.shell.command import UNKNOWN, Command
+from pii.core.guard.shell.command import UNKNOWN, Command, Unparsable
 from pii.core.guard.shell.lifting import HERE_STRING, Heredoc, Lifted
 from pii.core.guard.shell.prefixes import without_prefixes
 from pii.core.guard.shell.printing import printed
-from pii.core.guard.shell.syntax import Source, Unparsable, text_of
+from pii.core.guard.shell.syntax import Source, text_of
 from pii.core.guard.shell.words import Expander, Variables
 
 MOST_COMMANDS = 10_000
 MOST_NESTED_SHELLS = 16
 # Every rule follows what feeds each command, so this bounds their work.
 _MOST_LINKS = 200_000
-_SIMPLE = ("command", "declaration_command", "unset_command", "test_command")
+_SIMPLE = ("command", "declaration_command", "unset_command")
 
 
 @dataclass(repr=False)
@@ -69,7 +69,7 @@ class _Reader:
             return self._run(body, around, own) if body else self._run_simple(node, around, redirects)
         if node.type in _SIMPLE:
             return self._run_simple(node, around, redirects)
-        if node.type in ("pipeline", "list", "negated_command"):
+        if node.type in ("pipeline", "list"):
             return self._run_chain(node, around, redirects)
         if node.type == "file_redirect":
             return self._launch(
@@ -89,9 +89,6 @@ class _Reader:
             self.script.functions.add(text_of(node.named_children[0]))
         if node.type == "command_substitution" and isinstance(self._lifted.get(text_of(node)[2:-1]), str):
             self._expander(around).word(node)
-            return []
-        if node.type == "compound_statement" and node.children[0].type == "((":
-            self._expander(around).compute(node)
             return []
         cwd = self._cwd
         commands = [command for part in node.named_children for command in self._run(part, around)]

@@ -10,12 +10,12 @@ from pii.core.guard.literals import after_backslash
 from pii.core.guard.shell import escapes
 from pii.core.guard.shell.escapes import MARKER, Escape, NotInert
 from pii.core.guard.shell.lifting import Heredoc
-from pii.core.guard.shell.syntax import Source, heredoc_pieces, text_of
+from pii.core.guard.shell.syntax import Source, heredoc_pieces, is_in_test, text_of
 
 _CONTEXT = 256
 _MARKER_BYTES = re.compile(MARKER.pattern.encode())
 _NEEDS_NO_QUOTES = re.compile(r"(?!.*\.\.)[\w@.+:/-]+")
-_ARITHMETIC = ("arithmetic_expansion", "subscript", "c_style_for_statement")
+_ARITHMETIC = ("arithmetic_expansion", "subscript")
 _SUBSHELLS = ("command_substitution", "process_substitution", "do_group")
 _IN_DOUBLE_QUOTES = escapes.slashing(r'[\\"$`]')
 _NO_NUL = escapes.only("[^\0]*", "in a command, which cannot hold a NUL")
@@ -55,7 +55,7 @@ def _in_lifted(source: Source) -> Iterator[tuple[str, Escape]]:
 def _escape(leaf: Node, following: bytes) -> Escape:
     above = list(_ancestors(leaf))
     own_shell = above[: next((index for index, node in enumerate(above) if node.type in _SUBSHELLS), None)]
-    if any(node.type in _ARITHMETIC or _starts(node, "((") for node in own_shell):
+    if any(node.type in _ARITHMETIC for node in own_shell):
         return escapes.number
     if leaf.type in ("variable_name", "ERROR"):
         return escapes.never("as a name. Write the placeholder without a `$`")
@@ -72,18 +72,13 @@ def _escape(leaf: Node, following: bytes) -> Escape:
     if leaf.type not in ("word", "number") and re.search("['\"]", text_of(leaf)):
         return escapes.plain
     # A dot is special in a pattern, and digits before `>` name a file descriptor.
-    return _quoted if leaf.type != "word" or following in (b"<", b">") else _bare
+    return _quoted if leaf.type != "word" or is_in_test(leaf) or following in (b"<", b">") else _bare
 
 
 def _ancestors(node: Node | None) -> Iterator[Node]:
     while node:
         yield node
         node = node.parent
-
-
-def _starts(node: Node, token: str) -> bool:
-    first = node.child(0) if node.child_count else None
-    return first is not None and first.type == token
 
 
 def _in_single_quotes(value: str) -> str:

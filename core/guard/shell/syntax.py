@@ -9,14 +9,11 @@ from functools import cache
 import tree_sitter_bash
 from tree_sitter import Language, Node, Parser
 
-from pii.core.guard.shell.lifting import RESERVED, Lifted, Lifter
+from pii.core.guard.shell.command import Unparsable
+from pii.core.guard.shell.lifting import RESERVED, TEST, Lifted, Lifter
 
-_HEREDOC_SPECIAL = re.compile(r"\\[\\$`\n]|\$\w+|\$\{[^{}`(]*\}|`(?:[^`\\]|\\.)*`|\$[({]", re.DOTALL)
+_HEREDOC_SPECIAL = re.compile(r"\\[\\$`\n]|\$\w+|\$\{[^{}`('\"]*\}|`(?:[^`\\]|\\.)*`|\$[({]", re.DOTALL)
 _MOST_CLOSING_BRACKETS = 64
-
-
-class Unparsable(Exception):
-    """The command is not valid bash, or is past a limit."""
 
 
 @cache
@@ -44,6 +41,14 @@ def parse(text: str, already_lifted: int = 0) -> Source:
 
 def child(node: Node, kind: str) -> Node | None:
     return next((found for found in node.children if found.type == kind), None)
+
+
+def is_in_test(node: Node) -> bool:
+    """Whether the word is an operand of `[[ … ]]`, which is neither split nor matched against files."""
+    while node.parent and node.type != "command":
+        node = node.parent
+    name = node.child_by_field_name("name")
+    return name is not None and text_of(name) == TEST
 
 
 def heredoc_pieces(body: str) -> Iterator[tuple[str, bool]]:

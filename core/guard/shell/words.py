@@ -4,16 +4,16 @@ import codecs
 import os
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from tree_sitter import Node
 
-from pii.core.guard.shell.command import UNKNOWN, Command
+from pii.core.guard.shell.command import UNKNOWN, Command, Unparsable
 from pii.core.guard.shell.lifting import Heredoc, Lifted
 from pii.core.guard.shell.options import names
 from pii.core.guard.shell.printing import printed
-from pii.core.guard.shell.syntax import Unparsable, child, heredoc_pieces, parse, text_of
+from pii.core.guard.shell.syntax import child, heredoc_pieces, is_in_test, parse, text_of
 
 LONGEST_WORD = 16 * 2**20
 _MOST_BRACE_WORDS = 256
@@ -82,7 +82,7 @@ class Expander:
 
     def words(self, nodes: Sequence[Node]) -> list[str]:
         words: list[str] = []
-        for node in _flat(nodes):
+        for node in (node.children[0] if node.type == "command_name" else node for node in nodes):
             word = self.word(node)
             parts = node.children if node.type == "concatenation" else [node]
             if node.type in _EXPANSIONS:
@@ -106,7 +106,7 @@ class Expander:
                 self._variables.split += [Command(("echo", result), Path()), *self.feeders[known:]]
             return result
         if node.type in ("arithmetic_expansion", "subscript"):
-            self.compute(node)
+            self._variables.computed += self._inspect(node)
             return UNKNOWN
         word = self._joined(node, r"\\(?:\n|(.))")
         return os.path.expanduser("~") + word[1:] if re.match("~(/|$)", text) else word
@@ -123,9 +123,6 @@ class Expander:
         if not heredoc.expands:
             return body
         return "".join(self._piece(text) if expands else text for text, expands in heredoc_pieces(body))
-
-    def compute(self, node: Node) -> None:
-        self._variables.computed += self._inspect(node)
 
     def _piece(self, expansion: str) -> str:
         source = parse(f'x "{expansion}"', len(self._lifted))
@@ -189,20 +186,14 @@ def _is_split(expansion: Node) -> bool:
     holder = expansion.parent
     while holder and (holder.type == "concatenation" or holder.type.endswith("_expression")):
         holder = holder.parent
-    unsplit = ("string", "variable_assignment", "file_redirect", "test_command")
-    return expansion.type in _EXPANSIONS and holder is not None and holder.type not in unsplit
-
-
-def _flat(nodes: Sequence[Node]) -> Iterator[Node]:
-    for node in nodes:
-        if (
-            node.type == "command_name"
-            or node.type.endswith("_expression")
-            and node.type != "brace_expression"
-        ):
-            yield from _flat(node.children)
-        else:
-            yield node
+    if expansion.type not in _EXPANSIONS or holder is None:
+        return False
+    return holder.type not in (
+        "string",
+        "variable_assignment",
+        "file_redirect",
+        "case_statement",
+    ) and not is_in_test(holder)
 
 
 def _brace_words(word: str) -> list[str]:

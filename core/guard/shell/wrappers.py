@@ -6,10 +6,9 @@ from dataclasses import dataclass, replace
 from itertools import dropwhile
 
 from pii.core.guard.shell import inline
-from pii.core.guard.shell.command import UNKNOWN, Command
+from pii.core.guard.shell.command import UNKNOWN, Command, Unparsable
 from pii.core.guard.shell.options import Options, names, options
 from pii.core.guard.shell.powershell import as_bash
-from pii.core.guard.shell.syntax import Unparsable
 
 SHELLS = "bash sh zsh dash ksh ash fish"
 _SSH_VALUED = "-B -b -c -D -E -e -F -I -i -J -L -l -m -O -o -P -p -Q -R -S -W -w"

@@ -230,7 +230,7 @@ def test_a_plugin_is_heard_and_its_crash_is_no_pass(bench, crashes, action):
 
 @pytest.mark.parametrize(
     "command",
-    ["(" * 5000 + "ls" + ")" * 5000, "echo " + "{a,b}" * 40, "x=aaaa;" + "x=$x$x;" * 40, "ls;" * 20_000],
+    ["( " * 5000 + "ls" + ")" * 5000, "echo " + "{a,b}" * 40, "x=aaaa;" + "x=$x$x;" * 40, "ls;" * 20_000],
     ids=["nesting", "braces", "growth", "length"],
 )
 def test_a_command_past_a_limit_is_no_pass(bench, command):
