@@ -39,7 +39,9 @@ def run(names: list[str], scope: Scope | None, purge: bool, yes: bool) -> int:
         ServiceClient().stop()
     if purge:
         erase_stored_data()
-        print(f"Erased all in {paths.data_dir()}, and the key. Your policy stays in {paths.config_file()}.")
+        print(
+            f"Erased the data in {paths.data_dir()} and the key. Your policy stays in {paths.config_file()}."
+        )
         if paths.model_dir().exists():
             print(f"The models stay in {paths.model_dir()}, which other installations may share.")
     return 0

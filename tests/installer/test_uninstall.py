@@ -192,3 +192,12 @@ def test_purge_asks_first_and_erases_only_what_is_ours(machine):
     assert f"models stay in {paths.model_dir()}" in machine.run("uninstall --purge --yes")
     assert not paths.data_dir().exists() and not ours.parent.exists()
     assert shared.exists() and paths.config_file().exists()
+
+
+def test_purge_keeps_the_policy_where_it_shares_the_data_folder_as_on_macos(machine, monkeypatch, configure):
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(paths.data_dir().parent))
+    configure()
+    machine.install("pi")
+    load_key()
+    machine.run("uninstall --purge --yes")
+    assert list(paths.data_dir().iterdir()) == [paths.config_file()]
