@@ -6,7 +6,7 @@ from typing import Any
 from pii.core.errors import PiiError
 from pii.core.events import Hook
 
-_STRINGS = ("session_id", "cwd", "prompt", "tool_name", "tool_use_id", "turn_id", "delta")
+_STRINGS = ("session_id", "cwd", "root", "prompt", "tool_name", "tool_use_id", "turn_id", "delta")
 _MISMATCH = "If a host sent it, run `pii install` again, or upgrade pii to match that host's release."
 
 

@@ -11,7 +11,7 @@ from pii.cli.model import fetch_with_progress
 from pii.core import paths
 from pii.core.errors import PiiError, explain
 from pii.core.policy_file import read_table
-from pii.core.policy_source import PolicySource
+from pii.core.policy_source import PolicySource, use_preset
 from pii.core.setup import Place, Scope
 from pii.installer import operations, summary
 from pii.installer.gateway_address import readable_routes, secure_address
@@ -73,7 +73,7 @@ def _ask_for_preset() -> bool:
     from pii.cli.install_questions import choose_preset
 
     if preset := choose_preset():
-        PolicySource().set_preset(preset)
+        PolicySource().apply(use_preset(preset))
     return bool(preset)
 
 

@@ -93,4 +93,6 @@ class Policy:
         ]
         parts = [sorted(value.items()) if isinstance(value, Mapping) else value for value in plain]
         modes = [(name, self.threshold_for(name)) for name in CATEGORIES if self.masks(name)]
+        of_plugins = sorted({*self.categories, *self.thresholds}.difference(CATEGORIES))
+        parts += [(name, self.masks(name), self.threshold_for(name)) for name in of_plugins]
         return hashlib.sha256(ascii((parts, modes)).encode()).hexdigest()

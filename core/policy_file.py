@@ -62,12 +62,13 @@ def _strings(key: str, value: Any) -> tuple[str, ...]:
 
 
 def _check_pattern(key: str, number: int, pattern: str) -> None:
+    # Imported late: most configs have no pattern, and `pii status` must be quick.
     import re2
 
-    options = re2.Options()
-    options.log_errors = False
+    from pii.core.detect.rules import compiled
+
     try:
-        re2.compile(pattern, options)
+        compiled(pattern)
     except re2.error as error:
         raise PiiError(
             f"Pattern {number} of `{key}` is not a valid regular expression.",

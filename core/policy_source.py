@@ -35,10 +35,11 @@ class PolicySource:
         self._accepted_file = accepted_file()
         self._read_once = lru_cache(64)(self._read)
 
-    def current(self, cwd: Path | str | None = None) -> InForce:
+    def current(self, *folders: Path | None) -> InForce:
         """Reads the files again only when one has changed."""
-        project = project_file(cwd)
-        return self._read_once(project, tuple(map(_stamp, (self.config_file, self._accepted_file, project))))
+        projects = _project_files(*folders)
+        stamps = tuple(map(_stamp, (self.config_file, self._accepted_file, *projects)))
+        return self._read_once(projects, stamps)
 
     def loosening(self, change: Change) -> tuple[str, ...]:
         """The keys that `change` would loosen."""
@@ -71,18 +72,15 @@ class PolicySource:
             return kept
         return None
 
-    def set_preset(self, name: str) -> None:
-        self.apply(use_preset(name))
-
-    def trust(self, cwd: Path | str | None = None) -> None:
-        for path in filter(None, (self.config_file, project_file(cwd))):
+    def trust(self, cwd: Path | None = None) -> None:
+        for path in (self.config_file, *_project_files(cwd)):
             accept(path, read_table(path))
 
     def _held(self) -> Table:
         held = accepted_table(self.config_file)
         return read_table(self.config_file) if held is None else held
 
-    def _read(self, project: Path | None, stamps: object) -> InForce:
+    def _read(self, projects: tuple[Path, ...], stamps: object) -> InForce:
         table = read_table(self.config_file)
         policy = to_policy(table)
         pending: tuple[str, ...] = ()
@@ -90,21 +88,21 @@ class PolicySource:
             policy, pending = without_loosening(to_policy(self._held()), policy)
             if not pending:
                 accept(self.config_file, table)
-        if project is None:
-            return InForce(policy, pending)
-        project_table = read_table(project)
-        proposed = _overlaid(policy, project_table)
-        if is_accepted(project, project_table):
-            return InForce(proposed, pending)
-        policy, loosened = without_loosening(policy, proposed)
-        return InForce(policy, pending + tuple(f"{key} ({PROJECT_FILE})" for key in loosened))
+        for project in projects:
+            project_table = read_table(project)
+            proposed = _overlaid(policy, project_table)
+            if is_accepted(project, project_table):
+                policy = proposed
+            else:
+                policy, loosened = without_loosening(policy, proposed)
+                pending += tuple(f"{key} ({PROJECT_FILE})" for key in loosened)
+        return InForce(policy, pending)
 
 
-def project_file(cwd: Path | str | None) -> Path | None:
-    if cwd is None:
-        return None
-    candidates = (folder / PROJECT_FILE for folder in (Path(cwd), *Path(cwd).parents))
-    return next((path for path in candidates if os.path.isfile(path)), None)
+def _project_files(*folders: Path | None) -> tuple[Path, ...]:
+    """Outermost first. Were it only the nearest, an untrusted file could loosen by hiding another."""
+    above = (one for folder in folders if folder for one in (*reversed(folder.parents), folder))
+    return tuple(filter(os.path.isfile, (one / PROJECT_FILE for one in dict.fromkeys(above))))
 
 
 def use_preset(name: str) -> Change:
@@ -150,16 +148,16 @@ def _overlaid(policy: Policy, table: Table) -> Policy:
     for key in table.keys() - _USER_ONLY:
         mine, theirs = getattr(policy, key), getattr(project, key)
         if isinstance(mine, tuple):
-            theirs = mine + theirs
+            theirs = mine + tuple(item for item in theirs if item not in mine)
         elif isinstance(mine, dict):
             theirs = mine | theirs
         merged[key] = theirs
     return replace(policy, **merged)
 
 
-def _stamp(path: Path | None) -> tuple[int, int, int] | None:
+def _stamp(path: Path) -> tuple[int, int, int] | None:
     try:
-        found = path.stat() if path else None
+        found = path.stat()
     except FileNotFoundError:
         return None
-    return found and (found.st_ino, found.st_ctime_ns, found.st_size)
+    return found.st_ino, found.st_ctime_ns, found.st_size

@@ -66,7 +66,8 @@ class Gateway:
 
     async def _relay(self, prepared: Prepared, scope: Scope, send: Send) -> None:
         try:
-            answer = await self._client.send(prepared.request, stream=True)
+            # Given a redirect, the host would send its own, unmasked request to the new address.
+            answer = await self._client.send(prepared.request, stream=True, follow_redirects=True)
         except (httpx.HTTPError, OSError) as error:
             reason = f"pii could not reach the provider ({type(error).__name__}). Check the network."
             return await _error(HTTPStatus.BAD_GATEWAY, reason)(scope, _never, send)

@@ -42,17 +42,27 @@ def prepare(
     request = ProviderRequest(path, dict(incoming.headers), parsed)
     wire = wire_for(path)
     exchange = _exchange(context, host, request)
-    query = {_QUERY + name: value for name, value in incoming.query_params.items()}
-    around = {**upstream.end_to_end(request.headers), **query, **({} if wire else {_PATH: path})}
+    query = _as_headers(incoming.query_params.multi_items())
+    around = {**upstream.end_to_end(request.headers), **query, _PATH: path}
     masked = mask_request(exchange.session, wire, Outgoing(parsed, around), exchange)
     headers = dict(masked.headers)
-    path = headers.pop(_PATH, path)
+    path = headers.pop(_PATH)
     url = upstream.joined(base_url, path) if base_url else _default_url(exchange, wire, path, request)
-    url = url.copy_merge_params({name[1:]: headers.pop(name) for name in query}) if query else url
+    if parts := [headers.pop(name) for name in query]:
+        url = url.copy_merge_params(tuple(zip(parts[::2], parts[1::2], strict=True)))
     raw_headers = [(name.encode(), value.encode("latin-1")) for name, value in headers.items()]
     content = encode(masked.body) if body else None
     replies = wire.replies(exchange) if wire and wire.replies else None
     return Prepared(httpx.Request(incoming.method, url, headers=raw_headers, content=content), replies)
+
+
+def _as_headers(query: list[tuple[str, str]]) -> dict[str, str]:
+    """Each parameter's name and then its value, under that name, which tells a login. Names can repeat."""
+    return {
+        key: text
+        for number, (name, value) in enumerate(query)
+        for key, text in ((f"{_QUERY}{number}", name), (f"{_QUERY}{number} {name}", value))
+    }
 
 
 def _exchange(context: Context, host: str, request: ProviderRequest) -> Exchange:

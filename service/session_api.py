@@ -11,7 +11,7 @@ from pii.core.events import Exchange
 from pii.core.guard.question import question
 from pii.core.session import calls, prompts
 from pii.core.session.commands import run_command
-from pii.core.session.history import WrittenCall, content_id
+from pii.core.session.history import WrittenCall
 from pii.core.session.session import Session
 from pii.core.session.state import state_of
 from pii.service.context import Context
@@ -72,8 +72,8 @@ def _request(context: Context, payload: Json) -> Json:
     _refuse_if_signed(session, outgoing)
     # There, as in an unknown format, a word has lost the field or the call that showed it to be a value.
     is_flat = payload.get("retold") or wire is None
-    words = session.history.words(str(session.conversation.cwd)) if is_flat else []
-    return mask_request(session, wire, outgoing, Exchange(session, echoes=tuple(words)))._asdict()
+    exchange = Exchange(session, echoes=session.words() if is_flat else ())
+    return mask_request(session, wire, outgoing, exchange)._asdict()
 
 
 def _refuse_if_signed(session: Session, outgoing: Outgoing) -> None:
@@ -127,9 +127,8 @@ def _call(context: Context, payload: Json) -> Json:
 def _remember(session: Session, call_id: str, call: ToolCall, decision: Decision) -> None:
     if decision.restored or not session.conversation.paused:
         written = WrittenCall(call.name, call.arguments, decision.arguments)
-        forms = {content_id(call.name, arguments) for arguments in (written.written, written.given)}
-        for key in (call_id, *forms):
-            session.history.remember_call(key, written)
+        session.history.remember_call(call_id, written)
+        session.history.remember_inputs(call.name, written, written.written, written.given)
 
 
 VERBS: Mapping[str, Callable[[Context, Json], Any]] = {

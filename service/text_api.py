@@ -21,7 +21,7 @@ def session_for(context: Context, payload: Json) -> Session:
 
 def _readiness(context: Context, payload: Json) -> Json:
     session = session_for(context, payload)
-    in_force, models = session.policies.current(session.conversation.cwd), session.workshop.models
+    in_force, models = session.in_force, session.workshop.models
     is_missing = in_force.policy.detector == "models" and not models.on_disk
     return {"pending": in_force.pending, "missing_models": str(models.folder) if is_missing else None}
 

@@ -1,6 +1,5 @@
 """Masks a tool's output for the PostToolUse hook, in the tool's own shape."""
 
-import base64
 import re
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -10,14 +9,12 @@ from pii.adapters.claude_code.direct_output import map_texts, replaced_by
 from pii.core.calls import ToolKind
 from pii.core.errors import PiiError
 from pii.core.masking.masker import LONGEST_LABELLED, Block
-from pii.core.media.formats import is_media
-from pii.core.session.attachments import Attachment, mask_attachment
+from pii.core.session.attachments import Attachment, is_data_url, is_encoded_media, mask_attachment
 from pii.core.session.session import Session
 from pii.core.session.state import state_of
 
 # The host sends the original output when a hook times out.
 _DOWNLOAD_WAIT_SECONDS = 60
-_ENCODED = re.compile(r"(data:[^,]{0,200};base64,)?([A-Za-z0-9+/]{64})")
 _MEDIA_TYPE = re.compile(r"image/\w+")
 
 
@@ -70,13 +67,14 @@ def _with_pictures_painted(session: Session, value: Any, found: list[Attachment]
         return value
     result = {key: _with_pictures_painted(session, item, found, painted) for key, item in value.items()}
     for key, item in value.items():
-        start = _ENCODED.match(item) if isinstance(item, str) else None
-        if not start or not is_media(base64.b64decode(start[2])):
-            continue
-        if attachment := mask_attachment(session, item[start.start(2) :]):
+        if (
+            isinstance(item, str)
+            and is_encoded_media(item)
+            and (attachment := mask_attachment(session, item))
+        ):
             found.append(attachment)
-            prefix = f"data:{attachment.media_type};base64," if start[1] else ""
+            picture = attachment.data_url if is_data_url(item) else attachment.picture
             types = [name for name, other in value.items() if _MEDIA_TYPE.fullmatch(str(other)[:20])]
-            result |= {key: prefix + attachment.picture, **dict.fromkeys(types, attachment.media_type)}
-            painted.add(result[key])
+            result |= {key: picture, **dict.fromkeys(types, attachment.media_type)}
+            painted.add(picture)
     return result

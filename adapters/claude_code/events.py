@@ -1,5 +1,7 @@
 """Claude Code's hooks and requests. The gateway restores tool calls; the hooks vouch for it and ask."""
 
+from pathlib import Path
+
 from pii.adapters import hook_protocol
 from pii.adapters.claude_code import HOST, clouds, direct, relayed, requests
 from pii.adapters.claude_code.tool_calls import after_tool, before_tool, can_ask, settle
@@ -19,6 +21,8 @@ class ClaudeCodeEvents:
         hook_protocol.check_types(hook)
         session = protector.session(HOST.name, hook.payload["session_id"], hook.payload.get("cwd"))
         session.conversation.home_readable = hook.direct
+        if root := hook.environment.get("CLAUDE_PROJECT_DIR") or hook.payload.get("root"):
+            session.conversation.root = Path(root)
         if hook.event == "UserPromptSubmit":
             return _before_prompt(hook, session)
         if hook.event == "mod.relayed":
@@ -36,8 +40,9 @@ class ClaudeCodeEvents:
         if conversation_id is None or not isinstance(request.body, dict):
             return None
         session = protector.session(HOST.name, conversation_id)
-        if session.conversation.cwd is None:
-            session.conversation.cwd = requests.working_folder(request.body)
+        conversation = session.conversation
+        conversation.root = conversation.root or requests.working_folder(request.body)
+        conversation.cwd = conversation.cwd or conversation.root
         is_subagent = "x-claude-code-agent-id" in request.headers
         is_summary = requests.asks_for_summary(request.body)
         turn = turn_of(session)
@@ -47,6 +52,7 @@ class ClaudeCodeEvents:
             session,
             shows_text=not is_subagent and not is_summary and not requests.is_tool_work(request.body),
             released=turn.take_search_release() if requests.is_web_search(request.body) else (),
+            echoes=session.words() if requests.retells(request.body) else (),
             boilerplate=_EXAMPLES_WITH_NAMES,
             settle=lambda call_id, name, arguments: settle(session, call_id, name, arguments),
         )

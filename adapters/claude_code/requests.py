@@ -26,6 +26,11 @@ def asks_for_summary(body: Body) -> bool:
     )
 
 
+def retells(body: Body) -> bool:
+    """Titles and other side requests quote the conversation as one text, with its values restored."""
+    return not (body.get("tools") or _messages(body, "assistant") or working_folder(body))
+
+
 def is_web_search(body: Body) -> bool:
     """The WebSearch tool works by a request of its own, whose one tool is the provider's search."""
     tools = body.get("tools") or []

@@ -8,7 +8,7 @@ from pii.adapters.codex.tool_calls import restored_into
 from pii.core.events import Hook, Output
 from pii.core.masking.masker import Block
 from pii.core.placeholders import NOTE
-from pii.core.session.attachments import SOUND, mask_attachment
+from pii.core.session.attachments import SOUND, is_data_url, mask_attachment
 from pii.core.session.session import Session
 
 INTRODUCTION = (
@@ -53,7 +53,8 @@ def _encoded_media(part: Any) -> str:
         return ""
     if part.get("type") in ("image", "audio"):
         return str(part.get("data", ""))
-    return str(part.get("image_url", "")).partition(";base64,")[2]
+    url = str(part.get("image_url", ""))
+    return url if is_data_url(url) else ""
 
 
 def _attachment_note(session: Session, part: Any) -> str:

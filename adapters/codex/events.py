@@ -54,7 +54,7 @@ class CodexEvents:
             shows_words=not purpose.subagent_kind and turns.hooks_run(session, purpose),
             released=cleared.released,
             verbatim=cleared.verbatim,
-            echoes=tuple(sorted(session.conversation.shown_words)) if quotes_restored_text else (),
+            echoes=session.words() if quotes_restored_text else (),
             settle=lambda _, name, arguments: unhooked.settle(session, purpose, name, arguments),
             default_url=requests.default_url(request),
         )

@@ -57,7 +57,6 @@ def _with_folders(session: Session, name: str, arguments: Mapping[str, Any]) -> 
     if name != "exec_command":
         return arguments
     fields = {key: text for key in _BESIDE_THE_COMMAND if isinstance(text := arguments.get(key), str)}
-    session.note_words(session.entries_in(" ".join(fields.values())).values())
     return {**arguments, **{key: session.show(text) for key, text in fields.items()}}
 
 

@@ -1,14 +1,18 @@
 """Pictures and PDFs in a conversation. Each is read once, and then sent as the same bytes."""
 
 import base64
-import binascii
+import re
 from typing import NamedTuple
 
 from pii.core.masking.audit import mask_events
 from pii.core.masking.masker import Block, Swap
+from pii.core.media.formats import is_media
 from pii.core.media.reader import MaskedMedia, Withheld
 from pii.core.session.session import Session
 from pii.core.spans import Span
+
+_DATA_URL = re.compile(r"data:[^,]{0,200};base64,")
+_BASE64_START = re.compile(r"(?:[A-Za-z0-9+/]{4}){16,32}")
 
 
 class Attachment(NamedTuple):
@@ -18,6 +22,10 @@ class Attachment(NamedTuple):
     """In base64."""
     media_type: str = ""
 
+    @property
+    def data_url(self) -> str:
+        return f"data:{self.media_type};base64,{self.picture}"
+
 
 def withheld(reason: str) -> Attachment:
     return Attachment(f"[pii withheld an attachment: {reason}]")
@@ -26,8 +34,24 @@ def withheld(reason: str) -> Attachment:
 SOUND = withheld("pii cannot check sound.")
 
 
+def is_data_url(text: str) -> bool:
+    return bool(_DATA_URL.match(text))
+
+
+def is_encoded_media(text: str) -> bool:
+    """Whether it is a picture or a PDF, in base64 or as a data URL."""
+    start = _BASE64_START.match(text, _base64_offset(text))
+    return bool(start and is_media(base64.b64decode(start[0])))
+
+
+def _base64_offset(text: str) -> int:
+    prefix = _DATA_URL.match(text)
+    return prefix.end() if prefix else 0
+
+
 def mask_attachment(session: Session, encoded: str) -> Attachment | None:
-    """None while the conversation is paused, when the attachment goes as it is."""
+    """Takes base64 or a data URL. None while the conversation is paused, when it goes as it is."""
+    encoded = encoded[_base64_offset(encoded) :]
     session.wait_for_models()
     key = "attachment", session.policy.fingerprint, encoded
     attachment: Attachment | None = session.bench.recent.get((session.conversation.id, key))
@@ -65,11 +89,13 @@ def mask_media(session: Session, data: bytes) -> MaskedMedia:
 
 def _read(session: Session, encoded: str) -> Attachment:
     try:
-        masked = mask_media(session, base64.b64decode(encoded))
+        data = base64.b64decode(encoded)
+    except ValueError:
+        return withheld("It is not valid base64.")
+    try:
+        masked = mask_media(session, data)
     except Withheld as error:
         return withheld(str(error))
-    except binascii.Error:
-        return withheld("It is not valid base64.")
     if masked.picture is None:
         return Attachment(masked.text or "[This document holds no text.]")
     text = masked.text and f"[The text of this picture, with placeholders:]\n{masked.text}"

@@ -15,6 +15,8 @@ class Conversation:
     id: str
     """Empty for the command line, which has no history to keep stable."""
     cwd: Path | None = None
+    root: Path | None = None
+    """The project's folder, in a host whose agent can move `cwd` out of it. Its policy still holds there."""
     paused_until: float = 0
     rules_only: bool = False
     home_readable: bool = False
@@ -23,8 +25,6 @@ class Conversation:
     """Why the last request was refused, until one goes through."""
     masked: dict[str, str] = field(default_factory=dict)
     """The category of each placeholder sent so far."""
-    shown_words: set[str] = field(default_factory=set)
-    """Placeholders of ordinary words that were restored on screen."""
     releases: deque[str] = field(default_factory=lambda: deque(maxlen=20))
     consent: Consent = field(default_factory=Consent)
     adapter_state: dict[str, Any] = field(default_factory=dict)

@@ -60,16 +60,28 @@ class History:
         return None
 
     def remember_call(self, call_id: str, call: WrittenCall) -> None:
-        """By id, because hosts tidy a call's input before they replay it."""
-        self._stores.cache.put({("call", owner, call_id): call for owner in (self._id, "")})
+        """By id and input, since some providers reuse ids, and by id alone, since hosts tidy the input."""
+        self.remember_inputs(call_id, call, call.written, call.given)
+        self._stores.cache.put({("call", self._id, call_id): call})
+
+    def remember_inputs(self, call_id: str, call: WrittenCall, *inputs: Any) -> None:
+        """A format that replays no ids has the tool's name for one."""
+        self._stores.cache.put({key: call for one in inputs for key in self._call_keys(call_id, one)})
 
     def call_as_written(self, call_id: str, replayed: Any) -> WrittenCall | None:
-        for owner in (self._id, ""):
-            stored = self._stores.cache.get(("call", owner, call_id))
-            call = WrittenCall(*stored) if stored else None
-            if call and (replayed == call.written or _is_tidied(replayed, call.given)):
-                return call
-        return None
+        own, shared = self._call_keys(call_id, replayed)
+        if stored := self._stores.cache.get(own):
+            return WrittenCall(*stored)
+        latest, forked = self._stores.cache.get_all([("call", self._id, call_id), shared])
+        call = WrittenCall(*latest) if latest else None
+        if call and (replayed == call.written or _is_tidied(replayed, call.given)):
+            self.remember_inputs(call_id, call, replayed)
+            return call
+        return WrittenCall(*forked) if forked else None
+
+    def _call_keys(self, call_id: str, arguments: Any) -> list[Key]:
+        content = json.dumps([call_id, arguments], sort_keys=True)
+        return [("call", owner, content) for owner in (self._id, "")]
 
     def remember_words(self, placeholders: Set[str], folder: str) -> None:
         with _WORDS_LOCK:
@@ -79,7 +91,7 @@ class History:
                     self._stores.cache.put({key: sorted(placeholders | set(known or ()))})
 
     def words(self, folder: str) -> list[str]:
-        """The placeholders of the ordinary words, such as `Will`, that were masked in this conversation.
+        """The placeholders of the ordinary words, such as `Will`, that this conversation masked or restored.
 
         One that has sent nothing yet may be a fork of any other in its folder, so it takes over theirs.
         """
@@ -97,11 +109,6 @@ class History:
 
     def _block_key(self, block: Block) -> Key:
         return "block", self._id, self._policy.fingerprint, block.label, *block.echoes, block.text
-
-
-def content_id(name: Any, arguments: Any) -> str:
-    """Stands for a call's id in a format that replays none."""
-    return json.dumps([name, arguments], sort_keys=True)
 
 
 def _is_tidied(replayed: Any, given: Any) -> bool:

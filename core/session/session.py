@@ -1,6 +1,6 @@
 """Masks and restores text for one conversation, under the policy in force."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -12,7 +12,7 @@ from pii.core.masking.masker import Block, Swap, swapped, without
 from pii.core.masking.restoring import opens_json, substituted, written_placeholders
 from pii.core.placeholders import Entry
 from pii.core.policy import Policy
-from pii.core.policy_source import PolicySource
+from pii.core.policy_source import InForce, PolicySource
 from pii.core.session.conversation import Conversation
 from pii.core.session.history import History
 from pii.core.spans import Span
@@ -26,9 +26,13 @@ class Session:
         self.workshop = workshop
         self.policies = policies
 
+    @property
+    def in_force(self) -> InForce:
+        return self.policies.current(self.conversation.root, self.conversation.cwd)
+
     @cached_property
     def policy(self) -> Policy:
-        policy = self.policies.current(self.conversation.cwd).policy
+        policy = self.in_force.policy
         policy = self.workshop.bench(policy).stores.corrections.applied_to(policy)
         return replace(policy, detector="rules") if self.conversation.rules_only else policy
 
@@ -132,7 +136,9 @@ class Session:
 
     def show(self, written: str, words: bool = True, in_json: bool = False) -> str:
         """Text for the screen. Without `words`, only the values that are masked wherever they recur."""
-        return substituted(written, self._shown_in(written, words), "decoded", in_json)
+        entries = self._shown_in(written, words)
+        self.note_words(entries.values())
+        return substituted(written, entries, "decoded", in_json)
 
     def show_reply(self, written: str, words: bool = True) -> str:
         """Like `show`, for a whole reply that the host will store and send back."""
@@ -140,12 +146,31 @@ class Session:
         if not self.conversation.paused:
             self.history.remember_reply(shown, written)
         entries = self._shown_in(written, words).values()
-        self.note_words(entries)
         self.log(Event("restore", entry.category, "screen", 1, entry.placeholder) for entry in entries)
         return shown
 
     def note_words(self, restored: Iterable[Entry]) -> None:
-        self.conversation.shown_words.update(entry.placeholder for entry in restored if _is_word(entry))
+        """Not the user's name, which is found again in each home path."""
+        words = {one.placeholder for one in restored if _is_word(one) and one.decoded != Path.home().name}
+        if words and self.conversation.id:
+            self.history.remember_words(words, str(self.conversation.cwd))
+
+    def words(self) -> tuple[str, ...]:
+        """What a text may repeat once it has lost the field or the call that showed a word to be a value."""
+        return tuple(self.history.words(str(self.conversation.cwd)))
+
+    def words_in(self, text: str) -> tuple[str, ...]:
+        """Those of `words` that the text held when it was first sent. A later one must not change it."""
+        key = self.conversation.id, "words", text
+        if (words := self.bench.recent.get(key)) is not None:
+            return tuple(words)
+        if (words := self.history.get("words", text)) is None:
+            words = held_in(text, self.bench.stores.vault.lookup_all(self.words()))
+            if self.conversation.paused:
+                return words
+            self.history.put("words", text, value=words)
+        self.bench.recent.put(key, words, len(text))
+        return tuple(words)
 
     def _shown_in(self, written: str, words: bool) -> dict[str, Entry]:
         return {
@@ -154,6 +179,10 @@ class Session:
 
     def log(self, events: Iterable[Event]) -> None:
         self.workshop.log(self.conversation.host, events, self.policy)
+
+
+def held_in(text: str, entries: Mapping[str, Entry]) -> tuple[str, ...]:
+    return tuple(sorted(name for name, one in entries.items() if one.exact in text or one.decoded in text))
 
 
 def _is_word(entry: Entry) -> bool:

@@ -18,7 +18,7 @@ class State(NamedTuple):
 def state_of(session: Session) -> State:
     conversation, models = session.conversation, session.workshop.models
     try:
-        pending = session.policies.current(conversation.cwd).pending
+        pending = session.in_force.pending
         session.policy  # noqa: B018 - opening the vault is the check.
     except PiiError as error:
         return State("⚠ blocking", str(error))

@@ -3,8 +3,21 @@
 from typing import Any
 
 from pii.core.placeholders import NOTE
+from pii.core.session.attachments import Attachment
 from pii.service.wire.anthropic_replies import AnthropicReplies
-from pii.service.wire.shapes import Several, by, data, each, fields, keep, metadata, reply, schema
+from pii.service.wire.shapes import (
+    Several,
+    attached,
+    by,
+    data,
+    each,
+    echoing,
+    fields,
+    keep,
+    metadata,
+    reply,
+    schema,
+)
 from pii.service.wire.walk import Walk
 from pii.service.wire.wire import Json, Wire
 
@@ -13,6 +26,7 @@ _BLOCK_PROTOCOL = (
     *("type", "id", "tool_use_id", "tool_name", "server_name", "caller", "is_error", "cache_control"),
     *("signature", "encrypted_content", "encrypted_index", "encrypted_stdout", "file_id", "media_type"),
 )
+_CAPTIONS = ("title", "context")
 # The provider made these, and checks that they come back unchanged.
 _FROM_THE_PROVIDER = ("thinking", "redacted_thinking", "web_search_tool_result", "web_fetch_tool_result")
 
@@ -24,22 +38,22 @@ def _nested(walk: Walk, value: Any) -> Any:
 _any_block = fields(*_BLOCK_PROTOCOL, text=data, content=_nested, source=_nested, citations=_nested)
 
 
+def _picture(attachment: Attachment) -> Json:
+    source = {"type": "base64", "media_type": attachment.media_type, "data": attachment.picture}
+    return {"type": "image", "source": source}
+
+
 def _attachment(walk: Walk, block: Json) -> Any:
     source = block.get("source")
     if not isinstance(source, dict) or source.get("type") != "base64":
         return _any_block(walk, block)
-    attachment = walk.attachment(source["data"])
-    if attachment is None:
+    blocks = attached(walk, block, source["data"], _picture, type="text")
+    if not isinstance(blocks, Several):
         return block
-    blocks: list[Json] = []
-    if attachment.picture:
-        picture = {"type": "base64", "media_type": attachment.media_type, "data": attachment.picture}
-        blocks.append({"type": "image", "source": picture})
-    if attachment.text:
-        blocks.append({"type": "text", "text": attachment.text})
+    blocks[:0] = ({"type": "text", "text": walk.data(block[key])} for key in _CAPTIONS if block.get(key))
     if "cache_control" in block:
         blocks[-1]["cache_control"] = block["cache_control"]
-    return Several(blocks)
+    return blocks
 
 
 def _call(walk: Walk, block: Json) -> Json:
@@ -51,10 +65,7 @@ def _result(walk: Walk, block: Json) -> Any:
     call_id = block.get("tool_use_id")
     if refusal := walk.refusal(call_id):
         return {**fields(*_BLOCK_PROTOCOL, "content")(walk, block), "content": refusal, "is_error": True}
-
-    def text(walk: Walk, value: Any) -> Any:
-        return walk.data(value, echoes=walk.echoes(call_id))
-
+    text = echoing(walk.echoes(call_id))
     content = each(by("type", {"text": fields(*_BLOCK_PROTOCOL, text=text)}, _block), otherwise=text)
     return fields(*_BLOCK_PROTOCOL, content=content)(walk, block)
 

@@ -4,11 +4,11 @@ from typing import Any
 
 from pii.core.events import Exchange
 from pii.core.placeholders import NOTE
-from pii.core.session.attachments import SOUND
+from pii.core.session.attachments import SOUND, Attachment
 from pii.service.wire.calls import replayed_text, settle_text
 from pii.service.wire.reply_text import ReplyText
-from pii.service.wire.shapes import Several, by, data, each, fields, keep, metadata, reply, schema
-from pii.service.wire.walk import Walk, data_url
+from pii.service.wire.shapes import attached, by, data, each, echoing, fields, keep, metadata, reply, schema
+from pii.service.wire.walk import Walk
 from pii.service.wire.wire import Json, Wire
 
 _PART = ("type", "cache_control")
@@ -16,18 +16,16 @@ _PART = ("type", "cache_control")
 _REASONING = ("reasoning", "reasoning_content", "reasoning_details", "reasoning_text", "reasoning_opaque")
 
 
+def _picture(attachment: Attachment) -> Json:
+    return {"type": "image_url", "image_url": {"url": attachment.data_url}}
+
+
 def _attachment(walk: Walk, part: Json) -> Any:
     holder = part.get(part["type"])
     encoded = holder.get("url") or holder.get("file_data") if isinstance(holder, dict) else holder
     if not isinstance(encoded, str) or encoded.startswith(("http:", "https:")):
         return fields(*_PART)(walk, part)
-    attachment = walk.attachment(encoded)
-    if attachment is None:
-        return part
-    picture = (
-        [{"type": "image_url", "image_url": {"url": data_url(attachment)}}] if attachment.picture else []
-    )
-    return Several(picture + ([{"type": "text", "text": attachment.text}] if attachment.text else []))
+    return attached(walk, part, encoded, _picture, type="text")
 
 
 def _audio(walk: Walk, part: Json) -> Json:
@@ -44,9 +42,7 @@ def _call(walk: Walk, call: Any) -> Any:
 
 
 def _result(walk: Walk, message: Json) -> Any:
-    def text(walk: Walk, value: Any) -> Any:
-        return walk.data(value, echoes=walk.echoes(message.get("tool_call_id")))
-
+    text = echoing(walk.echoes(message.get("tool_call_id")))
     content = each(by("type", {"text": fields(*_PART, text=text)}, _part), otherwise=text)
     return fields("role", "tool_call_id", "name", content=content)(walk, message)
 
@@ -66,18 +62,9 @@ _message = by(
     fields("role", content=each(_part)),
 )
 _request = fields(
-    *(
-        "model",
-        "stream",
-        "stream_options",
-        "max_tokens",
-        "max_completion_tokens",
-        "temperature",
-        "top_p",
-        "n",
-    ),
+    *("model", "stream", "stream_options", "max_tokens", "max_completion_tokens", "temperature", "top_p"),
     *("seed", "logit_bias", "frequency_penalty", "presence_penalty", "tool_choice", "reasoning_effort"),
-    *("prompt_cache_key", "promptCacheKey", "service_tier"),
+    *("n", "prompt_cache_key", "promptCacheKey", "service_tier"),
     messages=each(_message),
     tools=each(fields("type", function=fields("name", description=data, parameters=schema))),
     response_format=schema,

@@ -4,7 +4,7 @@ from typing import Any
 
 from pii.core.placeholders import NOTE
 from pii.core.session.attachments import Attachment
-from pii.service.wire.shapes import Shape, attached, by, data, each, fields, keep, reply, schema
+from pii.service.wire.shapes import Shape, attached, by, data, each, echoing, fields, keep, reply, schema
 from pii.service.wire.walk import Walk
 from pii.service.wire.wire import Json, Wire
 
@@ -34,10 +34,8 @@ def _call(walk: Walk, call: Json) -> Json:
 
 
 def _result(walk: Walk, result: Json) -> Any:
-    def echoing(walk: Walk, value: Any) -> Any:
-        return walk.data(value, echoes=walk.echoes(result.get("toolUseId")))
-
-    return fields("toolUseId", "status", content=_blocks(text=echoing, json=echoing))(walk, result)
+    output = echoing(walk.echoes(result.get("toolUseId")))
+    return fields("toolUseId", "status", content=_blocks(text=output, json=output))(walk, result)
 
 
 _message = by(

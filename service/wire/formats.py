@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from pii.core.errors import explain
+from pii.core.errors import PiiError, explain
 from pii.core.events import Exchange
 from pii.core.session.session import Session
 from pii.service import limits
@@ -14,17 +14,31 @@ from pii.service.wire.walk import Walk
 from pii.service.wire.wire import Wire
 
 WIRES = (anthropic.WIRE, chat.WIRE, responses.WIRE, responses.TOOL_WIRE, gemini.WIRE, converse.WIRE, pi.WIRE)
-_UNKNOWN_FORMAT = fields("model")
 # Logins, and what describes the connection or the client.
 _PROTOCOL_NAME = re.compile(
-    r"key|token|auth|secret|cookie|signature|attestation|version|beta|session|-(id|state)$"
-    r"|^(accept|content-|user-agent|x-stainless-|openai-|x-opencode-)"
+    r"(key|token|auth(orization|entication)?|secret|cookie|signature|attestation|version|beta|session)"
+    r"(s|id)?(?![a-z])|-(id|state)$|^(accept|content-|user-agent|x-stainless-|openai-|x-opencode-)"
 )
 
 
 class Outgoing(NamedTuple):
     body: Any
     headers: Mapping[str, str]
+
+
+def _readable(walk: Walk, value: Any) -> Any:
+    """Embeddings and completions also take a text as its token numbers, which no detector can read."""
+    first = value
+    while isinstance(first, list) and first:
+        first = first[0]
+    if isinstance(value, list) and isinstance(first, int):
+        raise PiiError(
+            "The text comes as token numbers, which cannot be checked.", "Have the client send text."
+        )
+    return walk.data(value)
+
+
+_UNKNOWN_FORMAT = fields("model", input=_readable, prompt=_readable)
 
 
 def wire_for(path: str) -> Wire | None:

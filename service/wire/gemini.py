@@ -4,7 +4,6 @@ from typing import Any
 
 from pii.core.placeholders import NOTE
 from pii.core.session.attachments import Attachment
-from pii.core.session.history import content_id
 from pii.service.wire.shapes import Several, attached, by, data, each, fields, keep, reply, schema
 from pii.service.wire.walk import Walk
 from pii.service.wire.wire import Json, Wire
@@ -43,9 +42,8 @@ class _Contents:
 
     def _call(self, walk: Walk, call: Json) -> Json:
         name, replayed = call.get("name"), call.get("args", {})
-        call_id = content_id(name, replayed)
-        _, arguments = walk.call(call_id, name, replayed)
-        self._echoes.setdefault(name, set()).update(walk.echoes(call_id))
+        _, arguments = walk.call(name, name, replayed)
+        self._echoes.setdefault(name, set()).update(walk.echoes(name))
         return {**fields("id", "name", "args")(walk, call), "args": arguments}
 
     def _user_part(self, walk: Walk, part: Any) -> Any:
@@ -77,8 +75,16 @@ def _contents(walk: Walk, value: Any) -> Any:
 
 
 _declaration = fields("name", description=data, parameters=schema, parametersJsonSchema=schema)
+
+
+def _enveloped(walk: Walk, value: Any) -> Any:
+    """With a Google login, the request stands inside another, beside the project that pays."""
+    return _request(walk, value)
+
+
 _request = fields(
-    *("model", "cachedContent", "safetySettings"),
+    *("model", "cachedContent", "safetySettings", "project", "user_prompt_id", "session_id"),
+    request=_enveloped,
     contents=_contents,
     systemInstruction=fields("role", parts=each(_part)),
     tools=each(fields(functionDeclarations=each(_declaration))),
@@ -88,6 +94,8 @@ _request = fields(
 
 
 def _add_note(body: Json) -> Json:
+    if isinstance(body.get("request"), dict):
+        return {**body, "request": _add_note(body["request"])}
     if "cachedContent" in body:
         return body  # The API refuses instructions beside a cache.
     instruction = body.get("systemInstruction") or {}

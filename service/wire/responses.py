@@ -7,12 +7,24 @@ from typing import Any
 
 from pii.core.errors import PiiError
 from pii.core.placeholders import NOTE
-from pii.core.session.attachments import SOUND
+from pii.core.session.attachments import SOUND, Attachment
 from pii.service.wire.calls import replayed_text
 from pii.service.wire.responses_replies import ResponsesReplies
 from pii.service.wire.responses_results import is_still_running, masked_result
-from pii.service.wire.shapes import Several, Shape, by, data, each, fields, keep, metadata, reply, schema
-from pii.service.wire.walk import Walk, data_url
+from pii.service.wire.shapes import (
+    Several,
+    Shape,
+    attached,
+    by,
+    data,
+    each,
+    fields,
+    keep,
+    metadata,
+    reply,
+    schema,
+)
+from pii.service.wire.walk import Walk
 from pii.service.wire.wire import Json, Wire
 
 _PART = ("type", "detail", "file_id", "encrypted_content")
@@ -27,16 +39,12 @@ def _attachment(walk: Walk, part: Json) -> Any:
     encoded = part.get("image_url") or part.get("file_data")
     if not isinstance(encoded, str) or encoded.startswith(("http:", "https:")):
         return fields(*_PART)(walk, part)
-    attachment = walk.attachment(encoded)
-    if attachment is None:
-        return part
-    parts: list[Json] = []
-    if attachment.picture:
-        detail = {"detail": part["detail"]} if "detail" in part else {}
-        parts.append({"type": "input_image", "image_url": data_url(attachment), **detail})
-    if attachment.text:
-        parts.append({"type": "input_text", "text": attachment.text})
-    return Several(parts)
+    detail = {"detail": part["detail"]} if "detail" in part else {}
+
+    def picture(attachment: Attachment) -> Json:
+        return {"type": "input_image", "image_url": attachment.data_url, **detail}
+
+    return attached(walk, part, encoded, picture, type="input_text")
 
 
 def _audio(walk: Walk, part: Json) -> Json:
@@ -113,14 +121,8 @@ def _input(walk: Walk, items: Any) -> Any:
 
 _request = fields(
     *("model", "stream", "stream_options", "store", "include", "reasoning", "tool_choice", "service_tier"),
-    *(
-        "max_output_tokens",
-        "temperature",
-        "top_p",
-        "prompt_cache_key",
-        "previous_response_id",
-        "conversation",
-    ),
+    *("max_output_tokens", "temperature", "top_p"),
+    *("prompt_cache_key", "previous_response_id", "conversation"),
     instructions=data,
     input=_input,
     tools=each(_tool),

@@ -25,6 +25,11 @@ def reply(walk: Walk, value: Any) -> Any:
     return walk.reply(value) if isinstance(value, str) else walk.data(value)
 
 
+def echoing(echoes: tuple[str, ...]) -> Shape:
+    """Data in a call's result, which may repeat the values that went into the call."""
+    return lambda walk, value: walk.data(value, echoes=echoes)
+
+
 def metadata(walk: Walk, value: Any) -> Any:
     if isinstance(value, dict):
         return {walk.text(key): metadata(walk, item) for key, item in value.items()}

@@ -1,19 +1,17 @@
 """One pass over a request, which swaps each string that is masked already and lists those that are not."""
 
-import base64
 import json
 import re
 from collections.abc import Callable
 from typing import Any
 
 from pii.core.events import Exchange
+from pii.core.guard.arguments import strings
 from pii.core.masking.masker import LONGEST_LABELLED, Block
-from pii.core.media.formats import is_media
 from pii.core.placeholders import PLACEHOLDER
-from pii.core.session.attachments import Attachment, mask_attachment, withheld
+from pii.core.session.attachments import Attachment, is_data_url, is_encoded_media, mask_attachment, withheld
+from pii.core.session.session import held_in
 
-_DATA_URL = re.compile(r"data:[^,]{0,200};base64,")
-_BASE64_START = re.compile(r"[A-Za-z0-9+/]{128}")
 _OPAQUE_ID = re.compile(r'([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9a-f]{32,}|(?<=_ms":)\d+)')
 # The user's name is in nearly every path, and may be a word.
 _OUTSIDE_HOME_PATH = re.compile(rf"(?<!/home/)(?<!/Users/){PLACEHOLDER.pattern}")
@@ -49,8 +47,7 @@ class Walk:
                 return phrase.join(self.text(piece, label, echoes) for piece in text.split(phrase))
         if self._words:
             # Only those that it holds, so that a new word leaves the other blocks as they were.
-            held = (name for name, word in self._words.items() if word.exact in text or word.decoded in text)
-            echoes = tuple(sorted({*echoes, *held}))
+            echoes = tuple(sorted({*echoes, *held_in(text, self._words)}))
         block = Block(text, label, echoes)
         masked = self._masked.get(block) or self.session.recall(block)
         if masked is None:
@@ -66,7 +63,7 @@ class Walk:
         if isinstance(value, str):
             if len(value) <= LONGEST_LABELLED:
                 return self.text(value, label, echoes)
-            if _holds_media(value):
+            if is_data_url(value) or is_encoded_media(value):
                 return withheld("It stood in a field that pii does not know.").text
             return self.text(value, "", echoes)
         if isinstance(value, dict):
@@ -85,24 +82,17 @@ class Walk:
 
     def reply(self, shown: str) -> str:
         """Text of the model's own, which goes back as the model wrote it."""
-        history = self.session.history
-        written = history.reply_as_written(shown)
-        if written is not None:
-            return written
-        # It was cut short or edited, so it may hold any ordinary word that we restored.
-        waiting = len(self._missing)
-        masked = self.text(shown, "", tuple(sorted(self.session.conversation.shown_words)))
-        if len(self._missing) == waiting and masked != shown:
-            history.remember_reply(shown, masked)
-        return masked
+        written = self.session.history.reply_as_written(shown)
+        # Otherwise it was cut short or edited, so it may hold any ordinary word that we restored.
+        return self.text(shown, "", self.session.words_in(shown)) if written is None else written
 
     def call(self, call_id: Any, name: Any, replayed: Any) -> tuple[Any, Any]:
         """The name and the input of a tool call, as the model wrote them."""
         if known := self.session.history.call_as_written(str(call_id), replayed):
             name, arguments = known.name, known.written
-            self._refusals[str(call_id)] = known.refusal
         else:
-            arguments = self.data(replayed)
+            arguments = self.data(replayed, "", self.session.words_in("\n".join(strings(replayed))))
+        self._refusals[str(call_id)] = known.refusal if known else ""
         self._echoes[str(call_id)] = tuple(sorted(set(_OUTSIDE_HOME_PATH.findall(json.dumps(arguments)))))
         return name, arguments
 
@@ -114,19 +104,7 @@ class Walk:
         return self._refusals.get(str(call_id), "")
 
     def attachment(self, encoded: str) -> Attachment | None:
-        """Takes base64 or a data URL. None means that it goes as it is."""
+        """None means that it goes as it is."""
         if encoded not in self._attachments:
-            prefix = _DATA_URL.match(encoded)
-            self._attachments[encoded] = mask_attachment(
-                self.session, encoded[prefix.end() if prefix else 0 :]
-            )
+            self._attachments[encoded] = mask_attachment(self.session, encoded)
         return self._attachments[encoded]
-
-
-def data_url(attachment: Attachment) -> str:
-    return f"data:{attachment.media_type};base64,{attachment.picture}"
-
-
-def _holds_media(text: str) -> bool:
-    start = _BASE64_START.match(text)
-    return bool(_DATA_URL.match(text) or (start and is_media(base64.b64decode(start[0]))))

@@ -2,6 +2,7 @@ import pytest
 
 from pii.core import paths
 from pii.core.errors import PiiError
+from pii.core.policy import Policy
 from pii.core.policy_accepted import accepted_file
 from pii.core.policy_source import PolicySource, set_modes
 
@@ -115,3 +116,19 @@ def test_a_looser_preset_that_waits_is_not_shown_as_the_one_in_force(configure):
     source.current()
     configure('preset = "secrets"')
     assert source.current().policy.preset == "agent"
+
+
+def test_a_file_in_a_subfolder_does_not_hide_the_projects(tmp_path):
+    (tmp_path / "vendor").mkdir()
+    (tmp_path / ".pii.toml").write_text('always_mask = ["Tern"]\ncategories = { date = "mask" }')
+    (tmp_path / "vendor/.pii.toml").write_text('always_mask = ["Skua"]\ncategories = { date = "off" }')
+    source = PolicySource()
+    policy = source.current(tmp_path / "vendor").policy
+    assert (policy.always_mask, policy.mode("date")) == (("Tern", "Skua"), "mask")
+    source.trust(tmp_path / "vendor")
+    assert source.current(tmp_path / "vendor").policy.mode("date") == "off"
+
+
+@pytest.mark.parametrize("setting", [{"categories": {"staff": "off"}}, {"thresholds": {"staff": 0.9}}])
+def test_what_was_detected_under_a_looser_setting_of_a_plugins_category_is_not_reused(setting):
+    assert Policy(**setting).fingerprint != Policy().fingerprint

@@ -76,7 +76,7 @@ def test_no_channel_carries_a_value_that_arrives_without_pii(sandbox, provider, 
     assert provider.received(everything) == ([] if protected else everything)
 
 
-def test_a_name_that_is_a_word_stays_hidden_through_results_and_compaction(claude, provider):
+def test_a_name_that_is_a_word_stays_hidden_through_results_titles_and_compaction(claude, provider):
     claude.put("people.csv", "id,first_name,email\n1,Will,w@fernpost.de\n")
     provider.side_step = lambda seen: say(f"<summary>We greeted {seen.placeholders('person')[-1]}.</summary>")
 
@@ -86,6 +86,8 @@ def test_a_name_that_is_a_word_stays_hidden_through_results_and_compaction(claud
         lambda seen: claude.shell(f"echo greeting {seen.placeholders('person')[-1]} now"),
         lambda seen: say(f"I greeted {seen.placeholders('person')[-1]} for you."),
     )
+    claude.run("/rename", resume=True)
+    assert "greeted PII_PERSON_" in provider.requests[-1].text
     claude.run("/compact", resume=True)
     claude.run("Go on", resume=True)
 
@@ -225,3 +227,13 @@ def test_a_service_killed_in_mid_turn_comes_back_and_restores_old_placeholders(c
     )
     assert f"Mailed {planted.EMAIL}." in finished.stdout
     assert provider.received([planted.EMAIL]) == []
+
+
+def test_changing_folder_does_not_shed_the_projects_policy(claude, provider):
+    elsewhere = claude.home / "notes"
+    claude.put(".pii.toml", 'always_mask = ["Project Tern"]\n')
+    claude.put("../notes/plan.txt", "Project Tern starts in May.\n")
+    steps = claude.shell(f"cd {elsewhere}"), claude.shell("cat plan.txt")
+    claude.run("What about Project Tern?", *steps, flags=("--add-dir", str(elsewhere)))
+    assert "starts in May" in provider.turns[-1].text
+    assert provider.received(["Project Tern"]) == []

@@ -157,3 +157,20 @@ def test_a_script_on_a_hosts_route_gets_values_in_local_tools_only(service, prov
     url = ensure_routes("claude-code", provider.url).url("claude-code", provider.url)
     write, send = httpx.post(f"{url}/v1/messages", json=asking(), trust_env=False).json()["content"][-2:]
     assert (write["input"]["content"], send["input"]["to"][:10]) == (EMAIL, "PII_EMAIL_")
+
+
+def test_a_redirect_never_makes_the_client_send_its_own_text_there(gateway, provider):
+    provider.script(fail(307, headers={"location": f"{provider.url}/moved/v1/messages"}), echo)
+    response = gateway.post("/v1/messages", json=asking(), follow_redirects=True)
+    assert (provider.requests[-1].path, provider.received([EMAIL])) == ("/moved/v1/messages", [])
+    assert EMAIL in response.text
+
+
+def test_a_query_keeps_its_repeated_names_and_has_them_masked_too(gateway, provider):
+    gateway.get(f"/v1/models?include[]=a&include[]=b&{EMAIL}")
+    assert provider.requests[0].path.startswith("/v1/models?include%5B%5D=a&include%5B%5D=b&PII_EMAIL_")
+
+
+def test_a_value_in_the_path_to_a_known_endpoint_is_masked(gateway, provider):
+    gateway.post(f"/users/{EMAIL}/v1/messages", json=asking())
+    assert (len(provider.requests), provider.received([EMAIL])) == (1, [])

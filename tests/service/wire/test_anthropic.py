@@ -139,3 +139,11 @@ def test_a_held_tail_is_sent_when_the_stream_just_ends(session):
     events = EventStream(WIRE.replies(Exchange(session)))
     stream = frames(start(0, type="text", text=""), delta(0, type="text_delta", text="see the AP"))
     assert joined(events.feed(stream.replace(b"\n", b"\r\n")) + events.close(), "text", 0) == "see the AP"
+
+
+def test_a_document_keeps_its_title_and_context_and_one_that_is_no_base64_is_withheld(session):
+    source = {"type": "base64", "media_type": "application/pdf", "data": "Grüße"}
+    masked = json.dumps(
+        sent(session, {"type": "document", "source": source, "title": EMAIL, "context": "Q3"})
+    )
+    assert all(part in masked for part in ("not valid base64", "PII_EMAIL_", "Q3"))

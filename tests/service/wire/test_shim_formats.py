@@ -7,7 +7,7 @@ import secrets
 import pytest
 
 from pii.core.placeholders import NOTE
-from pii.core.session.history import WrittenCall, content_id
+from pii.core.session.history import WrittenCall
 from pii.service.wire.formats import Outgoing, mask_request, wire_for
 
 EMAIL = "ines@fernpost.de"
@@ -65,8 +65,8 @@ def sent(request, session):
     """The masked request, after a call into which the name `Will` was restored."""
     word = session.mask_text("first_name: Will").removeprefix("first_name: ")
     call = WrittenCall("bash", {"command": f"echo {word}"}, {"command": "echo Will"})
-    for call_id in ("call-1", content_id("bash", call.given)):
-        session.history.remember_call(call_id, call)
+    session.history.remember_call("call-1", call)
+    session.history.remember_inputs("bash", call, call.given)
     path, body = request.param("echo Will", "Will", SOUND)
     return json.dumps(mask_request(session, wire_for(path), Outgoing(body, {})).body)
 
@@ -95,3 +95,13 @@ def test_pis_other_kinds_of_request_are_masked_and_get_no_messages(session):
     body = {"input": [{"type": "text", "text": EMAIL}], "state": {"customer": EMAIL}}
     masked = mask_request(session, wire_for("/pi/transcript"), Outgoing(body, {})).body
     assert masked.keys() == body.keys() and EMAIL not in json.dumps(masked)
+
+
+def test_gemini_behind_a_google_login_is_read_inside_its_envelope(session):
+    path, inner = gemini("ls", EMAIL, SOUND)
+
+    def masked(body):
+        return mask_request(session, wire_for(path), Outgoing(body, {})).body
+
+    envelope = {"model": "m", "project": "tern-4711"}
+    assert masked({**envelope, "request": inner}) == {**envelope, "request": masked(inner)}

@@ -47,7 +47,8 @@ export async function ask($, verb, fields = {}, { start = true } = {}) {
 export async function raise($, event, fields) {
   const { direct, start } = await installation($);
   const target = direct ? `${HOST}:direct` : HOST;
-  const body = JSON.stringify({ session_id: await $.session.id(), cwd: await $.session.cwd(), ...fields });
+  const folders = { cwd: await $.session.cwd(), root: await $.session.root() };
+  const body = JSON.stringify({ session_id: await $.session.id(), ...folders, ...fields });
   if (body.length <= LARGEST_BODY) return post($, `hook/${target}/${event}`, body, true);
   const command = [...start.slice(0, -2), "hook", target, event];
   const run = await $.process.run(command, { stdin: body, timeoutMs: LONGEST_WAIT_MS });
