@@ -88,6 +88,7 @@ export class Conversation {
   #names;
   #screen;
   #unreachable = false;
+  #draft = "";
 
   /** @param {{ host: string, session: string, cwd: string }} names @param {Screen} screen */
   constructor(names, screen) {
@@ -147,11 +148,19 @@ export class Conversation {
     }
   }
 
-  /** Only with `start` does a look start the service, which the user may have stopped. @returns {Promise<State>} */
-  async state(start = false) {
+  /**
+   * Only with `start` does a look start the service, which the user may have stopped.
+   * A change of `draft`, the text in the prompt box, has the models load before the prompt is sent.
+   * @returns {Promise<State>}
+   */
+  async state(start = false, draft = "") {
     const deadline = AbortSignal.timeout(SILENCE_MS);
+    const fields = { wake: start || draft !== this.#draft };
+    this.#draft = draft;
     try {
-      const state = await (start ? this.ask("state") : post("state", JSON.stringify(this.#names), deadline));
+      const state = await (start
+        ? this.ask("state", fields)
+        : post("state", JSON.stringify({ ...this.#names, ...fields }), deadline));
       this.#unreachable = false;
       return state;
     } catch (error) {

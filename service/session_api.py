@@ -34,7 +34,8 @@ def _session(context: Context, payload: Json) -> Session:
 
 
 def _state(context: Context, payload: Json) -> Json:
-    return state_of(_session(context, payload))._asdict()
+    """With `wake`, the host has just started or the user is typing, so a prompt is near."""
+    return state_of(_session(context, payload), bool(payload.get("wake")))._asdict()
 
 
 def _command(context: Context, payload: Json) -> Json:

@@ -156,7 +156,8 @@ function showState(/** @type {TuiPluginApi} */ api, /** @type {() => Conversatio
     });
   const line = () => text("line");
   api.slots.register({ slots: { home_prompt_right: line, session_prompt_right: line, app_bottom: detail } });
-  const draw = async (start = false) => void setState(await shown().state(start));
+  const draw = async (start = false) =>
+    void setState(await shown().state(start, api.renderer.currentFocusedEditor?.plainText));
   const poll = setInterval(draw, POLL_MS);
   api.lifecycle.onDispose(() => clearInterval(poll));
   api.event.on("session.error", () => draw(true));

@@ -15,7 +15,8 @@ class State(NamedTuple):
     """Whether a prompt would wait for the models' download."""
 
 
-def state_of(session: Session) -> State:
+def state_of(session: Session, wake: bool = False) -> State:
+    """`wake` starts loading models that have left for idleness."""
     conversation, models = session.conversation, session.workshop.models
     try:
         pending = session.in_force.pending
@@ -25,10 +26,12 @@ def state_of(session: Session) -> State:
     if conversation.paused:
         return State("🔓 paused", "/pii resume turns masking back on.")
     if session.policy.detector == "models":
-        if not models.failure and not models.on_disk:
-            models.prepare()  # The line can show its progress, so the download need not wait for a prompt.
-        if models.progress:
-            return State(f"⏳ {models.progress}", "/pii rules-only goes on without it.", models.downloading)
+        # The line can show its progress, so the download need not wait for a prompt.
+        if not models.failure and (wake or not models.on_disk):
+            models.prepare()
+        if progress := models.progress:
+            way_round = "/pii rules-only goes on without it." if models.downloading else ""
+            return State(f"⏳ {progress}", way_round, models.downloading)
         if models.failure:
             return State("⚠ blocking", models.failure)
     if conversation.blocked_by:
