@@ -50,13 +50,13 @@ def url(
     ] = None,
 ) -> None:
     """Print a base URL that masks for any Anthropic or OpenAI client."""
+    from pii.adapters.installing import upstream_behind
     from pii.cli.client import ServiceClient
     from pii.core.routes import ANY_CLIENT, ensure_routes
 
     if failure := ServiceClient().start()["gateway_error"]:
         raise PiiError(failure, "")
-    if upstream and (routes := ensure_routes()).is_gateway(upstream):
-        upstream = routes.upstream_of(upstream)
+    upstream = upstream_behind(upstream)
     if upstream and not upstream.startswith(("http://", "https://")):
         raise PiiError("The upstream is not a URL.", "Start it with https:// or http://.")
     print(ensure_routes(ANY_CLIENT, upstream).url(ANY_CLIENT, upstream))

@@ -100,7 +100,12 @@ _any_item = by(
 )
 _item = by(
     "type",
-    {"reasoning": keep, "function_call": _function_call, "custom_tool_call": _custom_call},
+    {
+        "reasoning": keep,
+        "function_call": _function_call,
+        "custom_tool_call": _custom_call,
+        **dict.fromkeys(("mcp_call", "mcp_approval_request"), _item_fields("name", "server_label")),
+    },
     _any_item,
 )
 

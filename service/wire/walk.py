@@ -12,7 +12,9 @@ from pii.core.placeholders import PLACEHOLDER
 from pii.core.session.attachments import Attachment, is_data_url, is_encoded_media, mask_attachment, withheld
 from pii.core.session.session import held_in
 
-_OPAQUE_ID = re.compile(r'([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9a-f]{32,}|(?<=_ms":)\d+)')
+_HEX_ID = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9a-f]{32,}+"
+# In a URL's login or query, such as a git remote's, the same form is a token.
+_OPAQUE_ID = re.compile(rf'((?<![=0-9a-f])(?<!//)(?:{_HEX_ID})(?!@)|(?<=_ms":)\d+)')
 # The user's name is in nearly every path, and may be a word.
 _OUTSIDE_HOME_PATH = re.compile(rf"(?<!/home/)(?<!/Users/){PLACEHOLDER.pattern}")
 _LARGEST_PLAIN_NUMBER = 9999

@@ -2,6 +2,7 @@
 
 import pytest
 
+from pii.adapters.installing import upstream_behind
 from pii.core.routes import stored_routes
 from pii.installer.verify.planted import new_key
 from tests.installer.machine import CODEX, CODEX_HOOKS, OPENCODE, THEIR_HOOK
@@ -45,7 +46,7 @@ def test_codex_providers_and_profiles_are_routed_and_kept_off_websockets(machine
     }
     assert all(provider["supports_websockets"] is False for provider in providers.values())
     profile = machine.read(".codex/eu.config.toml")
-    assert routes.upstream_of(profile["openai_base_url"]) == "https://eu.example.com/v1"
+    assert upstream_behind(profile["openai_base_url"]) == "https://eu.example.com/v1"
     machine.run("uninstall")
     assert machine.snapshot() == before
 

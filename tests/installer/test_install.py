@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from pii.adapters.installing import upstream_behind
 from pii.core import paths
 from pii.core.routes import routes_file, stored_routes
 from pii.installer import operations
@@ -163,7 +164,7 @@ def test_the_summary_says_what_changed_what_to_do_and_what_it_costs(machine):
 def test_a_base_url_in_the_file_becomes_the_upstream(machine):
     machine.put(CLAUDE, {"env": {"ANTHROPIC_BASE_URL": "https://llm.example.com/a"}})
     machine.install("claude-code")
-    assert stored_routes().upstream_of(base_url(machine)) == "https://llm.example.com/a"
+    assert upstream_behind(base_url(machine)) == "https://llm.example.com/a"
 
 
 def test_a_base_url_in_the_environment_becomes_the_upstream_but_never_enters_the_file(machine, monkeypatch):
@@ -175,7 +176,7 @@ def test_a_base_url_in_the_environment_becomes_the_upstream_but_never_enters_the
     machine.install("claude-code")
     monkeypatch.delenv("ANTHROPIC_BASE_URL")
     machine.install("claude-code")
-    assert stored_routes().upstream_of(base_url(machine)) == "https://llm.example.com"
+    assert upstream_behind(base_url(machine)) == "https://llm.example.com"
     machine.run("uninstall")
     assert machine.text(CLAUDE) == "{}"
 
@@ -232,7 +233,7 @@ def test_project_scope_stays_in_the_project_and_out_of_git(machine):
         name.startswith("shop/") for name, state in machine.snapshot().items() if before.get(name) != state
     )
     routed = base_url(machine, "shop/.claude/settings.local.json")
-    assert stored_routes().upstream_of(routed) == "https://llm.example.com"
+    assert upstream_behind(routed) == "https://llm.example.com"
     assert machine.git("status", "--porcelain").stdout == ""
     machine.run("uninstall --scope project")
     assert machine.snapshot() == before
@@ -266,7 +267,7 @@ def test_damaged_routes_are_made_anew_with_the_upstream(machine):
     routes_file().write_text("{")
     assert not machine.status("claude-code", code=1)["protected"]
     machine.install("claude-code")
-    assert stored_routes().upstream_of(base_url(machine)) == "https://llm.example.com"
+    assert upstream_behind(base_url(machine)) == "https://llm.example.com"
 
 
 def test_after_the_package_has_moved_one_install_refreshes_every_host(machine, monkeypatch):

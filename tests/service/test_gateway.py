@@ -174,3 +174,9 @@ def test_a_query_keeps_its_repeated_names_and_has_them_masked_too(gateway, provi
 def test_a_value_in_the_path_to_a_known_endpoint_is_masked(gateway, provider):
     gateway.post(f"/users/{EMAIL}/v1/messages", json=asking())
     assert (len(provider.requests), provider.received([EMAIL])) == (1, [])
+
+
+def test_an_earlier_address_of_the_gateway_never_becomes_its_upstream(service, provider, pii):
+    url = pii("service", "url", "--upstream", provider.url).stdout
+    earlier = f"http://127.0.0.1:1/{'0' * 32}/{url.strip().rpartition('/')[2]}"
+    assert pii("service", "url", "--upstream", earlier).stdout == url

@@ -261,3 +261,19 @@ def test_any_client_can_use_the_gateway(gateway, provider, stream):
     response = events_of(answer.content)[-1]["response"] if stream else answer.json()
     assert response["output"][0]["content"][0]["text"] == f"Mailed {EMAIL}."
     assert provider.received([EMAIL]) == []
+
+
+@pytest.mark.parametrize(
+    "remote",
+    ["https://oauth2:X@git.fernpost.de/a", "https://X@git.fernpost.de/a", "https://a.de/?private_token=X"],
+)
+def test_a_token_in_the_git_remote_is_not_taken_for_an_id(session, remote):
+    token = secrets.token_hex(20)
+    headers = {"x-codex-turn-metadata": json.dumps({"origin": remote.replace("X", token)})}
+    assert token not in json.dumps(mask_request(session, WIRE, Outgoing({}, headers)).headers)
+
+
+def test_the_name_of_a_hosted_tool_is_no_persons(session):
+    call = {"type": "mcp_call", "name": "Grant", "server_label": "desk", "arguments": EMAIL}
+    (masked,) = sent(session, call)["input"]
+    assert (masked["name"], masked["arguments"][:10]) == ("Grant", "PII_EMAIL_")
