@@ -2,18 +2,18 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from pii.core.calls import ToolCall, ToolKind
 from pii.core.guard.arguments import strings
+from pii.core.guard.rules.service_ports import is_service_port, names_service
 from pii.core.guard.rules.tamper_files import is_private
 from pii.core.guard.shell import inline
 from pii.core.guard.shell.changes import paths
 from pii.core.guard.shell.command import Command, local_path
 from pii.core.guard.shell.options import names, options
 from pii.core.guard.shell.programs import search_patterns
-from pii.core.guard.shell.reach import traffic_of
-from pii.core.routes import stored_routes
+from pii.core.guard.shell.reach import stays_local, traffic_of
 
 REACHES_SERVICE = "talks to pii's own service"
 _READS_SECRETS = "reads pii's key, vault or socket"
@@ -24,7 +24,6 @@ _USERS_OWN = re.compile(
     r"|policy (?!show|mask|always|preset all)"
 )
 _OUR_NAME = re.compile(r"(?<![A-Za-z0-9])pii(?![A-Za-z0-9]|-(?!service))")
-_LOOPBACK_PORT = re.compile(r"(?:localhost|127\.[\d.]+|0\.0\.0\.0|::1\]?)[: /](\d{2,5})\b")
 _SEES_NO_CONTENT = "ls du stat test [ [[ echo printf cd dirname basename realpath readlink tree pii find"
 _PACKAGE_MANAGERS = "pip pipx uv poetry pdm conda mamba brew"
 # A path can follow an option's name, an `@` or a socket's type.
@@ -40,7 +39,7 @@ def by_tool(call: ToolCall) -> str:
     named += strings(call.arguments.get(call.subject))
     if any(is_private(local_path(re.sub(r"\A(?:file://|@)", "", text), call.cwd)) for text in named):
         return _READS_SECRETS
-    return REACHES_SERVICE if call.kind is ToolKind.OUTBOUND and _names_gateway(texts) else ""
+    return REACHES_SERVICE if call.kind is ToolKind.OUTBOUND and names_service(texts) else ""
 
 
 def by_command(command: Command) -> Iterator[str]:
@@ -48,7 +47,7 @@ def by_command(command: Command) -> Iterator[str]:
     yield _stops_service(command)
     if _reads_files(command) or _reads_keyring(command):
         yield _READS_SECRETS
-    if traffic_of(command) and _names_gateway(command.texts):
+    if names_service(command.texts) and (traffic_of(command) or not stays_local(command)):
         yield REACHES_SERVICE
 
 
@@ -87,7 +86,7 @@ def _stops_service(command: Command) -> str:
     finders = [command, *command.feeders()]
     words = [word for finder in finders for word in finder.arguments]
     # The guard runs inside the service, so that is its own process id.
-    by_number = str(os.getpid()) in words or _is_gateway_port(re.findall(r"\d+", " ".join(words)))
+    by_number = str(os.getpid()) in words or is_service_port(re.findall(r"\d+", " ".join(words)))
     if by_number or any(map(_OUR_NAME.search, words)) or arguments[1:] == ("-1",):
         return _STOPS_SERVICE
     by_name = [finder for finder in finders if finder.program in names("pkill killall pgrep pidof")]
@@ -110,12 +109,3 @@ def _reads_keyring(command: Command) -> bool:
         return "pii" in code.strings
     is_keyring = command.program in ("security", "secret-tool", "keyring")
     return is_keyring and bool({"pii", "dump-keychain"} & set(command.arguments))
-
-
-def _names_gateway(texts: Sequence[str]) -> bool:
-    return _is_gateway_port(_LOOPBACK_PORT.findall(" ".join(texts)))
-
-
-def _is_gateway_port(numbers: Sequence[str]) -> bool:
-    routes = stored_routes() if numbers else None
-    return routes is not None and str(routes.port) in numbers

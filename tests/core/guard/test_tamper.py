@@ -1,4 +1,6 @@
 import os
+import re
+from urllib.parse import urlsplit
 
 import pytest
 
@@ -64,3 +66,19 @@ def test_a_hook_runners_config_is_guarded_once_it_runs_pii(bench):
     assert bench.write(".pre-commit-config.yaml", content="").action == "allow"
     (bench.folder / ".pre-commit-config.yaml").write_text("- id: pii-scan")
     assert blocked(bench.write(".pre-commit-config.yaml", content=""))
+
+
+def test_the_dashboard_is_out_of_reach(bench, configure, pii):
+    configure()
+    port = urlsplit(re.search(r"http://\S+", pii("dashboard", "--no-open").stdout)[0]).port
+    for command in (
+        f"curl http://127.0.0.1:{port}/",
+        f"http :{port}",
+        f"npx playwright screenshot http://localhost:{port} page.png",
+        f"python -c \"import socket; socket.create_connection(('127.0.0.1', {port}))\"",
+    ):
+        assert blocked(bench.shell(command))
+    assert blocked(bench.call("WebFetch", ToolKind.OUTBOUND, url=f"http://localhost:{port}/"))
+    assert bench.shell(f"grep localhost:{port} notes.txt").action == "allow"
+    pii("service", "stop")
+    assert bench.shell(f"curl http://127.0.0.1:{port}/").action == "allow"
