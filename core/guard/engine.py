@@ -13,6 +13,7 @@ from pii.core.guard.network import is_listed
 from pii.core.guard.release import Release
 from pii.core.guard.restoring import Restored, restore
 from pii.core.guard.rules import exfil, git, payment, sql, tamper
+from pii.core.guard.scripts import judge_scripts
 from pii.core.guard.shell.command import Unparsable
 from pii.core.guard.verdicts import Case, Refusal, Verdict
 from pii.core.placeholders import PLACEHOLDER
@@ -63,8 +64,12 @@ class Guard:
             return _unreadable(call, ledger)
         ready = replace(call, arguments=restored.arguments)
         case = Case(ready, policy, ledger, self._switches, restored.commands, restored.changes)
-        verdicts = [verdict for answer in self._manager.hook.pii_judge(case=case) for verdict in answer]
-        return _conclude(call, restored, verdicts, ledger, policy)
+        verdicts, releases = judge_scripts(case, self._judge)
+        restored = replace(restored, releases=[*releases, *restored.releases])
+        return _conclude(call, restored, [*self._judge(case), *verdicts], ledger, policy)
+
+    def _judge(self, case: Case) -> list[Verdict]:
+        return [verdict for answer in self._manager.hook.pii_judge(case=case) for verdict in answer]
 
 
 def _unreadable(call: ToolCall, ledger: Ledger) -> Decision:

@@ -8,7 +8,9 @@ from pii.core.calls import ToolCall
 from pii.core.guard.arguments import strings
 from pii.core.guard.ledger import Ledger
 from pii.core.guard.network import URL, host_of
+from pii.core.guard.shell.code_traffic import sent_strings
 from pii.core.guard.shell.command import Command
+from pii.core.guard.shell.inline import code_of
 from pii.core.guard.shell.reach import stays_local, traffic_of
 from pii.core.guard.shell.traffic import Traffic
 from pii.core.placeholders import Entry
@@ -43,10 +45,25 @@ def released_by_shell(masked: Sequence[Command], ready: Sequence[Command], ledge
     releases: list[Release] = []
     for index, (command, twin) in enumerate(zip(masked, ready, strict=True)):
         if not stays_local(twin):
-            sources = [command, *command.feeders(), *_writers(command, masked[:index])]
-            texts = [" ".join(source.texts) for source in (masked if command.is_fed_by_any else sources)]
+            others = [" ".join(other.texts) for other in masked] if command.is_fed_by_any else []
+            texts = others or _texts_into(command, masked[:index])
             releases += _released_by(twin, _values(texts, ledger), ledger)
     return releases
+
+
+def released_by_script(commands: Sequence[Command], ledger: Ledger) -> list[Release]:
+    """Scripts are full of unknown programs and made-up passwords, so only a sure case counts."""
+    releases: list[Release] = []
+    for index, command in enumerate(commands):
+        if (traffic := traffic_of(command)) and traffic.remote_hosts:
+            code = code_of(command) if command.is_file else None
+            texts = sent_strings(code) if code else _texts_into(command, commands[:index])
+            releases += _released_by(command, list(filter(ledger.is_real, _values(texts, ledger))), ledger)
+    return releases
+
+
+def _texts_into(command: Command, earlier: Sequence[Command]) -> list[str]:
+    return [" ".join(source.texts) for source in (command, *command.feeders(), *_writers(command, earlier))]
 
 
 def _released_by(command: Command, entries: Sequence[Entry], ledger: Ledger) -> list[Release]:

@@ -65,6 +65,12 @@ def would_commit(path: Path) -> bool:
     return git(root, "check-ignore", "--quiet", "--", str(path)) is None
 
 
+def committed_text(path: Path) -> str:
+    """Empty for a file that the last commit lacks."""
+    root = root_of(path.parent)
+    return (root and git(root, "cat-file", "blob", f"HEAD:{path.relative_to(root)}")) or ""
+
+
 def listed_files(cwd: Path, *arguments: str, own_options: Sequence[str] = ()) -> list[Path]:
     return [cwd / name for name in _answer(cwd, *own_options, "ls-files", "-z", *arguments)]
 

@@ -39,6 +39,8 @@ class Command:
     input_files: tuple[str, ...] = ()
     output_files: tuple[str, ...] = ()
     error_files: tuple[str, ...] = ()
+    appends: bool = False
+    """Whether its output is added to what the file holds."""
     piped: tuple[Command, ...] = ()
     """The commands whose output is this one's input."""
     substituted: tuple[Command, ...] = ()
@@ -47,6 +49,10 @@ class Command:
     """Whether it runs in a container or on another machine, where paths mean other files."""
     depth: int = 0
     """How many shells read its text before it runs."""
+    script: str = ""
+    """The name of the script file in which it stands."""
+    is_file: bool = False
+    """Whether it is an interpreter that has the text of that file as its `stdin`."""
 
     @cached_property
     def program(self) -> str:

@@ -58,7 +58,9 @@ def _by_script(command: Command, code: inline.Code) -> Iterator[tuple[str, str]]
     if command.program in ("perl", "ruby") and has_option_i:
         yield from ((name, _SEARCHED_FOR.sub("", code.text)) for name in code.arguments)
     elif code.changes_files:
-        yield from ((name, code.text) for name in (*code.arguments, *code.changed_paths))
+        # Little of a whole file's text goes into the files that it writes.
+        text = "" if command.is_file else code.text
+        yield from ((name, text) for name in (*code.arguments, *code.changed_paths))
 
 
 def _operands_changed(command: Command) -> Iterable[str]:

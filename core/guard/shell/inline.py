@@ -1,13 +1,16 @@
-"""Reads inline Python, Node, Ruby, Perl and PHP for the little that the rules need to know."""
+"""Reads Python, Node, Ruby, Perl and PHP for the little that the rules need to know."""
 
 import re
-from collections.abc import Iterator, Sequence
+from bisect import bisect_left
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
+from weakref import WeakKeyDictionary
 
 from pii.core.guard import literals
 from pii.core.guard.shell.command import Command
+from pii.core.guard.shell.dataflow import Flow, Span
 from pii.core.guard.shell.options import names, options
 
 # Each interpreter's language, its options that carry code, and its other options that take a value.
@@ -15,47 +18,17 @@ _INTERPRETERS = {
     **dict.fromkeys(("python", "ipython"), (literals.PYTHON, "-c", "-m -W -X")),
     **dict.fromkeys(
         ("node", "bun", "tsx", "ts-node", "deno"),
-        (literals.JAVASCRIPT, "-e --eval -p --print -pe", "-r --require --import --input-type"),
+        (literals.JAVASCRIPT, "-e --eval -p --print -pe", "-r --require --import --input-type --loader"),
     ),
     "ruby": (literals.SCRIPT, "-e", "-r -I"),
     "perl": (literals.SCRIPT, "-e -E", "-M -m -I"),
     "php": (literals.SCRIPT, "-r", "-d -S -t"),
 }
-_NETWORK = re.compile(
-    r"""\b(?:requests|httpx|aiohttp|axios|got|ky|needle|superagent|https?|urllib3|HTTParty|Faraday|RestClient)
-        \.(?:get|post|put|patch|delete|head|request|stream|Session|\w*Client\w*|PoolManager)\b
-    |\b(?:urlopen|urlretrieve|fetch|axios|HTTPS?Connection|SMTP(?:_SSL)?|FTP(?:_TLS)?|SSHClient|WebSocket
-        |create_connection|createConnection|createTransport|curl_init|fsockopen)\s*\(
-    |\bsocket\.socket\b|\b(?:net|tls|websockets)\.connect\b|\bboto3\.\w+\(|\bstorage\.Client\b
-    |Net::(?:HTTP|FTP|SMTP)|LWP::|HTTP::Tiny|IO::Socket|TCPSocket|\bURI\.open\b""",
-    re.VERBOSE,
-)
-_RENAMED_CLIENT = re.compile(
-    r"""\bfrom\s+(?:requests|httpx)\s+import\b|\bimport\s+(?:requests|httpx)\s+as\b"""
-    r"""|\b__import__\(["'](?:requests|httpx|urllib|socket)"""
-)
-_ENVIRONMENT_AS_DATA = re.compile(
-    r"(?:\b(?:data|body|content|json)\s*[=:]|\+|\$\{)\s*(?:os\.environ|os\.getenv|process\.env)\W+"
-    r"(?i:\w*(?:secret|passw|private)\w*)"
-)
-_NETWORK_MODULES = "http https net tls dgram axios node-fetch got undici nodemailer ws"
-_SENDING = re.compile(
-    r"""(?:\.|->|::)(?:post\w*|put|patch|send\w*|upload\w*|put_object|stor(?:binary|lines)|pipe|Post|Put)\b
-    |\b(?:data|body|files|json|content)\s*[=:](?!=)(?!\s*(?:await|json\.load|\w+\.(?:json|get|read)|urllib))
-    |\b(?:urlopen|Request)\s*\([^,()]*,\s*(?!headers|timeout|context|method)\S|CURLOPT_POST""",
-    re.VERBOSE,
-)
-_READING = re.compile(
-    r"""(?<![\w.])open\s*\((?![^()]*["']w)|\b(?:read_(?:text|bytes|csv|json|excel|parquet|sql)|readFile(?:Sync)?
-        |file_get_contents
-        |createReadStream|open(?=\ \w)|readTextFile\w*|check_output|execSync|stdin|STDIN|fetchall)\b
-    |\b(?:File|IO)\.(?:read|binread|open)|\bBun\.file\b|\b(?:os\.environ|process\.env)\b(?![.\[])""",
-    re.VERBOSE,
-)
 _CHANGING = re.compile(
     r"""\b(?:write_(?:text|bytes)|(?:write|append|copy)(?:Text)?File(?:Sync)?|createWriteStream|unlink\w*|rmtree
         |rm(?:dir)?(?:Sync)?|rm_r?f|rename(?:Sync)?|truncate\w*|symlink\w*|chmod\w*|file_put_contents|touch)\b
-    |\bos\.(?:remove|replace)\b|\bshutil\.(?:move|copy\w*)|\b(?:File|Bun|Deno)\.(?:write|delete|remove)""",
+    |\bos\.(?:remove|replace)\b|\bshutil\.(?:move|copy\w*)|\b(?:File|Bun|Deno)\.(?:write|delete|remove)
+    |open\w*\b(?=.{0,200}?["'](?:[wax][bt+]{0,2}|rb?\+b?|>>?)["'])""",
     re.VERBOSE,
 )
 _LAUNCH = re.compile(
@@ -65,8 +38,12 @@ _LAUNCH = re.compile(
     re.VERBOSE,
 )
 _EVALUATING = re.compile(r"\b(?:eval|exec|execute\w*|query|read_sql\w*|sql|Function|compile|__import__)\s*\(")
+_FIELD = re.compile(r"\{[^{}\n]*\}|\$\w+")
 _PATH = re.compile(r"""(?=.*[./])[^\s"']{2,300}""")
 _IMPORT = re.compile(r"\b(?:from\s+([\w.]+)\s+import\b|import\s+([\w.]+(?:\s*,\s*[\w.]+)*))")
+_FRAMEWORKS = """flask fastapi starlette sanic quart bottle tornado litestar streamlit gradio dash mcp fastmcp
+    express koa fastify hono @nestjs @hapi @modelcontextprotocol pytest unittest test vitest mocha"""
+_SERVING = re.compile(r"\b(?:createServer|serve_forever|run_app|(?:Bun|Deno)\.serve)\s*\(")
 _OFFLINE_MODULES = """argparse ast base64 binascii bisect calendar codecs collections configparser copy csv
     dataclasses datetime decimal difflib enum fnmatch functools glob gzip hashlib hmac html io ipaddress
     itertools json math operator os pathlib pprint random re secrets shlex shutil sqlite3 statistics string
@@ -80,6 +57,7 @@ class Code:
     text: str
     language: re.Pattern[str]
     arguments: tuple[str, ...] = ()
+    is_file: bool = False
 
     @cached_property
     def _literals(self) -> list[re.Match[str]]:
@@ -111,28 +89,37 @@ class Code:
         loads = re.findall(r"""\b(?:require|import|from)\s*\(?\s*["'](?:node:)?([^"']+)""", self.text)
         return [*loads, *re.findall(r"\buse\s+([A-Z][\w:]+)", self.skeleton)]
 
-    @property
-    def uses_network(self) -> bool:
-        by_module = self.language is literals.JAVASCRIPT and names(_NETWORK_MODULES) & set(self.modules)
-        by_import = _RENAMED_CLIENT.search(self.text)
-        by_address = "file_get_contents" in self.skeleton and any("://" in text for text in self.strings)
-        return bool(by_address or by_module or by_import or _NETWORK.search(self.skeleton))
+    def imports(self, listed: str) -> bool:
+        """Whether it loads one of these modules, or a part of one."""
+        starts = tuple(name + separator for name in names(listed) for separator in "./")
+        return any(f"{module}.".startswith(starts) for module in self.modules)
+
+    @cached_property
+    def flow(self) -> Flow:
+        pieces = list(self.skeleton)
+        for literal in self._quoted:
+            is_template = self.language is literals.SCRIPT or literal[0][0] == "`"
+            if is_template or self.text[max(literal.start() - 1, 0)] == "f":
+                for field in _FIELD.finditer(self.text, *literal.span()):
+                    pieces[slice(*field.span())] = field[0]
+        return Flow("".join(pieces))
+
+    def strings_in(self, spans: Collection[Span]) -> list[str]:
+        return [_content(match[0]) for match in self._quoted_in(spans)]
+
+    def _quoted_in(self, spans: Collection[Span]) -> list[re.Match[str]]:
+        starts = [match.start() for match in self._quoted]
+        inside = {index for span in spans for index in range(*(bisect_left(starts, at) for at in span))}
+        return [self._quoted[index] for index in sorted(inside)]
 
     @property
-    def sends(self) -> bool:
-        methods = {text.upper() for text in self.strings} & {"POST", "PUT", "PATCH", "DELETE"}
-        return bool(methods or _SENDING.search(self.skeleton))
-
-    @property
-    def reads_data(self) -> bool:
-        return bool(_READING.search(self.skeleton) or _ENVIRONMENT_AS_DATA.search(self.text))
+    def is_application(self) -> bool:
+        """A server's handlers and a test's cases say little about what starting the file does."""
+        return self.imports(_FRAMEWORKS) or bool(_SERVING.search(self.skeleton))
 
     @property
     def changes_files(self) -> bool:
-        opens_to_write = re.search(
-            r"""open\w*\b.{0,200}?["'](?:[wax][bt+]{0,2}|rb?\+b?|>>?)["']""", self.skeleton
-        )
-        return bool(opens_to_write or _CHANGING.search(self.skeleton))
+        return bool(_CHANGING.search(self.skeleton))
 
     @property
     def named_paths(self) -> list[str]:
@@ -140,7 +127,15 @@ class Code:
 
     @property
     def changed_paths(self) -> list[str]:
-        return self._paths([match for match in self._quoted if not self._is_only_read(match)])
+        quoted = self._quoted_in(self.flow.feeding(self._targets())) if self.is_file else self._quoted
+        return self._paths([match for match in quoted if not self._is_only_read(match)])
+
+    def _targets(self) -> Iterator[Span]:
+        for call in _CHANGING.finditer(self.skeleton):
+            yield self.flow.line_to(call.start())
+            # The argument of a path's own method is what goes into the file.
+            if not call[0].startswith("write_"):
+                yield self.flow.rest(call.end())
 
     def _is_only_read(self, literal: re.Match[str]) -> bool:
         before, after = (
@@ -160,20 +155,6 @@ class Code:
         return [*paths, *(f"~/{path.lstrip('/')}" for path in paths if from_home)]
 
     @property
-    def builds_url(self) -> bool:
-        """Whether something is appended to a query string."""
-        return "params" in self.skeleton or any(
-            re.search(r"://.*[?&]\w*=(?:\$?\{|%s|\Z)", text) for text in self.strings
-        )
-
-    @property
-    def names_its_hosts(self) -> bool:
-        """Whether its addresses are all in the text, and no other library could send anything."""
-        fetching = names(f"{_NETWORK_MODULES} requests httpx urllib socket aiohttp")
-        others = [name for name in self.modules if name.partition(".")[0] not in fetching]
-        return all(map(_is_offline, others)) and not re.search(r"environ|process\.env|getenv", self.skeleton)
-
-    @property
     def evaluates(self) -> bool:
         """Whether a string in it may be run as a command, a query or more code."""
         return bool(_LAUNCH.search(self.skeleton) or _EVALUATING.search(self.skeleton))
@@ -181,7 +162,7 @@ class Code:
     @property
     def is_offline(self) -> bool:
         """Whether it keeps to libraries that are known not to use the network."""
-        offline = all(map(_is_offline, self.modules))
+        offline = all(map(is_offline_module, self.modules))
         dynamic = re.search(r"\b(?:eval|__import__|Function)\s*\(", self.skeleton) or _LAUNCH.search(
             self.skeleton
         )
@@ -191,6 +172,8 @@ class Code:
         """The shell lines and argument lists that it starts."""
         by_start = {match.start(): match for match in self._quoted}
         for call in _LAUNCH.finditer(self.skeleton):
+            if self.language is literals.PYTHON and re.match(r"exec\b", call[0]):
+                continue
             shape = re.compile(r"""(?:[\[\s,]|[fr]?["'][^"'\[\](),]*+)*+""").match(self.skeleton, call.end())
             assert shape
             found = [by_start[at] for at in range(*shape.span()) if at in by_start]
@@ -198,10 +181,13 @@ class Code:
             if words:
                 yield words if "[" in shape[0] or len(words) > 1 else words[0]
         if self.language is literals.SCRIPT:
-            yield from re.findall("`([^`]+)`", self.skeleton)
+            yield from (self.text[slice(*line.span(1))] for line in re.finditer("`([^`\n]+)`", self.skeleton))
 
 
-def _is_offline(module: str) -> bool:
+_CODES = WeakKeyDictionary[Command, Code | None]()
+
+
+def is_offline_module(module: str) -> bool:
     return module.endswith(".json") or bool({module, re.split("[./]", module)[0]} & names(_OFFLINE_MODULES))
 
 
@@ -215,9 +201,27 @@ def is_interpreter(command: Command) -> bool:
     return command.program in _INTERPRETERS
 
 
+def script_operands(interpreter: Command) -> tuple[str, ...] | None:
+    """A script file and its arguments; none if the script is the input. None if no file runs."""
+    _, carriers, valued = _INTERPRETERS[interpreter.program]
+    parsed = options(interpreter.arguments, f"{carriers} {valued}", leading=True)
+    if parsed.has(f"{carriers} -c --check --test --version --help -l -S"):
+        return None
+    if interpreter.program in ("deno", "bun") and parsed.operand(0) == "run":
+        return options(parsed.operands[1:], valued, leading=True).operands
+    return parsed.operands
+
+
 def code_of(command: Command) -> Code | None:
+    """Every rule asks for it, so it is worked out once and kept for as long as the command."""
     if not is_interpreter(command):
         return None
+    if command not in _CODES:
+        _CODES[command] = _code_of(command)
+    return _CODES[command]
+
+
+def _code_of(command: Command) -> Code | None:
     language, carriers, valued = _INTERPRETERS[command.program]
     if command.program == "deno" and command.arguments[:1] == ("eval",):
         return Code(options(command.arguments[1:]).operand(0), language)
@@ -225,5 +229,5 @@ def code_of(command: Command) -> Code | None:
     if pieces := parsed.values(carriers):
         return Code("\n".join(pieces), language, parsed.operands)
     if command.stdin is not None and parsed.operand(0) in ("", "-"):
-        return Code(command.stdin, language, parsed.operands[1:])
+        return Code(command.stdin, language, parsed.operands[1:], command.is_file)
     return None

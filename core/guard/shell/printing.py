@@ -1,5 +1,6 @@
 """What `echo`, `printf` and `cat` print, so that a pipe or a file that they feed can be read too."""
 
+import os
 import re
 from collections.abc import Sequence
 
@@ -35,6 +36,11 @@ def printf_words(command: Command) -> Sequence[str]:
 def _output(command: Command) -> str | None:
     if command.program == "cat" and command.arguments in ((), ("-",)):
         return command.stdin
+    if command.program == "cd":
+        return ""
+    if command.program in ("dirname", "realpath", "readlink") and command.arguments:
+        path = command.arguments[-1]
+        return f"{(os.path.dirname(path) or '.') if command.program == 'dirname' else command.path(path)}\n"
     if command.program == "pwd":
         return f"{command.cwd}\n"
     if command.program == "echo":

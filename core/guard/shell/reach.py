@@ -4,11 +4,12 @@ import re
 
 from pii.core.guard.network import URL, host_of
 from pii.core.guard.shell import databases, dialects, http, inline, programs, remote, wrappers
+from pii.core.guard.shell.code_traffic import code_traffic, names_its_hosts
 from pii.core.guard.shell.command import Command, is_dynamic
 from pii.core.guard.shell.git_calls import LOCAL_SUBCOMMANDS, NETWORK_SUBCOMMANDS
 from pii.core.guard.shell.options import names, options
 from pii.core.guard.shell.services import service_traffic
-from pii.core.guard.shell.traffic import UPLOADS, Traffic
+from pii.core.guard.shell.traffic import Traffic
 
 SAYS_NO_DATA = """echo printf date pwd seq true false : test [ [[ uname hostname whoami id basename dirname
     realpath readlink uuidgen mktemp nproc arch which type expr sleep cd pushd popd yes wc lsb_release getconf
@@ -25,9 +26,6 @@ _LOCAL = f"""{SAYS_NO_DATA} {FILTERS} ls tree find fd stat file du df diff cmp c
     pdfgrep exiftool journalctl pii apply_patch"""
 _PROJECT_PROGRAM = re.compile("(?!/(?:usr|s?bin|opt/homebrew)/).*/")
 _SOCKET_FILE = re.compile("/dev/(?:tcp|udp)/([^/]+)")
-_HOST_NAME = re.compile(
-    r"(?i)(?:[a-z0-9-]+\.)+(?:com|net|org|io|dev|app|co|cloud|test|example)|localhost|[\d.]{7,15}"
-)
 
 
 def traffic_of(command: Command) -> Traffic | None:
@@ -40,15 +38,8 @@ def traffic_of(command: Command) -> Traffic | None:
         return reader(command)
     if program in names(databases.CLIENTS):
         return databases.database_traffic(command)
-    code = inline.code_of(command)
-    if (
-        code
-        and {"pyperclip", "clipboardy"} & set(code.modules)
-        and re.search(r"\.(?:copy|write)", code.skeleton)
-    ):
-        return Traffic(("the clipboard",), "puts data on the clipboard")
-    if code and code.uses_network:
-        return _script_traffic(command, code)
+    if code := inline.code_of(command):
+        return code_traffic(code)
     return service_traffic(command) or (_git_traffic(command) if program == "git" else None)
 
 
@@ -56,22 +47,6 @@ def _sends_data(command: Command) -> bool:
     """`echo > /dev/tcp/host/port` only tests a port."""
     says_nothing = command.program in ("", "echo", ":") and not command.substituted
     return bool(command.output_files) and not says_nothing
-
-
-def _script_traffic(command: Command, code: inline.Code) -> Traffic:
-    texts = [*code.strings, *code.arguments]
-    urls = [url for text in texts for url in URL.findall(text)[:1] if text.startswith(url)]
-    hosts = [*map(host_of, urls), *filter(_HOST_NAME.fullmatch, texts)]
-    # A script that only downloads may read files too, so the data must have a way into the request.
-    uploads = code.reads_data and (code.sends or code.builds_url)
-    uploads = uploads or bool(re.search(r"\.upload_\w+|\bsftp\.put\(", code.skeleton))
-    return Traffic(
-        tuple(hosts) or ("a host that the script picks",),
-        exposure=UPLOADS if uploads else "",
-        sends_words=code.sends,
-        writes=code.sends,
-        payload=tuple(urls),
-    )
 
 
 def _git_traffic(command: Command) -> Traffic | None:
@@ -91,7 +66,7 @@ def stays_local(command: Command) -> bool:
         return False
     code = inline.code_of(command)
     if traffic := traffic_of(command):
-        return not traffic.remote_hosts and not (code and not code.names_its_hosts) and not _escapes(command)
+        return not traffic.remote_hosts and not (code and not names_its_hosts(code)) and not _escapes(command)
     if code:
         return code.is_offline
     if (source := wrappers.shell_source(command)) is not None and command.program != "awk":

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from pathlib import Path
@@ -12,16 +13,18 @@ from tree_sitter import Node
 
 from pii.core.guard.shell import syntax, wrappers
 from pii.core.guard.shell.command import UNKNOWN, Command, Unparsable
-from pii.core.guard.shell.lifting import HERE_STRING, Heredoc, Lifted
+from pii.core.guard.shell.lifting import Lifted
 from pii.core.guard.shell.prefixes import without_prefixes
 from pii.core.guard.shell.printing import printed
+from pii.core.guard.shell.redirects import redirected, redirects_of
 from pii.core.guard.shell.syntax import Source, text_of
-from pii.core.guard.shell.words import Expander, Variables
+from pii.core.guard.shell.variables import Variables
+from pii.core.guard.shell.words import Expander
 
 MOST_COMMANDS = 10_000
 MOST_NESTED_SHELLS = 16
 # Every rule follows what feeds each command, so this bounds their work.
-_MOST_LINKS = 200_000
+_MOST_LINKS = 1_000_000
 _SIMPLE = ("command", "declaration_command", "unset_command")
 
 
@@ -35,15 +38,21 @@ class Script:
 
 
 def read_script(source: str, cwd: Path) -> Script:
-    reader = _Reader(cwd)
-    try:
+    reader = Reader(cwd)
+    with read_within_limits():
         reader.run_source(source, Command((), cwd))
-    except RecursionError:
-        raise Unparsable from None
     return reader.script
 
 
-class _Reader:
+@contextmanager
+def read_within_limits() -> Iterator[None]:
+    try:
+        yield
+    except RecursionError:
+        raise Unparsable from None
+
+
+class Reader:
     """`around` is a command without words, which carries the input and output of the enclosing construct."""
 
     def __init__(self, cwd: Path) -> None:
@@ -64,7 +73,7 @@ class _Reader:
     def _run(self, node: Node, around: Command, redirects: Sequence[Node] = ()) -> list[Command]:
         """The commands whose output is the node's output."""
         if node.type == "redirected_statement":
-            own = [*_redirects(node), *redirects]
+            own = [*redirects_of(node), *redirects]
             body = node.child_by_field_name("body")
             return self._run(body, around, own) if body else self._run_simple(node, around, redirects)
         if node.type in _SIMPLE:
@@ -72,13 +81,11 @@ class _Reader:
         if node.type in ("pipeline", "list"):
             return self._run_chain(node, around, redirects)
         if node.type == "file_redirect":
-            return self._launch(
-                self._redirected(replace(around, words=("cat",)), [node], self._expander(around))
-            )
+            return self._launch(redirected(replace(around, words=("cat",)), [node], self._expander(around)))
         if node.type == "heredoc_redirect":
             raise Unparsable
         if redirects:
-            around = self._redirected(around, redirects, self._expander(around))
+            around = redirected(around, redirects, self._expander(around))
         if node.type == "variable_assignment":
             self._assign(node, around)
             return []
@@ -128,7 +135,7 @@ class _Reader:
     def _run_simple(self, node: Node, around: Command, redirects: Sequence[Node]) -> list[Command]:
         expander = self._expander(around)
         env = {**around.env, **self._variables.exported()}
-        redirects = [*_redirects(node), *redirects]
+        redirects = [*redirects_of(node), *redirects]
         parts = []
         for part in node.children:
             if part.type == "variable_assignment" and node.type == "command":
@@ -144,7 +151,7 @@ class _Reader:
         if node.type == "command" and _spans_lines(node):
             raise Unparsable
         words = tuple(expander.words(parts))
-        command = self._redirected(around, redirects, expander)
+        command = redirected(around, redirects, expander)
         return self._launch(replace(command, words=words, env=env, cwd=self._cwd))
 
     def _launch(self, command: Command) -> list[Command]:
@@ -179,29 +186,15 @@ class _Reader:
 
     def _set(self, name: str, value: str, expander: Expander, around: Command) -> None:
         assignment = Command(
-            (), self._cwd, {name: value}, substituted=tuple(expander.feeders), depth=around.depth
+            (),
+            self._cwd,
+            {name: value},
+            substituted=tuple(dict.fromkeys(expander.feeders)),
+            depth=around.depth,
+            script=around.script,
         )
         self._record(assignment)
         self._variables.set(name, value, assignment)
-
-    def _redirected(self, around: Command, redirects: Sequence[Node], expander: Expander) -> Command:
-        for redirect in redirects:
-            destination = redirect.child_by_field_name("destination")
-            operator = next(part.type for part in redirect.children if not part.is_named)
-            if destination and not (operator.endswith("&") and destination.type == "number"):
-                word = expander.word(destination)
-                heredoc = self._lifted.get(word)
-                word = (
-                    HERE_STRING + expander.heredoc(heredoc).removesuffix("\n")
-                    if isinstance(heredoc, Heredoc)
-                    else word
-                )
-                around = (
-                    _with_input(around, word)
-                    if operator.startswith("<")
-                    else _with_output(around, word, redirect)
-                )
-        return replace(around, substituted=(*around.substituted, *expander.feeders))
 
     def _expander(self, around: Command) -> Expander:
         def substitute(code: Node | str) -> list[Command]:
@@ -217,12 +210,6 @@ def _fed(around: Command, feeders: Sequence[Command]) -> Command:
     return replace(around, piped=tuple(feeders), stdin=printed(feeders), input_files=())
 
 
-def _redirects(node: Node) -> list[Node]:
-    if any(part.type == "heredoc_redirect" for part in node.children):
-        raise Unparsable
-    return [part for part in node.children if part.type == "file_redirect"]
-
-
 def _spans_lines(command: Node) -> bool:
     """Bash ends a command with its line, so a tree that does not has lost a command."""
     text, offset = command.text or b"", command.start_byte
@@ -235,16 +222,3 @@ def _spans_lines(command: Node) -> bool:
 def _flags(declaration: Node) -> str:
     keyword, *words = (text_of(part) for part in declaration.children if part.type != "variable_assignment")
     return "x" if keyword == "export" else "".join(word for word in words if word.startswith("-"))
-
-
-def _with_input(around: Command, word: str) -> Command:
-    if word.startswith(HERE_STRING):
-        return replace(around, stdin=word.removeprefix(HERE_STRING) + "\n", piped=())
-    return replace(around, input_files=(*around.input_files, word), stdin=None)
-
-
-def _with_output(around: Command, word: str, redirect: Node) -> Command:
-    descriptor = redirect.child_by_field_name("descriptor")
-    if descriptor and text_of(descriptor) != "1":
-        return replace(around, error_files=(*around.error_files, word))
-    return replace(around, output_files=(*around.output_files, word))

@@ -3,7 +3,6 @@
 import codecs
 import os
 import re
-from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
@@ -11,56 +10,17 @@ from tree_sitter import Node
 
 from pii.core.guard.shell.command import UNKNOWN, Command, Unparsable
 from pii.core.guard.shell.lifting import Heredoc, Lifted
-from pii.core.guard.shell.options import names
 from pii.core.guard.shell.printing import printed
 from pii.core.guard.shell.syntax import child, heredoc_pieces, is_in_test, parse, text_of
+from pii.core.guard.shell.variables import Variables
 
 LONGEST_WORD = 16 * 2**20
 _MOST_BRACE_WORDS = 256
 _FOLDER_VARIABLES = re.compile(r"HOME|XDG_\w+_HOME|PII_CONFIG")
 _PLAIN_VARIABLE = re.compile(r"\$(\w+)|\$\{(\w+)(?::?[-=?](.*))?\}", re.DOTALL)
+_ALL_PARAMETERS = re.compile(r'"\$@"|\$[@*]')
 _EXPANSIONS = ("simple_expansion", "expansion", "command_substitution")
 _C_ESCAPE = re.compile(r"\\(?:x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|[0-7]{1,3}|[abfnrtv\\'\"])")
-_SETTERS = "read readarray mapfile set getopts printf"
-
-
-class Variables:
-    def __init__(self) -> None:
-        self._values: dict[str, str] = {}
-        self._origins: dict[str, list[Command]] = defaultdict(list)
-        self._exported: set[str] = set()
-        self._setters: list[Command] = []
-        self.copies: list[str] = []
-        """Texts that a variable carried to another spot."""
-        self.split: list[Command] = []
-        """The origins of texts that were expanded without quotes, so that the shell splits and globs them."""
-        self.computed: list[Command] = []
-        """The origins of texts that the shell evaluates as arithmetic."""
-
-    def set(self, name: str, value: str, *origins: Command) -> None:
-        self._values[name] = value
-        self._origins[name] += origins
-
-    def export(self, name: str) -> None:
-        self._exported.add(name)
-
-    def exported(self) -> dict[str, str]:
-        return {name: self._values[name] for name in sorted(self._exported) if name in self._values}
-
-    def notice(self, command: Command) -> None:
-        if command.program == "export":
-            self._exported.update(command.arguments)
-        if command.program in names(_SETTERS) and (command.program != "printf" or "-v" in command.words):
-            self._setters.append(command)
-            for name in command.arguments:
-                self._values.pop(name, None)
-
-    def value(self, name: str) -> str | None:
-        return self._values.get(name)
-
-    def origins(self, name: str) -> list[Command]:
-        """Every assignment so far counts, since branches decide at run time which one holds."""
-        return self._origins[name] + ([] if name in self._values else self._setters)
 
 
 class Expander:
@@ -76,13 +36,16 @@ class Expander:
     ) -> None:
         self.feeders: list[Command] = []
         self._variables = variables
-        self._lifted = lifted
+        self.lifted = lifted
         self._substitute = substitute
         self._inherited = {"PWD": str(cwd), **env}
 
     def words(self, nodes: Sequence[Node]) -> list[str]:
         words: list[str] = []
         for node in (node.children[0] if node.type == "command_name" else node for node in nodes):
+            if self._variables.parameters is not None and _ALL_PARAMETERS.fullmatch(text_of(node)):
+                words += self._variables.parameters
+                continue
             word = self.word(node)
             parts = node.children if node.type == "concatenation" else [node]
             if node.type in _EXPANSIONS:
@@ -125,8 +88,8 @@ class Expander:
         return "".join(self._piece(text) if expands else text for text, expands in heredoc_pieces(body))
 
     def _piece(self, expansion: str) -> str:
-        source = parse(f'x "{expansion}"', len(self._lifted))
-        self._lifted.update(source.lifted)
+        source = parse(f'x "{expansion}"', len(self.lifted))
+        self.lifted.update(source.lifted)
         return self.word(source.root.children[0].children[1])
 
     def _joined(self, node: Node, escape: str) -> str:
@@ -151,9 +114,10 @@ class Expander:
         name = plain[1] or plain[2]
         value = self._variables.value(name)
         value = self._inherited.get(name) if value is None else value
+        value = self._variables.parameter(name) if value is None else value
         if value is None and _FOLDER_VARIABLES.fullmatch(name):
             value = os.environ.get(name)
-        if value is None and plain[3] and node.named_child_count > 1:
+        if not value and plain[3] and node.named_child_count > 1:
             return "".join(map(self.word, node.named_children[1:]))
         self._variables.copies.append(value or "")
         return f"${{{name}}}" if value is None else value
@@ -172,7 +136,7 @@ class Expander:
 
     def _output(self, node: Node) -> str:
         text = text_of(node).lstrip()
-        between_backticks = self._lifted.get(text[2:-1])
+        between_backticks = self.lifted.get(text[2:-1])
         if isinstance(between_backticks, str):
             self.feeders += self._substitute(re.sub(r"\\([\\$`])", r"\1", between_backticks))
             return UNKNOWN

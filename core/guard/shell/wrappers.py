@@ -33,7 +33,7 @@ def shell_source(command: Command) -> str | None:
     """The script that a shell or a like program is handed, where the call spells it out."""
     program, arguments = command.program, command.arguments
     if program in names(SHELLS):
-        parsed = options(arguments, "-o -O --rcfile --init-file", leading=True)
+        parsed = _shell_options(command)
         if parsed.has("-c"):
             return parsed.operand(0)
         return command.stdin if parsed.has("-s") or parsed.operand(0) in ("", "-") else None
@@ -56,6 +56,18 @@ def shell_source(command: Command) -> str | None:
     if program == "tmux" and arguments[:1] and re.match("new|split|run", arguments[0]):
         return " ".join(options(arguments[1:], "-s -n -t -c -x -y -e", leading=True).operands)
     return command.stdin if program in ("at", "batch") else None
+
+
+def script_operands(shell: Command) -> tuple[str, ...] | None:
+    """A script file and its arguments; none if the script is the input. None if no file runs."""
+    parsed = _shell_options(shell)
+    if parsed.has("-c -n --version --help"):
+        return None
+    return ("-", *parsed.operands) if parsed.has("-s") else parsed.operands
+
+
+def _shell_options(shell: Command) -> Options:
+    return options(shell.arguments, "-o -O --rcfile --init-file", leading=True)
 
 
 def nested(command: Command) -> Iterator[Nested]:
@@ -100,7 +112,7 @@ def ssh_parts(command: Command) -> tuple[Options, str, tuple[str, ...]]:
 def _from_inline_code(command: Command) -> Iterator[Nested]:
     code = inline.code_of(command)
     for launched in code.launched() if code else ():
-        around = replace(command, words=(), stdin=None, output_files=())
+        around = replace(command, words=(), stdin=None, output_files=(), is_file=False)
         if isinstance(launched, str):
             yield Nested(around, launched)
         else:
