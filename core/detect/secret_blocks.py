@@ -1,6 +1,7 @@
-"""Secrets that span lines: private keys, whole or cut at either end, and the data of a Kubernetes Secret."""
+"""Secrets that span lines: private keys, whole or cut anywhere, and the data of a Kubernetes Secret."""
 
 import re
+from base64 import b64decode
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -23,6 +24,10 @@ _BARE = re.compile(
 _FORWARDS = re.compile(r"""(?:\\+[nr]|[\s"'`,#>*\\]|[+.](?=[\s"'])|//\s|b(?=["']))*+([A-Za-z0-9+/=]++)""")
 _BACKWARDS = re.compile(r"""(?:[nr]\\+|[\s"'`,#>*\\]|[+.](?=[\s"']))*+((?:[A-Za-z0-9+/=](?!\\))++)""")
 FULL_LINE, LONGEST_KEY = 32, 20_000
+# PEM and OpenSSH wrap at 64 and 70 characters; mail and `base64` at 76.
+_MIDDLE = re.compile(r"\n(?:(?: *+[A-Za-z0-9+/]{64}\n){2,}+|(?: *+[A-Za-z0-9+/]{70}\n){2,}+)")
+_ARMOUR_BELOW = re.compile(r"(?: *+[A-Za-z0-9+/=]++\n){0,2} *+----")
+_UNCERTAIN = 0.6
 
 _IS_SECRET = re.compile(r"""kind["']?: *["']?Secret\b""")
 _NEXT_OBJECT = re.compile(r"""^(?:---|[ \t]*+(?:- |")?apiVersion\b)""", re.MULTILINE)
@@ -52,6 +57,18 @@ def private_keys(document: Document) -> Iterator[Span]:
             Span(foot - end, foot - start, "secret", "private-key") for start, end in _last_lines(above)
         )
         previous = closing.end()
+
+
+def key_middles(document: Document) -> Iterator[Span]:
+    """With neither end in sight, it may as well be a certificate. Hiding that does no harm."""
+    text = f"\n{document.text}\n"
+    for block in _MIDDLE.finditer(text):
+        has_armour = "----" in text[max(block.start() - 100, 0) : block.start()]
+        if has_armour or _ARMOUR_BELOW.match(text, block.end()) or len(block[0]) > LONGEST_KEY:
+            continue
+        is_hex = block[0].islower() or block[0].isupper()
+        if not is_hex and not b64decode("".join(block[0].split())[:128]).isascii():
+            yield Span(block.start(), block.end() - 2, "secret", "key-lines", _UNCERTAIN)
 
 
 def _key_lines(text: str, position: int) -> Iterator[tuple[int, int]]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from pii.core.detect.document import Document
 from pii.core.detect.rules import RuleSet
-from pii.core.detect.secret_blocks import kubernetes_secrets, private_keys
+from pii.core.detect.secret_blocks import key_middles, kubernetes_secrets, private_keys
 from pii.core.detect.secret_fields import in_cookies, in_fields
 from pii.core.detect.secret_tokens import by_context
 from pii.core.hookspecs import hookimpl
@@ -12,7 +12,7 @@ from pii.core.policy import Policy
 from pii.core.spans import Span
 
 _RULES = RuleSet("secrets*.toml")
-_READERS = (private_keys, kubernetes_secrets, in_fields, in_cookies, by_context)
+_READERS = (private_keys, key_middles, kubernetes_secrets, in_fields, in_cookies, by_context)
 
 
 @hookimpl

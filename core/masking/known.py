@@ -12,6 +12,7 @@ from pii.core.detect.document import Document
 from pii.core.detect.engine import is_distinctive
 from pii.core.detect.vocabulary import FIRST_CJK
 from pii.core.hookspecs import hookimpl
+from pii.core.masking import pieces
 from pii.core.spans import Span
 
 _GROWTH = 4
@@ -32,6 +33,7 @@ class KnownValues:
     def __init__(self) -> None:
         self._categories: dict[str, str] = {}
         self._name_parts: set[str] = set()
+        self._windows: dict[str, tuple[str, int]] = {}
         self._tiers: list[_Tier] = []
         self._lock = threading.Lock()
 
@@ -57,6 +59,7 @@ class KnownValues:
         forms = [whole]
         if category == "secret":
             forms += map(_searchable, copies_of(value))
+            yield from self._new_windows(value)
         elif category == "person" and " " in value:
             parts = [part for part in _NAME_PART.findall(value) if is_distinctive(part, category)]
             forms += map(_searchable, parts)
@@ -66,6 +69,12 @@ class KnownValues:
                 self._categories[form] = category
                 yield form
 
+    def _new_windows(self, secret: str) -> Iterator[str]:
+        for offset, window in pieces.windows(secret):
+            if (form := window.lower()) not in self._windows:
+                self._windows[form] = secret, offset
+                yield form
+
     @hookimpl
     def pii_detect(self, documents: Sequence[Document]) -> list[Iterator[Span]]:
         return [self._matches(document) for document in documents]
@@ -73,10 +82,19 @@ class KnownValues:
     def _matches(self, document: Document) -> Iterator[Span]:
         text = document.text
         for automaton, forms in self._tiers:
+            compared_to: dict[tuple[str, int], int] = {}
             for index, start, end in automaton.find_matches_as_indexes(document.lowered, overlapping=True):
-                category = self._categories[forms[index]]
+                if forms[index] in self._windows:
+                    secret, offset = self._windows[forms[index]]
+                    # One comparison serves every window of the piece.
+                    if start >= compared_to.get((secret, start - offset), 0):
+                        first, last = pieces.piece_around(text, start, secret, offset)
+                        compared_to[secret, start - offset] = last
+                        if last - first < len(secret) and pieces.is_cut(text, first, last):
+                            yield Span(first, last, "secret", "known-piece")
+                category = self._categories.get(forms[index])
                 # In lower case, a part of a name is more often a word or an identifier.
-                if text[start].islower() and forms[index] in self._name_parts:
+                if not category or (text[start].islower() and forms[index] in self._name_parts):
                     continue
                 if (category == "secret" and end - start >= _UNMISTAKABLE) or stands_alone(text, start, end):
                     yield Span(start, end, category, "known-value")

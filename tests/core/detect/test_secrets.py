@@ -119,6 +119,9 @@ READABLE = [
     "pod/auth-service-{{a-f0-9:10}}-{{a-z0-9:5}} 1/1 Running\npod/token-api-{{a-f0-9:10}}-{{a-z0-9:5}} 1/1",
     "dist/assets/index-{{A-Za-z0-9:8}}.js /nix/store/{{a-z0-9:32}}-bash-5.2",
     "-----BEGIN CERTIFICATE-----\n{{A-Za-z0-9:64}}\n{{A-Za-z0-9:30}}==\n-----END CERTIFICATE-----",
+    "-----BEGIN CERTIFICATE-----\n{{A-Za-z0-9:64}}\n{{A-Za-z0-9:64}}\n{{A-Za-z0-9:64}}",
+    "{{A-Za-z0-9:64}}\n{{A-Za-z0-9:64}}\n{{A-Za-z0-9:30}}==\n-----END CERTIFICATE-----",
+    "{{a-f0-9:64}}\n{{a-f0-9:64}}\n{{a-f0-9:64}}\n{{a-f0-9:64}}",
     "claude-sonnet-4-5-20250929 gpt-4o-mini-tts-2025-03-20, /usr/lib/jvm/java-17-openjdk-amd64/bin/jdb",
     "q-" * 5_000,
     "AB_C" * 5_000,
@@ -180,6 +183,13 @@ KEY_LAYOUTS = {
 @pytest.mark.parametrize("layout", KEY_LAYOUTS)
 def test_every_line_of_a_private_key_is_found(key_lines, layout):
     example = KEY_LAYOUTS[layout](key_lines)
+    assert found(example) == example
+
+
+@pytest.mark.parametrize("width", [64, 70])
+def test_lines_from_the_middle_of_a_key_are_found(width):
+    line = f"«{{{{A-Za-z0-9+/:{width}}}}}»"
+    example = generated(f"$ sed -n 5,7p deploy\n{line}\n{line}\n{line}")
     assert found(example) == example
 
 

@@ -109,6 +109,24 @@ def test_a_known_secret_stays_hidden_without_its_label_and_in_disguise(session, 
     assert restored(session, masked) == f"try {copy} again"
 
 
+@given(st.permutations("bcdfghjkmnpqrstvwxzBCDFGHJKMNPQRSTVWXZ"), st.data())
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=25)
+def test_a_piece_cut_from_a_known_secret_stays_hidden(session, letters, data):
+    secret = "7".join(letters)
+    session.mask_text(f"DB_PASSWORD={secret}")
+    start = data.draw(st.integers(0, len(secret) - 11))
+    for piece in (secret[start : data.draw(st.integers(start + 11, len(secret)))], secret[:8], secret[-8:]):
+        masked = session.mask_text(f"got {piece}...")
+        assert shape(masked) == "got PII_SECRET..."
+        assert restored(session, masked) == f"got {piece}..."
+
+
+def test_the_words_and_dates_inside_a_known_secret_stay_readable(session):
+    session.mask_text(f"DB_PASSWORD=Zorvathix-2026-11-14\nAPI_TOKEN=service_account_{PASSWORD}")
+    text = "Zorvathix met on 2026-11-14 about service_account_ names"
+    assert session.mask_text(text) == text
+
+
 def test_a_value_found_late_in_a_request_is_hidden_in_its_earlier_blocks(session):
     masked = session.mask([Block(f"try {PASSWORD}"), Block(f"pass={PASSWORD}")])
     assert list(map(shape, masked.values())) == ["try PII_SECRET", "pass=PII_SECRET"]
