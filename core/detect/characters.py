@@ -18,6 +18,7 @@ _PLAIN = {
     **{chr(zero + digit): str(digit) for zero in (0x660, 0x6F0, 0x966) for digit in range(10)},
     **dict.fromkeys("\u00a0\u2002\u2003\u2007\u2008\u2009\u200a\u202f\u205f\u3000", " "),
     "\0": "\v",  # White space that neither ends a row nor parts its cells.
+    "┆": "│",  # Polars parts its columns with one and frames them with the other.
     **dict.fromkeys("\u2010\u2011\u2012\u2212", "-"),
     **dict.fromkeys("\r\u2028\u2029\x85", "\n"),
 }

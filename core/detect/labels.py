@@ -11,9 +11,9 @@ _LONGEST_PHRASE = 4
 _LONGEST_LABEL = 80
 # Words that leave a label's meaning as it is: `phone_number`, `home_address`, `email (work)`.
 _NEUTRAL = phrases(
-    "number, numbers, no, nr, num, numer, numero, nummer, value, raw, full, primary, secondary, home, "
-    "work, office, main, current, new, old, previous, alt, alternate, other, personal, private, "
-    "legal, display, preferred, formatted, delivery, mailing, postal, physical, permanent, "
+    "number, numbers, no, nr, nbr, cd, dt, num, numer, numero, nummer, value, raw, full, primary, "
+    "secondary, home, work, office, main, current, new, old, previous, alt, alternate, other, personal, "
+    "private, legal, display, preferred, formatted, delivery, mailing, postal, physical, permanent, "
     "registered, residential, his, her, their, my, your, the, s, of, e, day, evening, one, two, line, "
     "optional, required"
 )

@@ -1,10 +1,11 @@
 """Text as a reader understands it, with the way back to the text as it stood."""
 
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 
-from pii.core.detect import characters, escapes
+from pii.core.detect import characters, escapes, mail
 from pii.core.detect.gutters import gutter_rewrites
-from pii.core.detect.rewrite import Rewrite
+from pii.core.detect.rewrite import Edit, Rewrite, removed_at
 from pii.core.spans import Span
 
 _PASSES = (
@@ -25,15 +26,22 @@ class Normalised:
     def __init__(self, original: str) -> None:
         self.original = original
         self._rewrites = list(escapes.backslash_rewrites(original))
-        text = self._rewrites[-1].text if self._rewrites else original
+        self.text = self._rewrites[-1].text if self._rewrites else original
         for find_edits in _PASSES:
-            if edits := find_edits(text):
-                self._rewrites.append(Rewrite(text, edits))
-                text = self._rewrites[-1].text
-        self.text = characters.plain_characters(text)
+            self._apply(find_edits(self.text))
+        self.text = characters.plain_characters(self.text)
         for rewrite in gutter_rewrites(self.text):
             self._rewrites.append(rewrite)
             self.text = rewrite.text
+        self._apply(mail.header_edits(self.text))
+        self._apply(edits := mail.body_edits(self.text))
+        self._joins = removed_at(edits)
+        """Where two lines of a mail became one."""
+
+    def _apply(self, edits: list[Edit]) -> None:
+        if edits:
+            self._rewrites.append(Rewrite(self.text, edits))
+            self.text = self._rewrites[-1].text
 
     def to_original(self, start: int, end: int) -> tuple[int, int]:
         """For a range that is not empty and lies within one line. `lines_in_original` takes any range."""
@@ -44,12 +52,14 @@ class Normalised:
     def lines_in_original(self, start: int, end: int) -> Iterator[tuple[int, int]]:
         """The range in the original, one piece for each line, without the white space around it."""
         while start < end:
-            stop = self.find_unescaped("\n", start, end)
+            following = bisect_right(self._joins, start)
+            limit = min([end, *self._joins[following : following + 1]])
+            stop = self.find_unescaped("\n", start, limit)
             piece = self.text[start:stop]
             if bare := piece.strip():
                 first = start + len(piece) - len(piece.lstrip())
                 yield self.to_original(first, first + len(bare))
-            start = stop + 1
+            start = stop + (stop < limit)
 
     def spans_in_original(self, spans: Iterable[Span]) -> Iterator[Span]:
         for span in spans:
@@ -80,4 +90,4 @@ def decode(exact: str) -> str:
     """The value that `exact` stands for, where it was found in escaped form."""
     if edits := characters.utf16_edits(exact):
         exact = Rewrite(exact, edits).text
-    return escapes.unescape(characters.without_colour(exact))
+    return mail.unquoted(escapes.unescape(characters.without_colour(exact)))

@@ -42,3 +42,13 @@ class Rewrite:
         index = bisect_right(self._new_starts, end - 1) - 1
         origin, origin_end, in_step = self._origins[index]
         return origin + end - self._new_starts[index] if in_step else origin_end
+
+
+def removed_at(edits: Iterable[Edit]) -> list[int]:
+    """The positions in the new text at which something was taken out with nothing in its place."""
+    positions, shrunk = [], 0
+    for start, end, replacement in edits:
+        if not replacement:
+            positions.append(start - shrunk)
+        shrunk += end - start - len(replacement)
+    return positions

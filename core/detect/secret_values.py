@@ -85,6 +85,10 @@ def is_uncommon(value: str) -> bool:
     return is_literal(value) and not is_ordinary(value) and not is_grammar
 
 
+def has_digits(value: str) -> bool:
+    return sum(map(str.isdigit, value)) > 2
+
+
 def is_token(value: str) -> bool:
     if len(value) < MIN_TOKEN or not value.isascii() or not is_literal(value):
         return False

@@ -17,7 +17,7 @@ from pii.core.store.vault import Meaning, Vault
 LONGEST_LABELLED = 300
 """A field's name is evidence about a short text only."""
 _ESCAPE_CONTEXT = 2000
-_MAY_BE_ESCAPED = re.compile(r"[\\%&\x00\x1b]")
+_MAY_BE_ESCAPED = re.compile(r"[\\%&=\x00\x1b]")
 
 
 class Block(NamedTuple):

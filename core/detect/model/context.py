@@ -5,14 +5,17 @@ from bisect import bisect_right
 from functools import cache
 
 from pii.core.detect import labels
-from pii.core.detect.model.lexicon import is_english
+from pii.core.detect.model.lexicon import Grade, grade, is_english, is_known_name
 from pii.core.detect.model.words import WORD
 from pii.core.detect.personal.clues import Clues, Cue
-from pii.core.detect.vocabulary import word_list
+from pii.core.detect.vocabulary import phrases, word_list
 
 NEARBY = 80
 _ENGLISH_SHARE = 0.6
 _GERMAN = {"der", "die", "das", "dem", "ein", "eine", "einen", "und", "ist", "ich", "mit", "für", "zur", "im"}
+_ABOUT_PEOPLE = frozenset(
+    phrases("i, me, my, he, him, his, she, her, who, kid, son, daughter, wife, husband")
+)
 _SPEECH = re.compile(
     r" (?:said|asked|told|wrote|thinks|thought|replied|mentioned|suggested|agreed|approved|reviewed|emailed"
     r"|phoned|complained|lives|works at|was born|is out|is on (?:leave|holiday|vacation))\b"
@@ -50,7 +53,8 @@ def words_near(text: str, start: int, end: int) -> list[str]:
 
 
 def is_in_english(text: str, start: int, end: int) -> bool:
-    lower = [is_english(word) for word in words_near(text, start, end) if word.islower() and word.isalpha()]
+    near = (word for word in words_near(text, start, end) if word.islower() and word.isalpha())
+    lower = [is_english(word) for word in near if grade(word) != Grade.UNCASED or not is_known_name(word)]
     return sum(lower) >= _ENGLISH_SHARE * len(lower)
 
 
@@ -60,6 +64,12 @@ def is_in_german(text: str, start: int, end: int) -> bool:
 
 def is_technical(text: str, start: int, end: int) -> bool:
     return any(word.lower() in word_list("model_technical") for word in words_near(text, start, end))
+
+
+def is_personal(text: str, start: int, end: int) -> bool:
+    """Someone speaks of themselves or of others, as manuals and code do not."""
+    is_about_people = not _ABOUT_PEOPLE.isdisjoint(word.lower() for word in words_near(text, start, end))
+    return is_about_people and not is_technical(text, start, end)
 
 
 def speaks(text: str, position: int) -> bool:

@@ -27,6 +27,7 @@ _NOT_PERSONAL = re.compile(
     r"|\d+\.\d+(?:E-?\d+)?(?: [\d.]+)*|\d{1,3}(?:\.\d{1,4}){2,3}(?:/\d+)?"  # decimals, versions, IP addresses
     r"|[\dA-F]{8}-[\dA-F]{4}-.*|(?:CVE|GH|PR|RFC|ISO|PEP|CWE|SHA|MD5|UTF|IEEE)[ -].*"
     r"|\d(?: \d)+|\d+0000|\d*0-\d+000|0?12345[\d ]*"
+    r"|1677721[56]|107374182[34]|214748364[78]|429496729[56]"  # the limits of integers
 )
 # As under the address in a signature.
 _DIALLED = re.compile(r"[+(0]|\d+[-. ]\d+[-. ]\d")

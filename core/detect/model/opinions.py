@@ -17,11 +17,12 @@ from pii.core.detect.model.lexicon import (
     screen,
 )
 from pii.core.detect.model.words import Word
-from pii.core.detect.personal.name_words import is_known
+from pii.core.detect.personal.name_words import is_given, is_known
 
 _JOINS_FROM = 0.3
-# What a known first name inside a foreign sentence is worth, whatever the small model makes of it.
-_FIRST_NAME_ABROAD = 0.3
+_SURE = 0.9
+# What a known first name inside a sentence is worth, whatever the small model makes of it.
+_FIRST_NAME = 0.3
 _JOINED_TO_MORE = re.compile(r"[-./]\w")
 
 
@@ -75,13 +76,16 @@ def opinion_of(text: str, word: Word, run: list[Word], evidence: Evidence, engli
         could_be_one = is_first_name(word.text) or context.speaks(text, word.end)
         if word.grade == Grade.LIKELY and could_be_one and len(run) == 1:
             small = max(small, 0.4 * body)
+            if is_given(word.text) and not context.is_technical(text, word.start, word.end):
+                place = evidence.score("names", word.start, word.end, "place")
+                small = max(small, _FIRST_NAME * (1 - place))
         return Opinion(word, large, small, known, english)
     # Outside English it can tell that a word is a proper noun, but not of what kind.
     telling = word.grade >= Grade.UNCASED and word.text.lower() not in screen().common
     inside = len(run) > 1 or not context.opens_sentence(text, word.start)
     if telling and inside and (known or _stands_out(text, word, run)):
         place = evidence.score("names", word.start, word.end, "place")
-        floor = _FIRST_NAME_ABROAD if word.text.istitle() and is_first_name(word.text) and place < 0.5 else 0
+        floor = _FIRST_NAME if word.text.istitle() and is_first_name(word.text) and place < 0.5 else 0
         small = max(small, floor, 0.6 * body, 0.6 * place if len(run) > 1 or is_first_name(word.text) else 0)
     elif not known:
         small *= 0.9 if telling and inside else 0.2 if len(run) == 1 else 0.4
@@ -111,6 +115,8 @@ def trust_when_alone(text: str, opinion: Opinion) -> float:
         is_plain = word.grade != Grade.LIKELY or word.text.lower() in screen().common
         has_capital_anyway = context.opens_sentence(text, word.start) or context.is_in_german(text, *word[:2])
         return both if is_plain or has_capital_anyway else 1
+    if opinion.small >= _SURE and context.is_personal(text, word.start, word.end):
+        return 1
     if word.grade == Grade.LIKELY and not context.is_technical(text, word.start, word.end):
         return 1 if opinion.small >= _JOINS_FROM or is_spelt_like_a_name(word.text) else 0.4
     return float(both**0.25) if word.grade >= Grade.RARE else 0.4

@@ -11,6 +11,9 @@ from pii.core.detect.vocabulary import word_list
 
 _NEXT_WORD = re.compile(r"(['’]s)?[ -]([^\W\d_]+)")
 _IN_LINK = re.compile(r"(?://|www\.)\S*\Z")
+_FONT_OR_ZONE = re.compile(
+    r"(?:font-?[fF]amily\W[^;{}\n]*|\b(?:Africa|America|Asia|Atlantic|Australia|Europe|Pacific)/[\w/-]*)\Z"
+)
 _VERSION = re.compile(r" v?\d{1,2}\.\d")
 _MONTH = re.compile("(?i)jan|mar|april|may|june?|july?|aug|august")
 _IN_DATE = re.compile(r"(?i)\d|feb|apr\b|dec")
@@ -29,6 +32,7 @@ def is_thing(clues: Clues, name: list[Word]) -> bool:
         or _is_in_link(text, name)
         or _is_product(text, name)
         or is_month(text, name)
+        or _is_font_or_zone(text, name)
     )
 
 
@@ -96,6 +100,10 @@ def _is_product(text: str, name: list[Word]) -> bool:
 def is_month(text: str, name: list[Word]) -> bool:
     start, end = name[0].start, name[-1].end
     return bool(_MONTH.fullmatch(text, start, end) and _IN_DATE.search(text[max(start - 3, 0) : end + 8]))
+
+
+def _is_font_or_zone(text: str, name: list[Word]) -> bool:
+    return bool(_FONT_OR_ZONE.search(text[max(name[0].start - _LONGEST_LINK, 0) : name[0].start]))
 
 
 def _is_in_link(text: str, name: list[Word]) -> bool:

@@ -18,6 +18,9 @@ _JOINER = re.compile(r" {1,2}|[-'’_]| ?\. ?| - ")
 _BEFORE_IDENTIFIER = re.compile(r"(?:[\w)\]]\.|[_$%&\\]|::|->|</?|\b(?:class|def|new|import|struct|func) )\Z")
 _AFTER_IDENTIFIER = re.compile(r"[_(\[]|::|\.[a-z_]| ?=|<\w+>|://|['’]t\b")
 _ARGUMENTS = re.compile(r" \([a-z]\w*(?:, [a-z]\w*)*\) [{=]")
+_IN_CALL = re.compile(r"(?<!TODO)(?<!FIXME)(?<=\w)\((?:[\w.]++, )*+\Z")
+_IN_IMPORT = re.compile(r"\bimport [({]? ?(?:\w++, )*+\Z")
+_LONGEST_LEAD = 100
 _LONGEST_RUN = 8
 
 
@@ -75,5 +78,14 @@ def is_identifier(text: str, run: list[Word]) -> bool:
         and (before.endswith(" = ") or _ARGUMENTS.match(text, last.end))
     ):
         return True
+    if len(run) == 1 and _is_argument(text, first):
+        return True
     in_path = before.endswith(("/", "@", "#", "-", "`")) or text.startswith(("/", "`"), last.end)
     return in_path and len(run) == 1 and not (first.grade == Grade.LIKELY and is_known_name(first.text))
+
+
+def _is_argument(text: str, word: Word) -> bool:
+    """Unquoted in an import, or in lower case in the brackets of a call."""
+    lead = text[max(word.start - _LONGEST_LEAD, 0) : word.start].rpartition("\n")[2]
+    in_call = word.text.islower() and _IN_CALL.search(lead) and text.startswith((",", ")"), word.end)
+    return bool(in_call or _IN_IMPORT.search(lead))

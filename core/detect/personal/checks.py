@@ -21,7 +21,7 @@ _MAJOR_REGIONS = ("GB", "DE", "FR", "KR", "JP", "AU", "NL", "IT", "TR", "SE", "C
 
 
 def email(value: str) -> bool:
-    mailbox, _, domain = value.lower().rpartition("@")
+    mailbox, _, domain = value.lower().replace(" ", "").rpartition("@")
     if _RESERVED_DOMAIN.search(domain) or _NO_ONES_MAILBOX.match(f"{mailbox}@"):
         return False
     is_machine = domain.endswith((".local", ".internal", ".lan")) and mailbox in word_list("generic_users")
@@ -80,6 +80,12 @@ def unlike_a_date(value: str) -> bool:
     )
 
 
+def unlike_counting(value: str) -> bool:
+    return not re.search(
+        r"(?i)two\W+three\W+four\W+five|five\W+four\W+three\W+two|dwa\W+trzy\W+cztery", value
+    )
+
+
 def international_phone(value: str) -> bool:
     """Its length is right for its country. Whether the range is in use changes too often to rely on."""
     groups = re.findall(r"\d+", value.replace("(0)", " ").lstrip("0"))
@@ -122,6 +128,11 @@ def own_login(value: str) -> bool:
     is_service = all(is_ordinary(word) or word in word_list("generic_users") for word in words)
     is_name = any(word in word_list("given_names") or word in word_list("surnames") for word in words)
     return own_user_name(value) and words[0] not in ("svc", "srv") and (is_name or not is_service)
+
+
+def own_mailbox(value: str) -> bool:
+    mailbox, _, domain = value.partition("@")
+    return own_login(mailbox) and not domain[:1].isdigit() and email(f"{mailbox}@{domain}.com")
 
 
 def unlike_a_route(value: str) -> bool:

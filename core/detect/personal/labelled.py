@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
 
 from pii.core.detect import labels
 from pii.core.detect.document import Document, Field
@@ -15,6 +16,7 @@ from pii.core.spans import Span
 _DOUBTFUL_NAMES = ("persons_name", "role", "maybe_name")
 _ABOUT_A_PERSON = frozenset(("name", "email", "phone", "birthdate", "street", "postcode", "passport"))
 _RECORD_REACH = 150
+_NEXT_FIELD = 60
 _LONGEST_VALUE = 200
 _CELLS_TO_JUDGE_BY = 200
 _CODE = re.compile(r"[={}%<>\[\]$*|\\]|\w\(|^[(@&!]|^[\w.]*[_.][\w.]*[a-z]$|://|^[a-z]+[A-Z]\w*$")
@@ -25,7 +27,9 @@ _NAME_IN_VALUE = re.compile(
 _NAME_AMID = re.compile(
     rf"(?:<[^<>]*+>|(?:Mrs?|Ms|Dr|Prof)\.? |[^\w<{{$%])*+({name_words.NAME.pattern})(?![.(]\w)"
 )
-_DEGREES = re.compile(r"-?\d{1,3}[.,]\d{3,}(?:, ?-?\d{1,3}\.\d{3,})?")
+_DEGREES = re.compile(
+    r"""-?\d{1,3}[.,]\d{3,}(?:, ?-?\d{1,3}\.\d{3,})?|\d{1,3}(?:°| deg) ?\d[\d.'′"″ ]++[NSEW]"""
+)
 _BIRTH_NUMBER = re.compile(r"(?:19|20)\d\d(?:-\d\d)?|\d{5,6}|-?\d{8,13}")
 _DATE_CALL = re.compile(r"""(?:new )?[\w.]{4,30}+\(["']?(\d{4}[-, ]+\d\d?[-, ]+\d\d?)""")
 _FULL_STOP = re.compile(r"(?<=\w{5})\.(?: |$)|。|; (?=[^\W\d])")
@@ -63,6 +67,12 @@ class _Record:
                 if kind in _ABOUT_A_PERSON and (field.cell or text[field.start] in "+(0123456789")
             ]
         )
+        self._beside_a_name = {
+            field
+            for pair in pairwise(kinded)
+            for (field, kind), (other, other_kind) in (pair, pair[::-1])
+            if kind == "maybe_name" and other_kind == "name" and abs(field.start - other.start) < _NEXT_FIELD
+        }
         self._cells: Counter[str] = Counter()
         self._names: Counter[str] = Counter()
         for field, kind in kinded:
@@ -75,6 +85,10 @@ class _Record:
         index = bisect_left(self._positions, field.start - _RECORD_REACH)
         near = self._positions[index : index + 2]
         return any(position != field.start and position < field.end + _RECORD_REACH for position in near)
+
+    def is_beside_a_name(self, field: Field) -> bool:
+        """`given` or `name`, next to `surname`."""
+        return field in self._beside_a_name
 
     def is_column_of_names(self, field: Field) -> bool:
         return field.cell and self._names[field.label] * 4 >= max(self._cells[field.label], 1)
@@ -137,6 +151,8 @@ def _is_name(value: str, field: Field, kind: str, record: _Record) -> bool:
         is_variable = value.islower() and not field.cell and not name_words.likelihood(value)
         is_word = is_variable and (not is_data or is_ordinary(value))
         return name_words.is_name_shaped(value) and not is_word and (is_data or _is_no_type(value))
+    if value.isalpha() and value.istitle() and record.is_beside_a_name(field):
+        return name_words.is_name_shaped(value)
     likelihood = name_words.likelihood(value)
     if likelihood != 1:
         return likelihood == 2

@@ -182,7 +182,8 @@ def _lower_case_after(clues: Clues, cue: Cue, start: int) -> Iterator[Span]:
     is_given = words.is_given(name[1]) and not is_ordinary(name[1])
     has_surname = name[2] is not None and text[name.end(1)] == " " and words.can_be_part(name[2])
     is_stated = text[cue.end - 1] in "sę" or (foreign and text[name.end(1) : name.end(1) + 1] in ",.\n")
-    is_introduced = cue.kind == "introduction" and words.is_unusual(name[1]) and is_stated
+    is_titled = text[cue.start : cue.end].lower() in ("mr", "mrs") and len(name[1]) > 3
+    is_introduced = (is_titled or cue.kind == "introduction" and is_stated) and words.is_unusual(name[1])
     if is_introduced or (is_given and (has_surname or cue.kind != "greeting" or foreign)):
         yield Span(start, name.end(2 if has_surname else 1), "person", f"name-after-{cue.kind}", _LIKELY)
 

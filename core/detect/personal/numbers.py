@@ -14,7 +14,7 @@ from pii.core.detect.vocabulary import table
 from pii.core.spans import Span
 
 _NUMBER = re.compile(
-    rf"(?=[\d(])(?<![A-Za-z0-9_/#=.-])(?<!\d[ ,])\(?\d++(?:(?:\) ?|[ .-])\d++){{0,6}}+{AFTER}"
+    rf"(?=[\d(])(?<![A-Za-z0-9_/#=.-])(?<!\d[ ,])\(?\d++(?:(?:\) ?|[ .-])\d++){{0,10}}+{AFTER}"
 )
 _AMOUNT = re.compile(r"[.,]\d| ?(?:zł|PLN|EUR|USD|Kč|kr|Ft|TL|руб|[€$%元円원])")
 # A rule with a lower score than this rests on a checksum or a shape that other numbers meet by chance.

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pii.core.detect.document import Document
 from pii.core.detect.personal import name_words
 from pii.core.detect.personal.name_words import NAME, WORD
-from pii.core.detect.personal.shapes import DATE
+from pii.core.detect.personal.shapes import DATE, is_technical
 from pii.core.detect.vocabulary import folded
 from pii.core.spans import Span
 
@@ -20,6 +20,7 @@ def find(document: Document, by_shape: list[Span]) -> Iterator[Span]:
     text = document.text
     anchors = sorted(span for span in by_shape if span.category in ("email", "phone", "account"))
     cells = {field.start for field in document.fields if field.cell} if anchors else set()
+    named: set[tuple[int, int]] = set()
     read_to = 0
     for anchor in anchors:
         if anchor.category == "email" and text[anchor.start - 1 : anchor.start] in ("<", "("):
@@ -29,7 +30,7 @@ def find(document: Document, by_shape: list[Span]) -> Iterator[Span]:
                 anchor.start - _REACH, text.rfind("\n", max(anchor.start - _REACH, 0), anchor.start) + 1
             )
             read_to = anchor.end + len(text[anchor.end : anchor.end + _REACH].partition("\n")[0])
-            yield from _in_row(text[start:read_to], start, text[anchor.start : anchor.end])
+            yield from _in_row(text[start:read_to], start, text[anchor.start : anchor.end], named)
 
 
 def _display_name(text: str, email: Span) -> Iterator[Span]:
@@ -44,7 +45,8 @@ def _display_name(text: str, email: Span) -> Iterator[Span]:
             return
 
 
-def _in_row(row: str, offset: int, anchor: str) -> Iterator[Span]:
+def _in_row(row: str, offset: int, anchor: str, named: set[tuple[int, int]]) -> Iterator[Span]:
+    """`named` holds the length of each earlier row, with the place of a name in it."""
     cells = list(_CELL.finditer(row))
     if len(cells) < 2 or not any(cell[1] == anchor for cell in cells):
         return
@@ -56,10 +58,22 @@ def _in_row(row: str, offset: int, anchor: str) -> Iterator[Span]:
     ]
     for index, cell in enumerate(cells):
         span = offset + cell.start(1), offset + cell.end(1)
-        if sure[index] or (likely[index] and " " not in cell[1] and any(sure[max(index - 1, 0) : index + 2])):
+        is_beside = " " not in cell[1] and any(sure[max(index - 1, 0) : index + 2])
+        is_under = (len(cells), index) in named and cell[1].istitle() and name_words.is_name_shaped(cell[1])
+        if sure[index] or is_under or (is_beside and (likely[index] or _is_other_half(cells, sure, index))):
+            named.add((len(cells), index))
             yield Span(*span, "person", "name-in-row", 0.8)
         elif any(sure) and DATE.fullmatch(cell[1]) and _is_long_ago(cell[1]):
             yield Span(*span, "birthdate", "birthdate-in-row", 0.6)
+
+
+def _is_other_half(cells: list[re.Match[str]], sure: list[bool], index: int) -> bool:
+    """A name that is one word has its other half in the next cell, ordinary word or not."""
+    halves = [cell[1] for cell, is_sure in zip(cells, sure, strict=True) if is_sure]
+    word = cells[index][1]
+    if len(halves) > 1 or " " in halves[0] or not (word.isalpha() and word.istitle()) or is_technical(word):
+        return False
+    return name_words.is_surname(halves[0]) if sure[index + 1 : index + 2] == [True] else True
 
 
 def _spells(name: str, mailbox: str) -> bool:

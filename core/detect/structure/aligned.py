@@ -9,7 +9,9 @@ from pii.core.detect.normalise import Normalised
 from pii.core.detect.structure.field import Field
 
 _HEADER = re.compile(
-    r"^ *+(?:[^\W\d][\w.#/-]*+ (?! ))*+[\w#][\w.#/-]*+ {2,}+[^\W\d][\w .#/-]*+$", re.MULTILINE
+    r"^ *+(?:[^\W\d][\w.#/-]*+ (?! ))*+[\w#][\w.#/-]*+ {2,}+[^\W\d][\w .#/-]*+$"
+    r"|^ {2,}+[a-z]++_\w++(?: \w++)++ ?$",
+    re.MULTILINE,
 )
 _CELL = re.compile(r"\S++(?: \S++)*+")
 _WORD = re.compile(r"\S++")

@@ -25,8 +25,11 @@ _LINE_LEAD = re.compile(r"[ \t>#*<+-]*+(?:(?:export|set|ENV|ARG) )?")
 _BLOCK = re.compile(r"[|>][+-]?\n(?=([ \t]++))((?:\1.*+\n?)++)")
 _LIST_BELOW = re.compile(r"(?:\n[ \t]*+- [^\n:]++(?=\n|$))++")
 _LIST_ITEM = re.compile(r"""- ["']?([^\n"']++)""")
-_ARRAY = re.compile(r"""\[(?:\s*+(?:"[^"\n]*+"|'[^'\n]*+'|\d++)\s*+,?)++""")
-_ARRAY_ITEM = re.compile(r""""([^"\n]++)"|'([^'\n]++)'|(\d++)""")
+_ARRAY = re.compile(r"""\[(?:\s*+(?:"[^"\n]*+"|'[^'\n]*+'|-?\d[\d.]*+)\s*+,?)++""")
+_ARRAY_ITEM = re.compile(r""""([^"\n]++)"|'([^'\n]++)'|(-?\d[\d.]*+)""")
+# A data frame as a dict or as JSON: each column maps row numbers to cells.
+_COLUMN_BY_ROW = re.compile(r"""\{(?:\s*+"?\d++"?: ?(?:"[^"\n]*+"|'[^'\n]*+'|[\w.]++),?)++""")
+_CELL_BY_ROW = re.compile(r""": ?(?:"([^"\n]++)"|'([^'\n]++)'|(\d++))""")
 _END_OF_WORD = re.compile(r"""[\s"'`<]""")
 _END_IN_QUERY = re.compile(r"""[\s"'`<&#]""")
 _END_OF_CODE_SPAN = re.compile(r"[`\n]")
@@ -57,7 +60,7 @@ def read(source: Normalised) -> Iterator[Field]:
         start = opening.end()
         if opening[1]:
             yield from _quoted(source, label, start, opening[1])
-        elif start < size and text[start] in "[|>\n" and (several := _several(text, label, start)):
+        elif start < size and text[start] in "[{|>\n" and (several := _several(text, label, start)):
             yield from several
         else:
             tight = separator == "=" and not gap and start == after
@@ -122,6 +125,9 @@ def _several(text: str, label: str, start: int) -> list[Field]:
         return [Field(label, *item.span(1)) for item in _LIST_ITEM.finditer(text, *items.span())]
     if array := _ARRAY.match(text, start):
         return _items(text, label, *array.span())
+    if column := _COLUMN_BY_ROW.match(text, start):
+        cells = _CELL_BY_ROW.finditer(text, *column.span())
+        return [Field(label, *cell.span(cell.lastindex or 0), True, True) for cell in cells]
     return []
 
 

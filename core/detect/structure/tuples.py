@@ -11,6 +11,11 @@ from pii.core.detect.structure.field import Field
 _TABLE = r"""([\w."`\[\]]++)"""
 _INSERT = re.compile(rf"(?:INTO|into) {_TABLE}\s*+(?:\(([^()]++)\)\s*+)?(?i:values)")
 _CREATE = re.compile(rf"(?i:create table (?:if not exists )?){_TABLE}\s*+\(((?:[^();]++|\([^()]*+\))++)\)")
+# The slots of a prepared statement, up to the values that code or a log gives for them.
+_SLOTS = re.compile(
+    r"""\s*+\((?:[\s,]*+(?:\?|%s|\$\d++))++\s*+\)[\w ;]{0,40}+["'`\],\s]++(?:\[parameters: )?"""
+)
+_IN_ERROR = re.compile(r"Key \(([\w, ]++)\)=\(([^()\n]++)\)")
 _CONSTRAINT = re.compile(r"(?i)(?:primary|foreign|unique|constraint|key|index|check)\b")
 _NAMES = re.compile(r"""[\[(]((?:\s*+(?:"[^"\n]{1,60}+"|'[^'\n]{1,60}+')\s*+,?){2,}+)[\])]""")
 _ROW_START = re.compile(r"""[\s,]*+(?:["']\w++["']:\s*+)?(?:\[\s*+(?=[\[(]))?[\[(]""")
@@ -24,11 +29,13 @@ def read(source: Normalised) -> Iterator[Field]:
     text = source.text
     if "INTO " in text or "into " in text:
         yield from _inserted(text)
+    yield from _in_errors(text)
     position = 0
     while header := _NAMES.search(text, position):
         position = header.end()
         names = [name.strip().strip("\"'") for name in header[1].split(",")]
-        if any(map(labels.is_label, names)):
+        is_pair = len(names) == 2 and names[0].islower() and not names[1].islower()
+        if not is_pair and any(map(labels.is_label, names)):
             fields = list(_rows(text, position, len(text), names))
             position = fields[-1].end if fields else position
             yield from fields
@@ -39,7 +46,16 @@ def _inserted(text: str) -> Iterator[Field]:
     created = {create[1]: _columns(create[2]) for create in _CREATE.finditer(text)} if inserts else {}
     for insert, following in zip_longest(inserts, inserts[1:]):
         names = _columns(insert[2]) if insert[2] else created.get(insert[1], [])
-        yield from _rows(text, insert.end(), following.start() if following else len(text), names)
+        start = (_SLOTS.match(text, insert.end()) or insert).end()
+        yield from _rows(text, start, following.start() if following else len(text), names)
+
+
+def _in_errors(text: str) -> Iterator[Field]:
+    """PostgreSQL quotes the key that broke a constraint."""
+    for key in _IN_ERROR.finditer(text):
+        values = re.compile(r"[^, ][^,]*+").finditer(text, *key.span(2))
+        for name, value in zip(key[1].split(", "), values, strict=False):
+            yield Field(name, *value.span(), False, True)
 
 
 def _columns(definitions: str) -> list[str]:

@@ -49,10 +49,17 @@ FOUND = [
     "회의는 «강도현», «윤서아» 두 분이 진행합니다.",
     "昨日、«森田健一»が書類を渡しました。",
     "«Julia» and «Ada» are coming to dinner.",
+    "I would like to take my kid «Agi» off the will.",
+    "«Lauren» you should sit down",
+    "spoke to mrs «oyelaran» about it",
+    "会议纪要：«戴维康»负责后端。",
 ]
 KEPT = [
     "You are Claude Code, built on Anthropic's Claude Agent SDK. Use claude-opus-5 or Codex.",
     "Bash",
+    "from shapes import (Max, Min)\ndef compare(self, alice, bob):\n    return zip(alice, bob)",
+    'font-family: "Fira Sans", Garamond, "Josefin Sans", serif;',
+    "The clock follows Asia/Ho_Chi_Minh here.",
     "Tell Claude to stop.",
     "Jenkins failed again",
     "The Gower distance and the Kolmogorov-Smirnov test both work here.",
