@@ -6,6 +6,7 @@ from pathlib import Path
 
 from pii.adapters.installing import git
 from pii.core.setup import Coverage, Place
+from pii.core.spans import replaced
 from pii.installer.draft import Draft
 
 
@@ -66,6 +67,4 @@ def diff(drafts: Sequence[Draft]) -> Iterator[str]:
 
 
 def _hidden(text: str, secrets: list[tuple[int, int]]) -> str:
-    for start, end in reversed(secrets):
-        text = f"{text[:start]}<hidden>{text[end:]}"
-    return text
+    return replaced(text, ((start, end, "<hidden>") for start, end in secrets))

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from pii.adapters.claude_code import HOST
 from pii.adapters.claude_code.direct_output import map_texts, replaced_by
+from pii.adapters.hook_protocol import DOWNLOAD_WAIT_SECONDS
 from pii.core.calls import ToolKind
 from pii.core.errors import PiiError
 from pii.core.masking.masker import LONGEST_LABELLED, Block
@@ -13,8 +14,6 @@ from pii.core.session.attachments import Attachment, is_data_url, is_encoded_med
 from pii.core.session.session import Session
 from pii.core.session.state import state_of
 
-# The host sends the original output when a hook times out.
-_DOWNLOAD_WAIT_SECONDS = 60
 _MEDIA_TYPE = re.compile(r"image/\w+")
 
 
@@ -29,7 +28,7 @@ def by_rules(session: Session) -> Session:
 
 
 def waited_for_models(session: Session) -> Session:
-    if not session.wait_for_models(_DOWNLOAD_WAIT_SECONDS):
+    if not session.wait_for_models(DOWNLOAD_WAIT_SECONDS):
         raise PiiError(f"{state_of(session).line}.", "Try again in a while.")
     return session
 

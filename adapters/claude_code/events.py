@@ -12,7 +12,6 @@ from pii.core.protector import Protector
 from pii.core.session import prompts
 from pii.core.session.session import Session
 
-_DOWNLOAD_WAIT_SECONDS = 60
 _EXAMPLES_WITH_NAMES = ("send this draft to Dana by email?",)
 
 
@@ -65,7 +64,7 @@ def _before_prompt(hook: Hook, session: Session) -> Output:
         raise Handled(answer)
     if not hook.direct:
         _confirm_route(hook, session)
-    prompts.admit(session, prompt, _DOWNLOAD_WAIT_SECONDS)
+    prompts.admit(session, prompt, hook_protocol.DOWNLOAD_WAIT_SECONDS)
     if hook.direct:
         direct.stop_unmasked_prompt(hook, session)
     turn_of(session).check_in(can_ask(hook))

@@ -14,7 +14,6 @@ from pii.core.session import prompts
 from pii.core.session.session import Session
 from pii.core.session.state import state_of
 
-_DOWNLOAD_WAIT_SECONDS = 60
 # Codex keeps `/` for its own commands.
 _SLASH_COMMAND = re.compile(r"(?<!\S)/pii (?=resume|rules-only|trust)")
 _BYPASSED = (
@@ -74,7 +73,7 @@ def _before_prompt(hook: Hook, session: Session) -> Output:
     if (answer := asking.take_answer(session, prompt) or prompts.answer_command(session, prompt)) is not None:
         raise Handled(_as_typed(answer))
     _confirm_protection(hook)
-    prompts.admit(session, prompt, _DOWNLOAD_WAIT_SECONDS)
+    prompts.admit(session, prompt, hook_protocol.DOWNLOAD_WAIT_SECONDS)
     asking.ask_about(hook, session, prompt)
     if hook.direct:
         prompts.refuse_findings(session, prompt)

@@ -10,9 +10,11 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from pii.core.detect.overlaps import merged
 from pii.core.masking.known import KnownValues
 from pii.core.placeholders import PLACEHOLDER
 from pii.core.policy import Policy
+from pii.core.spans import Span, replaced
 from pii.installer.secret_finder import Range, SecretFinder
 
 MARK = "[REDACTED]"
@@ -121,23 +123,17 @@ def _within_value(text: _Text, ranges: Sequence[Range]) -> list[Range]:
 
 
 def _merged(ranges: Sequence[Range]) -> list[Range]:
-    merged: list[Range] = []
-    for start, end in sorted(ranges):
-        if merged and start < merged[-1][1]:
-            merged[-1] = (merged[-1][0], max(end, merged[-1][1]))
-        else:
-            merged.append((start, end))
-    return merged
+    return [(span.start, span.end) for span in merged(Span(*one, "secret", "") for one in ranges)]
 
 
 def _overwritten(text: _Text, ranges: Sequence[Range]) -> bytes:
     errors = "backslashreplace" if text.quoted else "surrogateescape"
-    pieces, position = [], 0
-    for start, end in ranges:
+
+    def cover(start: int, end: int) -> tuple[int, int, str]:
         size = len(text.value[start:end].encode(errors=errors))
-        pieces += [text.value[position:start], (MARK if size >= len(MARK) else "").ljust(size, "*")]
-        position = end
-    value = "".join([*pieces, text.value[position:]])
+        return start, end, (MARK if size >= len(MARK) else "").ljust(size, "*")
+
+    value = replaced(text.value, (cover(*one) for one in ranges))
     written = json.dumps(value, ensure_ascii=False) if text.quoted else value
     # The host may have escaped more than we do. JSON allows spaces after a string.
     return written.encode(errors=errors).ljust(text.end - text.start)

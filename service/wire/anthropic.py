@@ -4,7 +4,7 @@ from typing import Any
 
 from pii.core.placeholders import NOTE
 from pii.core.session.attachments import Attachment
-from pii.service.wire.anthropic_replies import AnthropicReplies
+from pii.service.wire.anthropic_replies import CALLS, AnthropicReplies
 from pii.service.wire.shapes import (
     Several,
     attached,
@@ -81,7 +81,7 @@ _block = by(
     {
         **dict.fromkeys(_FROM_THE_PROVIDER, keep),
         **dict.fromkeys(("image", "document"), _attachment),
-        **dict.fromkeys(("tool_use", "server_tool_use", "mcp_tool_use"), _call),
+        **dict.fromkeys(CALLS, _call),
         "tool_result": _result,
     },
     _any_block,
@@ -112,7 +112,6 @@ def _add_note(body: Json) -> Json:
 
 
 WIRE = Wire(
-    name="anthropic",
     endpoints=("/messages", "/messages/count_tokens", ":rawPredict", ":streamRawPredict"),
     request=_request,
     add_note=_add_note,

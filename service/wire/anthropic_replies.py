@@ -8,7 +8,7 @@ from pii.service.wire.calls import settle, settle_text
 from pii.service.wire.reply_text import ReplyText
 from pii.service.wire.wire import Json, encode
 
-_CALLS = ("tool_use", "server_tool_use", "mcp_tool_use")
+CALLS = ("tool_use", "server_tool_use", "mcp_tool_use")
 # A long file is written for minutes, and a host gives up on a silent stream.
 _PING_SECONDS = 3
 
@@ -28,7 +28,7 @@ class AnthropicReplies:
     def _whole_block(self, block: Json) -> Json:
         if block.get("type") == "text":
             return {**block, "text": ReplyText(self._exchange).whole(block["text"])}
-        if block.get("type") in _CALLS:
+        if block.get("type") in CALLS:
             is_local = block["type"] == "tool_use"
             settled = settle(self._exchange, block["id"], block["name"], block["input"], is_local)
             return {**block, "name": settled.name, "input": settled.arguments}
@@ -54,7 +54,7 @@ class AnthropicReplies:
 
     def _start(self, index: Any, event: Json) -> list[Json] | None:
         block = event["content_block"]
-        if block.get("type") in _CALLS:
+        if block.get("type") in CALLS:
             self._calls[index] = event, []
             return []
         if block.get("type") != "text":

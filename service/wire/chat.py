@@ -137,7 +137,6 @@ class ChatReplies:
 
 
 WIRE = Wire(
-    name="chat",
     endpoints=("/chat/completions",),
     request=_request,
     add_note=_add_note,

@@ -58,7 +58,6 @@ def _add_note(body: Json) -> Json:
 
 
 WIRE = Wire(
-    name="converse",
     endpoints=("/converse", "/converse-stream"),
     request=_request,
     add_note=_add_note,

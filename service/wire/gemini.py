@@ -106,7 +106,6 @@ def _add_note(body: Json) -> Json:
 
 
 WIRE = Wire(
-    name="gemini",
     endpoints=(":generateContent", ":streamGenerateContent"),
     request=_request,
     add_note=_add_note,

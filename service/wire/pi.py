@@ -75,4 +75,4 @@ def _add_note(body: Json) -> Json:
     return {**body, "messages": [{**first, "sections": sections}, *others]}
 
 
-WIRE = Wire(name="pi", endpoints=("/pi/transcript",), request=_request, add_note=_add_note, origin="")
+WIRE = Wire(endpoints=("/pi/transcript",), request=_request, add_note=_add_note, origin="")

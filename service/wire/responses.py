@@ -164,7 +164,6 @@ def _picture_to_edit(walk: Walk, picture: Any) -> Any:
 
 
 WIRE = Wire(
-    name="responses",
     endpoints=("/responses", "/responses/compact", "/responses/input_tokens"),
     request=_request,
     add_note=_add_note,
@@ -172,7 +171,6 @@ WIRE = Wire(
     replies=ResponsesReplies,
 )
 TOOL_WIRE = Wire(
-    name="responses-tools",
     endpoints=("/alpha/search", "/images/generations", "/images/edits"),
     request=fields(
         "id", "model", "max_output_tokens", input=_input, images=each(_picture_to_edit), mask=_picture_to_edit

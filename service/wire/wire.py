@@ -25,7 +25,6 @@ class Replies(Protocol):
 
 @dataclass(frozen=True)
 class Wire:
-    name: str
     endpoints: tuple[str, ...]
     """The ends of its paths."""
     request: Shape

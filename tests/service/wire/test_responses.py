@@ -274,6 +274,8 @@ def test_a_token_in_the_git_remote_is_not_taken_for_an_id(session, remote):
 
 
 def test_the_name_of_a_hosted_tool_is_no_persons(session):
-    call = {"type": "mcp_call", "name": "Grant", "server_label": "desk", "arguments": EMAIL}
+    session.mask_text("full_name: Ines Varga")
+    assert session.mask_text("Varga") != "Varga"
+    call = {"type": "mcp_call", "name": "Varga", "server_label": "desk", "arguments": EMAIL}
     (masked,) = sent(session, call)["input"]
-    assert (masked["name"], masked["arguments"][:10]) == ("Grant", "PII_EMAIL_")
+    assert (masked["name"], masked["arguments"][:10]) == ("Varga", "PII_EMAIL_")
