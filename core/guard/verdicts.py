@@ -19,6 +19,8 @@ class Change:
     """What goes into it, as far as the call shows."""
     whole_tree: bool = False
     """Whether everything below the path is affected too."""
+    fills_folder: bool = False
+    """Whether an archive is unpacked into it."""
     source: Path | None = None
     """The file or folder that is copied to the path."""
 

@@ -23,8 +23,9 @@ _KEY_LENGTH = 32
 _LINES_OF_CONTEXT = 3
 _KEY_FILE = re.compile(
     r"\.env(?:\.(?!example|sample|template|dist|defaults|schema)\w+)*|id_(?:rsa|ed25519|ecdsa|dsa)|credentials(?:\.json)?"
-    r"|\.(?:netrc|pgpass|pypirc)|.*\.(?:key|p12|pfx)|.*(?:priv|key).*\.pem"
-    r"|secrets?\.(?:json|ya?ml|env)|service-?account.*\.json"
+    r"|\.(?:netrc|pgpass|pypirc|git-credentials|htpasswd)|.*\.(?:key|p12|pfx|ppk|jks|tfstate)|.*(?:priv|key).*\.pem"
+    r"|secrets?\.(?:json|ya?ml|env)|.*(?:service[-_]?account|client_secret|adminsdk).*\.json|kubeconfig"
+    r"|(?:prod|production|staging|local)\.env"
 )
 _OTHER_PUSH = re.compile(
     r"jj git push|(?:hg|sl) push|gt (?:\w+ )?submit|svn (?:commit|ci)\b|gh repo sync \w|gh pr create.*--push"

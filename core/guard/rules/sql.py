@@ -11,7 +11,7 @@ from pii.core.guard.disk import text_at
 from pii.core.guard.rules.sql_names import is_person_table, is_personal
 from pii.core.guard.shell import inline, programs
 from pii.core.guard.shell.command import Command
-from pii.core.guard.shell.options import options
+from pii.core.guard.shell.options import names, options
 from pii.core.guard.shell.reach import stays_local
 from pii.core.guard.verdicts import Case, Verdict
 from pii.core.hookspecs import hookimpl
@@ -27,6 +27,8 @@ _DIALECTS = {
     "bq": "bigquery",
     "duckdb": "duckdb",
 }
+# As in `rails runner CODE` and `manage.py shell -c CODE`.
+_RUNS_CODE = "runner shell shell_plus tinker console eval"
 _DUMP_VALUED = "-h -U -u -P -f -F -T --table --table-name --collection"
 _WITHOUT_ROWS = {
     **dict.fromkeys(("pg_dump", "pg_dumpall"), "-s --schema-only -g --globals-only -r --roles-only"),
@@ -38,7 +40,8 @@ _COPY = re.compile(
     r"(?is)\\?copy\s*(?:\((?P<query>.*)\)|(?P<table>[\w.\"]+)\s*(?:\((?P<columns>[^)]*)\))?)\s*to\b"
 )
 _MONGO_READ = re.compile(
-    r"""\bdb\.(?:getCollection\(\s*["'])?(\w+)["')]*\.find(?:One)?\((.{0,500})""", re.DOTALL
+    r"""\bdb\.(?:getCollection\(\s*["'])?(\w+)["')]*\.(find|findOne|aggregate|distinct)\((.{0,500})""",
+    re.DOTALL,
 )
 
 
@@ -91,6 +94,8 @@ def _scripts(command: Command, case: Case) -> Iterator[str]:
         yield from filter(_LOOKS_LIKE_A_QUERY.match, code.strings if code.evaluates or code.modules else ())
     elif command.program not in ("git", "gh", "glab"):
         words = [re.sub(r"\A--[\w-]+=", "", word) for word in (*command.arguments, command.stdin or "")]
+        if names(_RUNS_CODE) & set(command.arguments[:3]):
+            words += [text for word in words for text in inline.Code(word, literals.PYTHON).strings]
         queries = list(filter(_LOOKS_LIKE_A_QUERY.match, words))
         is_linter = re.search("sqlfluff|sqlglot|sql-?format|pytest", command.program)
         yield from queries if queries and not is_linter and not stays_local(command) else ()
@@ -122,11 +127,17 @@ def _dumped(command: Command) -> Sequence[str]:
 
 
 def _read_by_mongo(script: str) -> Iterator[tuple[str, str]]:
-    for collection, rest in _MONGO_READ.findall(script):
-        projection = re.match(r"\s*\{.*?\}\s*,\s*\{([^}]*)\}", rest, re.DOTALL)
-        fields = re.findall(r"""(\w+)["']?\s*:\s*(?:1|true)""", projection[1]) if projection else []
-        if not re.search(r"\)\.(?:count|explain|size)\(", rest):
-            yield from ((collection, field) for field in fields or ["*"])
+    for collection, method, rest in _MONGO_READ.findall(script):
+        if re.search(r"\)\.(?:count|explain|size|length)\b|\$(?:count|out|merge)\b", rest):
+            continue
+        if method == "distinct":
+            fields = re.findall(r"\w+", rest)[:1]
+        elif re.search(r"\$(?:group|sortByCount)\b", rest):
+            fields = re.findall(r"""["']\$(\w+)["']""", rest) or ["_id"]
+        else:
+            projection = re.search(r"(?s)(?:\A\s*\{.*?\}\s*,|\$project\W+?)\s*\{([^}]*)\}", rest)
+            fields = re.findall(r"""(\w+)["']?\s*:\s*(?:1|true)""", projection[1]) if projection else []
+        yield from ((collection, field) for field in fields or ["*"])
 
 
 def _statements(script: str, dialect: str) -> Iterator[str]:

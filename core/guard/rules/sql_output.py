@@ -6,6 +6,8 @@ from collections.abc import Iterator, Mapping
 import sqlglot
 from sqlglot import exp
 
+from pii.core.guard.shell.options import names
+
 # Its warnings quote the query.
 logging.getLogger("sqlglot").disabled = True
 
@@ -24,15 +26,8 @@ _HIDES_VALUES = (
     exp.Where,
     exp.Order,
 )
-_MEASURES = (
-    "octet_length",
-    "char_length",
-    "bit_length",
-    "datalength",
-    "pg_column_size",
-    "pg_typeof",
-    "typeof",
-)
+_MEASURES = """octet_length char_length bit_length datalength pg_column_size pg_typeof typeof count_if stddev
+    stddev_pop stddev_samp variance variance_pop str_position isnull starts_with regexp_like array_size"""
 
 
 def returned(statement: str, dialect: str) -> set[Source] | None:
@@ -61,8 +56,7 @@ def _output(query: exp.Expr, named: Mapping[str, Output]) -> Output:
     if isinstance(query, exp.Table):
         return named.get(query.name.lower(), {"*": {(query.name, "*")}})
     if isinstance(query, exp.Select):
-        limit = query.args.get("limit")
-        if query.args.get("into") or (isinstance(limit, exp.Limit) and limit.expression.name == "0"):
+        if query.args.get("into") or _is_empty(query):
             return {}
         inputs = [
             clause.this for clause in query.iter_expressions() if isinstance(clause, exp.From | exp.Join)
@@ -71,6 +65,13 @@ def _output(query: exp.Expr, named: Mapping[str, Output]) -> Output:
     returning = query.args.get("returning")
     target = query.this.find(exp.Table) if returning else None
     return _projected(returning.expressions, [target], named) if returning and target else {}
+
+
+def _is_empty(query: exp.Select) -> bool:
+    """The usual ways to ask for the column names alone."""
+    limit, where = query.args.get("limit"), query.args.get("where")
+    never = where and where.this.sql() in ("FALSE", "0", "1 = 0", "0 = 1", "1 = 2")
+    return bool(never) or (isinstance(limit, exp.Limit) and limit.expression.name == "0")
 
 
 def _projected(projections: list[exp.Expr], inputs: list[exp.Expr], named: Mapping[str, Output]) -> Output:
@@ -89,10 +90,14 @@ def _projected(projections: list[exp.Expr], inputs: list[exp.Expr], named: Mappi
     return output
 
 
+def _function_name(node: exp.Expr) -> str:
+    if isinstance(node, exp.Anonymous):
+        return node.name
+    return node.sql_name() if isinstance(node, exp.Func) else ""
+
+
 def _sources(node: exp.Expr, tables: Mapping[str, Output], named: Mapping[str, Output]) -> Iterator[Source]:
-    if isinstance(node, _HIDES_VALUES) or (
-        isinstance(node, exp.Anonymous) and node.name.lower() in _MEASURES
-    ):
+    if isinstance(node, _HIDES_VALUES) or _function_name(node).lower() in names(_MEASURES):
         # `string_agg(email ORDER BY id)` holds its value inside the ordering.
         if isinstance(node, exp.Order) and node.this:
             yield from _sources(node.this, tables, named)
@@ -105,5 +110,9 @@ def _sources(node: exp.Expr, tables: Mapping[str, Output], named: Mapping[str, O
         for columns in [tables[qualifier]] if qualifier in tables else tables.values():
             yield from columns.get(name, {(table, node.name) for table, _ in columns.get("*", ())})
     else:
+        if isinstance(node, exp.JSONExtract | exp.JSONExtractScalar):
+            # A key of a JSON column counts as a column of its table.
+            keys = [key.name for key in node.find_all(exp.JSONPathKey)]
+            yield from ((table, key) for table, _ in _sources(node.this, tables, named) for key in keys[-1:])
         for part in node.iter_expressions():
             yield from _sources(part, tables, named)

@@ -94,7 +94,8 @@ class Protected:
 
     def _reaches_settings(self, places: set[PurePath], change: Change) -> bool:
         """Through a pattern, a folder, or the file to which a settings file links."""
-        takes_folders = change.whole_tree or bool(change.source and os.path.isdir(change.source))
+        is_copied_folder = bool(change.source and os.path.isdir(change.source))
+        takes_folders = change.whole_tree or change.fills_folder or is_copied_folder
         for glob in self._settings:
             if any(_could_match(place, glob) or (takes_folders and _holds(place, glob)) for place in places):
                 return True

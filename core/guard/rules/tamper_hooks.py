@@ -13,7 +13,7 @@ _TYPED_COMMAND = re.compile(r"(?im)^[ \t]*(?:pii[:!]|/pii\b)")
 _TYPISTS = "tmux screen xdotool osascript"
 _OUR_VARIABLES = ("PII_CONFIG", "HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME")
 # A host is also started by its package's name, as in `npx @maker/host-code@latest`.
-_PACKAGE_ENDING = re.compile(r"(?:-(?:code|ai|cli|coding-agent))?(?:@[\w.]+)?\Z")
+_PACKAGE_ENDING = re.compile(r"-(?:code|ai|cli|coding-agent)\Z")
 _SKIPS_GIT_HOOKS = re.compile(r"HUSKY=0|LEFTHOOK=(?:0|false)|(?:SKIP|HUSKY_SKIP_HOOKS|OVERCOMMIT_DISABLE)=.+")
 _HOOK_MANAGERS = "pre-commit pre_commit lefthook husky prek"
 

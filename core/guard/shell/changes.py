@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 
-from pii.core.guard.shell import programs, wrappers
+from pii.core.guard.shell import inline, programs, wrappers
 from pii.core.guard.shell.command import Command
 from pii.core.guard.shell.edits import edited, inserted_by
 from pii.core.guard.shell.options import names, options
@@ -23,6 +23,8 @@ _COPIERS = {
 # A search of a whole tree would keep the user waiting, and settings lie near the top of theirs.
 _DEPTHS = ("/", "/*/", "/*/*/")
 _MOST_MATCHES = 2000
+# Where the call does not show what a folder gets or loses, only one that is made for settings counts.
+_DOT_FOLDER = re.compile(r"(?:\A|/)\.\w[^/]*/?\Z")
 _EXTGLOB = re.compile(r"([?*+@!])\(([^()]*)\)")
 
 
@@ -33,8 +35,12 @@ def changes_of(command: Command) -> Iterator[Change]:
     yield from _copies(command)
     for word in _removed(command):
         yield from (Change(path, whole_tree=True) for path in paths(word, command))
+    code = inline.code_of(command)
     for word, text in edited(command):
-        yield from (Change(path, text) for path in paths(word, command))
+        whole_tree = bool(code and code.removes_trees and _DOT_FOLDER.search(word))
+        yield from (Change(path, text, whole_tree) for path in paths(word, command))
+    for word in _unpacked_into(command):
+        yield Change(command.path(word), fills_folder=bool(_DOT_FOLDER.search(word)))
 
 
 def written_files(command: Command) -> list[Path]:
@@ -81,12 +87,28 @@ def _removed(command: Command) -> Iterable[str]:
     program, arguments = command.program, command.arguments
     if program == "git" and "--cached" not in arguments:
         _, program, arguments = programs.git_parts(command)
+    if program in ("stash", "clean") and command.program == "git":
+        parsed = options(arguments, "-m --message -e --exclude")
+        return (
+            ()
+            if parsed.has("-n --dry-run") or parsed.operand(0) in ("show", "list")
+            else [word for word in parsed.operands if word != "."]
+        )
     if program == "find" and "-delete" in arguments:
         return wrappers.found_paths(command)
     parsed = options(arguments, "-t --target-directory")
     if program == "mv" or (program == "rsync" and parsed.has("--remove-source-files")):
         return parsed.operands if parsed.has("-t --target-directory") else parsed.operands[:-1]
     return parsed.operands if program in names(_REMOVERS) else ()
+
+
+def _unpacked_into(command: Command) -> list[str]:
+    if command.program == "unzip":
+        return options(command.arguments, "-d").values("-d")
+    if command.program != "tar":
+        return []
+    extracts = re.search(r"\A\w*x|(?<!\S)(?:-\w*x|--extract)", " ".join(command.arguments))
+    return options(command.arguments, "-C --directory").values("-C --directory") if extracts else []
 
 
 def _copies(command: Command) -> Iterator[Change]:

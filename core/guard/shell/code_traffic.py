@@ -34,7 +34,7 @@ _SERVICE_CALL = re.compile(
     r"\.(?:create\w*|append_rows?|update|chat_\w+|files_\w+|insert\w*|\w*Message)\s*\("
 )
 _REQUEST = re.compile(
-    rf"""(?:{_CLIENT.pattern}|{_SERVICE_CALL.pattern}|\b(?:Request|curl_setopt\w*)\b
+    rf"""(?:{_CLIENT.pattern}|{_SERVICE_CALL.pattern}|\b(?:Request|curl_setopt\w*|file_get_contents|get)\b(?<!\.get)
     |(?:\.|->)(?:post\w*|put\w*|patch|send\w*|upload\w*|stor(?:binary|lines)|request)\b
     |\b(?:s|session|client|http|api)\.get\b|\b(?:req|request|sock|socket|conn)\.(?:write|end)\b)(?:\s*\()?""",
     re.VERBOSE,
@@ -44,7 +44,7 @@ _SIGN_IN = re.compile(
 )
 _FILE_UPLOAD = re.compile(
     r"\.(?:upload_(?:file|folder|large_folder|from_file|blob)\w*|files_upload\w*|push_to_hub|fput_object)\s*\("
-    r"|\b(?:sftp|scp)\.put\(|\bupload_(?:file|folder)\(\s*(?:path_or_fileobj|folder_path)"
+    r"|\bupload_(?:file|folder)\(\s*(?:path_or_fileobj|folder_path)"
 )
 _BUCKET_WRITE = re.compile(r"""\.(?:to|write|sink)_\w+\(\s*f?["'](?:s3|gcs|gs|az|abfss?|hf)://([^/"']+)""")
 _READING = re.compile(
@@ -78,7 +78,8 @@ def code_traffic(code: Code) -> Traffic | None:
         return None
     sends = _sends(code)
     # A script that only downloads may read files too, so the data must have a way into the request.
-    uploads = (sends or _builds_url(code)) and _reads_data(code) or _FILE_UPLOAD.search(code.skeleton)
+    uploads = (sends or _builds_url(code)) and _reads_data(code, anywhere=sends and not code.is_file)
+    uploads = uploads or _uploads_by_name(code)
     texts = [*sent_strings(code), *code.arguments]
     urls, hosts = _addresses(texts)
     urls, hosts = (urls, hosts) if hosts else _addresses(code.strings)
@@ -125,18 +126,26 @@ def _uses_network(code: Code) -> bool:
 def _sends(code: Code) -> bool:
     methods = {text.upper() for text in code.strings} & {"POST", "PUT", "PATCH", "DELETE"}
     by_library = code.imports(_SERVICE_MODULES) and _SERVICE_CALL.search(code.skeleton)
-    return bool(methods or by_library or _SENDING.search(code.skeleton))
+    by_stream = code.imports(_SOCKET_MODULES) and re.search(
+        r"(?<!stdout)\.(?:write|end)\((?!\))", code.skeleton
+    )
+    return bool(methods or by_library or by_stream or _SENDING.search(code.skeleton))
 
 
 def _builds_url(code: Code) -> bool:
-    """Whether something is appended to a query string."""
+    """Whether something is put into an address."""
     return "params" in code.skeleton or any(
-        re.search(r"://.*[?&]\w*=(?:\$?\{|%s|\Z)", text) for text in code.strings
+        re.search(r"://.*(?:\{|%s|[?&=/]\Z)", text) for text in code.strings
     )
 
 
-def _reads_data(code: Code) -> bool:
-    spans = code.flow.feeding(_requests(code)) if code.is_file else {(0, len(code.text))}
+def _uploads_by_name(code: Code) -> bool:
+    over_ssh = code.imports("paramiko pysftp fabric scp") and ".put(" in code.skeleton
+    return bool(over_ssh or _FILE_UPLOAD.search(code.skeleton))
+
+
+def _reads_data(code: Code, anywhere: bool) -> bool:
+    spans = {(0, len(code.text))} if anywhere else code.flow.feeding(_requests(code))
     return any(
         _READING.search(code.skeleton, *span)
         or _READING_BY_NAME.search(code.text, *span)

@@ -12,12 +12,16 @@ from pathlib import Path
 UNKNOWN = "${unknown}"
 """Stands in a word for text that is only known when the command runs."""
 
+DESCRIPTOR = "/dev/fd/"
+"""With its number, the output file of a command that writes to a descriptor which `exec` opened."""
+
 _VERSIONED = re.compile(r"(python|pypy|pip|perl|ruby|php|lua)[\d.]+")
 _ALIASES = {
     **{"nodejs": "node", "pypy": "python", "gsed": "sed", "gawk": "awk", "mawk": "awk", "nawk": "awk"},
     **{"ggrep": "grep", "ncat": "nc", "netcat": "nc", "nc.openbsd": "nc", "nc.traditional": "nc"},
     **{"podman": "docker", "nerdctl": "docker", "oc": "kubectl", "mariadb": "mysql", "wget2": "wget"},
     **{"mariadb-dump": "mysqldump", "nvim": "vim", "vi": "vim", "hub": "git", "autossh": "ssh"},
+    **{"netlify-cli": "netlify", "ntl": "netlify", "firebase-tools": "firebase", "flyctl": "fly"},
 }
 
 
@@ -57,6 +61,8 @@ class Command:
     @cached_property
     def program(self) -> str:
         name = os.path.basename(self.words[0]).removesuffix(".exe") if self.words else ""
+        # As `npx` names a package.
+        name = name.partition("@")[0] or name
         name = versioned[1] if (versioned := _VERSIONED.fullmatch(name)) else name
         return _ALIASES.get(name, name)
 

@@ -5,13 +5,15 @@ import re
 from pii.core.guard.network import URL, host_of
 from pii.core.guard.shell import programs
 from pii.core.guard.shell.command import Command, is_dynamic
-from pii.core.guard.shell.options import options
-from pii.core.guard.shell.traffic import Traffic
+from pii.core.guard.shell.options import names, options
+from pii.core.guard.shell.traffic import UPLOADS, Traffic
 
 CLIENTS = """psql pgcli usql pg_dump pg_dumpall pg_restore pg_isready createdb dropdb createuser mysql mycli
     mysqldump mysqladmin mysqlimport redis-cli valkey-cli mongosh mongo mongodump mongoexport mongoimport
     mongorestore clickhouse clickhouse-client sqlcmd cockroach kcat kafkacat kafka-console-consumer
     kafka-console-producer kafka-topics kafka-consumer-groups"""
+_LOADERS = "pg_restore mysqlimport mongoimport mongorestore"
+_LOADS_FILE = re.compile(r"(?i)\\copy\s+[^\s(]+(?:\s*\([^)]*\))?\s+from\s+(?!stdin)|\bload\s+data\s+local\b")
 _HOST_OPTIONS = "-h --host --bootstrap-server --broker-list"
 _OWN_HOST_OPTIONS = {"sqlcmd": "-S", "kcat": "-b", "kafkacat": "-b"}
 _HOST_VARIABLES = ("PGHOST", "PGHOSTADDR", "PGSERVICE", "MYSQL_HOST")
@@ -31,7 +33,9 @@ def database_traffic(command: Command) -> Traffic:
         places += URL.findall(target) or ([target] if target.startswith("$") or "/" in target else [])
     hosts = tuple(host_of(part) for place in places for part in place.split(",") if not part.isdigit())
     # `$DATABASE_URL` is most often the developer's own database, and loading a file into it is routine.
-    return Traffic(hosts, sends_input=not any(map(is_dynamic, hosts)), sends_words=False)
+    is_named = not any(map(is_dynamic, hosts))
+    loads = command.program in names(_LOADERS) or any(map(_LOADS_FILE.search, queries))
+    return Traffic(hosts, UPLOADS if loads and is_named else "", sends_input=is_named, sends_words=False)
 
 
 def _targets(command: Command, words: list[str]) -> list[str]:

@@ -14,7 +14,7 @@ _ATTRIBUTE_SETTERS = "chmod chown chgrp chattr chflags setfacl"
 _GRANTS_ONLY = re.compile(r"[ugoa]*\+[rx]+|0?7[05][05]")
 _OUTPUT_OPTIONS = {
     **dict.fromkeys(("sort", "gpg", "iconv"), "-o --output"),
-    **{"openssl": "-out", "unzip": "-d", "tar": "-C --directory", "json": "-f"},
+    **{"openssl": "-out", "json": "-f"},
 }
 _SEARCHED_FOR = re.compile(r"\bs([/|#!,])(?:(?!\1)[^\\]|\\.)*+\1")
 

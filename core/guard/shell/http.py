@@ -68,7 +68,7 @@ def _curl(command: Command) -> Traffic:
     routes = [
         *parsed.values(_CURL_ROUTES),
         *(":".join(route.split(":")[2:]) for route in parsed.values("--resolve --connect-to")),
-        *("the-host-in-its-config" for _ in parsed.values("-K --config")),
+        *("the host in its config" for _ in parsed.values("-K --config")),
     ]
     method = next(iter(parsed.values("-X --request")), "GET" if parsed.has("-G --get") else "")
     return _traffic(command, [*urls, *routes], files, bodies, method)
@@ -76,7 +76,7 @@ def _curl(command: Command) -> Traffic:
 
 def _wget(command: Command) -> Traffic:
     parsed = wget_options(command)
-    urls = [*parsed.operands, *("the-hosts-in-its-list" for _ in parsed.values("-i --input-file"))]
+    urls = [*parsed.operands, *("the hosts in its list" for _ in parsed.values("-i --input-file"))]
     files, bodies = parsed.values("--post-file --body-file"), parsed.values("--post-data --body-data")
     return _traffic(command, urls, files, bodies, next(iter(parsed.values("--method")), ""))
 

@@ -32,7 +32,7 @@ _CHANGING = re.compile(
     re.VERBOSE,
 )
 _LAUNCH = re.compile(
-    r"""(?:\bsubprocess\.\w+|(?<!platform\.)\b(?:system|popen|Popen|check_output|check_call|shell_exec|passthru
+    r"""(?:\bsubprocess\.\w+|\b(?:run|call|getoutput)(?=\()|\bexeca\w*|\bDeno\.Command|(?<!platform\.)\b(?:system|popen|Popen|check_output|check_call|shell_exec|passthru
         |execSync|execFile(?:Sync)?|spawn(?:Sync)?|exec[lv]p?)|(?<![\w/]\.)\bexec|\b(?:cp|child_process)\.exec)
         \s*\(?\s*(?:args\s*=\s*)?""",
     re.VERBOSE,
@@ -58,6 +58,7 @@ class Code:
     language: re.Pattern[str]
     arguments: tuple[str, ...] = ()
     is_file: bool = False
+    preloaded: tuple[str, ...] = ()
 
     @cached_property
     def _literals(self) -> list[re.Match[str]]:
@@ -87,7 +88,7 @@ class Code:
             listed = (source or plain for source, plain in _IMPORT.findall(self.skeleton))
             return [name.strip() for names_ in listed for name in names_.split(",")]
         loads = re.findall(r"""\b(?:require|import|from)\s*\(?\s*["'](?:node:)?([^"']+)""", self.text)
-        return [*loads, *re.findall(r"\buse\s+([A-Z][\w:]+)", self.skeleton)]
+        return [*self.preloaded, *loads, *re.findall(r"\buse\s+([A-Z][\w:]+)", self.skeleton)]
 
     def imports(self, listed: str) -> bool:
         """Whether it loads one of these modules, or a part of one."""
@@ -120,6 +121,10 @@ class Code:
     @property
     def changes_files(self) -> bool:
         return bool(_CHANGING.search(self.skeleton))
+
+    @property
+    def removes_trees(self) -> bool:
+        return bool(re.search(r"\b(?:rmtree|rm(?:Sync)?|rm_r?f|move|rename(?:Sync)?)\b", self.skeleton))
 
     @property
     def named_paths(self) -> list[str]:
@@ -157,23 +162,33 @@ class Code:
     @property
     def evaluates(self) -> bool:
         """Whether a string in it may be run as a command, a query or more code."""
-        return bool(_LAUNCH.search(self.skeleton) or _EVALUATING.search(self.skeleton))
+        return bool(self._launches or _EVALUATING.search(self.skeleton))
 
     @property
     def is_offline(self) -> bool:
         """Whether it keeps to libraries that are known not to use the network."""
         offline = all(map(is_offline_module, self.modules))
-        dynamic = re.search(r"\b(?:eval|__import__|Function)\s*\(", self.skeleton) or _LAUNCH.search(
-            self.skeleton
+        dynamic = (
+            re.search(r"\b(?:eval|__import__|Function)\s*\(|(?<!\.)\bexec\s*\(", self.skeleton)
+            or self._launches
         )
         return offline and not dynamic and not any("://" in text for text in self.strings)
+
+    @cached_property
+    def _launches(self) -> list[re.Match[str]]:
+        """Python's `exec` runs Python, and `run` starts a program only if it is that of `subprocess`."""
+        others = ["exec"] if self.language is literals.PYTHON else []
+        others += [] if self.imports("subprocess") else ["run", "call", "getoutput"]
+        return [
+            call
+            for call in _LAUNCH.finditer(self.skeleton)
+            if call[0].partition("(")[0].strip() not in others
+        ]
 
     def launched(self) -> Iterator[str | tuple[str, ...]]:
         """The shell lines and argument lists that it starts."""
         by_start = {match.start(): match for match in self._quoted}
-        for call in _LAUNCH.finditer(self.skeleton):
-            if self.language is literals.PYTHON and re.match(r"exec\b", call[0]):
-                continue
+        for call in self._launches:
             shape = re.compile(r"""(?:[\[\s,]|[fr]?["'][^"'\[\](),]*+)*+""").match(self.skeleton, call.end())
             assert shape
             found = [by_start[at] for at in range(*shape.span()) if at in by_start]
@@ -227,7 +242,12 @@ def _code_of(command: Command) -> Code | None:
         return Code(options(command.arguments[1:]).operand(0), language)
     parsed = options(command.arguments, f"{carriers} {valued}", leading=True)
     if pieces := parsed.values(carriers):
-        return Code("\n".join(pieces), language, parsed.operands)
+        return Code(
+            "\n".join(pieces),
+            language,
+            parsed.operands,
+            preloaded=tuple(parsed.values("-r --require")) if "-r" in valued else (),
+        )
     if command.stdin is not None and parsed.operand(0) in ("", "-"):
         return Code(command.stdin, language, parsed.operands[1:], command.is_file)
     return None

@@ -40,7 +40,10 @@ def traffic_of(command: Command) -> Traffic | None:
         return databases.database_traffic(command)
     if code := inline.code_of(command):
         return code_traffic(code)
-    return service_traffic(command) or (_git_traffic(command) if program == "git" else None)
+    is_unknown = program not in names(f"{_LOCAL} git awslocal")
+    return service_traffic(command, may_copy=is_unknown) or (
+        _git_traffic(command) if program == "git" else None
+    )
 
 
 def _sends_data(command: Command) -> bool:

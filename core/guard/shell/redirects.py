@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from tree_sitter import Node
 
-from pii.core.guard.shell.command import Command, Unparsable
+from pii.core.guard.shell.command import DESCRIPTOR, Command, Unparsable
 from pii.core.guard.shell.lifting import HERE_STRING, Heredoc
 from pii.core.guard.shell.syntax import child, text_of
 from pii.core.guard.shell.words import Expander
@@ -21,9 +21,13 @@ def redirected(around: Command, redirects: Sequence[Node], expander: Expander) -
     for redirect in redirects:
         destination = redirect.child_by_field_name("destination")
         operator = next(part.type for part in redirect.children if not part.is_named)
-        if not destination or (operator.endswith("&") and destination.type == "number"):
+        if not destination:
             continue
         word = expander.word(destination)
+        if operator.endswith("&") and word.isdecimal():
+            if operator == "<&" or word in ("1", "2"):
+                continue
+            word = DESCRIPTOR + word
         if isinstance(heredoc := expander.lifted.get(word), Heredoc):
             word = HERE_STRING + expander.heredoc(heredoc).removesuffix("\n")
         around = (

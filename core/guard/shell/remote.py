@@ -100,7 +100,7 @@ def _lookup(command: Command) -> Traffic:
 
 def _browser(command: Command) -> Traffic:
     urls = [word for word in command.arguments if URL.match(word) or word.startswith(("mailto:", "$"))]
-    return Traffic(tuple(map(host_of, urls)), payload=tuple(urls))
+    return Traffic(tuple(map(host_of, urls)), sends_input=True, payload=tuple(urls))
 
 
 READERS: dict[str, Callable[[Command], Traffic]] = {

@@ -142,6 +142,7 @@ class Reader:
                 env.update([expander.assignment(part)])
             elif part.type == "variable_assignment":
                 self._assign(part, around, _flags(node))
+                env.update(self._variables.exported())
             elif part.type not in ("file_redirect", "comment"):
                 parts.append(part)
         # In `cmd > file argument`, the grammar takes the argument for a second file.

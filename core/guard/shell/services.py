@@ -14,12 +14,18 @@ from pii.core.guard.shell.traffic import COPIES, UPLOADS, Traffic
 
 # These talk to their service whatever the subcommand. Other tools do so only where the table says.
 _ONLINE = """aws az gcloud gsutil gh glab kubectl oci doctl rclone s3cmd s5cmd azcopy mc b2 bq hf
-    huggingface-cli heroku fly flyctl vercel netlify stripe twilio slack sendgrid snowsql snow grpcurl"""
+    huggingface-cli heroku fly vercel netlify stripe twilio slack sendgrid snowsql snow grpcurl"""
 _READS_INPUT = re.compile(r"(?:.*[=@])?-|.*/dev/stdin|@|rcat|pipe|-i|-it|--stdin|secret")
 _HOSTS = {"gh": "github.com", "gist": "github.com", "glab": "gitlab.com"}
-_ONLY_TRIES = "--dry-run --dryrun --help --version"
+_HOST_OPTIONS = {
+    **{"swaks": "-s --server", "msmtp": "--host", "sendemail": "-s", "sendEmail": "-s"},
+    **{"logger": "-n --server", "mosquitto_pub": "-h --host", "vault": "-address"},
+}
+_ENDS_WITH_ADDRESS = "ab hey oha bombardier skopeo helm"
+_ONLY_TRIES = "--dry-run --dry-run=client --dryrun --help --version"
 _POSTED_TEXT = re.compile(
-    "--(?:body|notes|title|field|raw-field|text|message|payload|data|value|secret-s)|-[bdfFtm]$"
+    "--(?:body|notes|title|field|raw-field|text|message|payload|data|value|secret-s|item|set-env)"
+    r"|-[bdfFtm]$|(?:\w+:)?set$"
 )
 _ARGUMENTS_READ = 256
 _FILE = r"[ =](?!-(?: |$)|/dev/stdin)"
@@ -29,6 +35,9 @@ _COPY_VALUED = """--namespace --container --context --kubeconfig --config --acl 
     --endpoint-url --exclude --include --sse --storage-class --content-type --cache-control --metadata
     --expires --grants --zone --project -h -x -o --transfers --filter --bwlimit --log-file --max-age --min-age
     --checkers --sse-kms-key-id --content-encoding --expected-size"""
+_STORAGE = re.compile(
+    r"(?:s3a?|gs|gcs|oss|cos|obs|b2|r2|sj|az|abfss?|wasbs?|hdfs|dbfs|swift|lakefs|sftp|ssh):/"
+)
 _REMOTE_PATH = re.compile(r"(?!file:)[^/:]*(?:/[^/:]+)?:")
 
 
@@ -45,35 +54,53 @@ def _exposures() -> dict[str, list[tuple[str, str]]]:
     return dict(by_program)
 
 
-def service_traffic(command: Command) -> Traffic | None:
+def service_traffic(command: Command, may_copy: bool) -> Traffic | None:
+    """With `may_copy`, a program that is not listed here counts too when it copies into a bucket."""
     program, arguments = command.program, command.arguments
     is_online = program in names(_ONLINE)
-    if not is_online and program not in _exposures():
-        return None
     if not names(_ONLY_TRIES) & set(arguments):
         if exposure := _exposure(command):
             return Traffic(("the clipboard" if "clipboard" in exposure else _host(command),), exposure)
-        if is_online and (target := _copy_target(command)):
+        if (
+            (is_online or may_copy)
+            and (target := _copy_target(command))
+            and (is_online or _STORAGE.match(target))
+        ):
             return Traffic((_host(command, target),), COPIES)
     if not is_online:
         return None
     return Traffic(
         (_host(command),),
-        # Manifests piped into `kubectl apply -f -` are what a cluster is for.
-        sends_input=any(map(_READS_INPUT.fullmatch, arguments))
-        and (program != "kubectl" or "exec" in arguments),
-        sends_words=program != "kubectl" and any(map(_POSTED_TEXT.match, arguments)),
+        sends_input=any(map(_READS_INPUT.fullmatch, arguments)) and not _applies_manifests(command),
+        sends_words=program != "kubectl"
+        and "config" not in arguments[:1]
+        and any(map(_POSTED_TEXT.match, arguments)),
     )
 
 
+def _applies_manifests(command: Command) -> bool:
+    """What is piped into `kubectl apply -f -` is what a cluster is for, unless a local file is in it."""
+    words = (word for feeder in command.piped for word in feeder.words)
+    packs_file = any(word.startswith(("--from-file", "--from-env-file")) for word in words)
+    return command.program == "kubectl" and "exec" not in command.arguments and not packs_file
+
+
 def _host(command: Command, target: str = "") -> str:
-    endpoints = options(command.arguments, "--endpoint-url --registry").values("--endpoint-url --registry")
+    naming = f"--endpoint-url --registry --repository-url {_HOST_OPTIONS.get(command.program, '')}"
+    endpoints = options(command.arguments, naming).values(naming)
+    endpoints += [command.env[name] for name in ("AWS_ENDPOINT_URL",) if name in command.env]
+    if command.program in names(_ENDS_WITH_ADDRESS):
+        endpoints += URL.findall("".join(command.arguments[-1:]))
     is_image = command.program == "docker" and re.match(r"[^/]*[.:][^/]*/", command.arguments[-1])
     named = [*endpoints, *URL.findall(target), *(command.arguments[-1:] if is_image else ())]
+    if command.program == "grpcurl":
+        named += [word for word in command.arguments if re.fullmatch(r"[\w.-]+:\d+", word)]
     return host_of(named[0]) if named else _HOSTS.get(command.program, command.program)
 
 
 def _exposure(command: Command) -> str:
+    if command.program not in _exposures():
+        return ""
     is_release = command.words[:3] == ("gh", "release", "create")
     if is_release and len(options(command.arguments[2:], _RELEASE_VALUED).operands) > 1:
         return UPLOADS

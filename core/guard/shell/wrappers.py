@@ -89,7 +89,8 @@ def nested(command: Command) -> Iterator[Nested]:
         there = replace(command, words=(), elsewhere=True, output_files=(), stdin=stdin)
         yield Nested(there, line or command.stdin or "")
     elif words := contained(command):
-        yield Nested(replace(command, words=words, elsewhere=True, output_files=()))
+        prefix = (*command.prefix, command.program)
+        yield Nested(replace(command, words=words, prefix=prefix, elsewhere=True, output_files=()))
     elif program == "flock":
         yield Nested(replace(command, words=options(command.arguments, "-w -E", leading=True).operands[1:]))
     else:
