@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 
-from pii.core.detect.model.context import is_in_english
+from pii.core.detect.model.context import is_everyday_english, is_in_english
 from pii.core.detect.model.evidence import ADDRESS, OTHER, Evidence, regions
-from pii.core.detect.model.lexicon import Grade, is_english, screen
+from pii.core.detect.model.lexicon import Grade, is_english, is_strange, screen
 from pii.core.detect.model.words import Word, words
 from pii.core.detect.personal.shapes import CAPITALISED
 from pii.core.detect.vocabulary import word_list
@@ -24,8 +24,14 @@ _GAP = re.compile(r"[-/'’]|[.)]?[ ,]{0,3}(?:\n[ \t,>?]{0,8})?[#(]?|,? [-–] |
 _STREET_PART = rf"(?:{CAPITALISED}|\d{{1,5}}(?:st|nd|rd|th)?|[a-z]{{1,6}}\.(?= ))"
 _STREET = rf"(?:(?:{_STREET_PART}|[a-z]{{1,3}})[.,]? ){{0,6}}?{_STREET_PART}"
 _CORNER = re.compile(rf"\b(?:the )?corner of {_STREET}\.? (?:and|&) {_STREET}(?: {_STREET_PART}){{0,4}}")
-_FIRST_STREET = re.compile(rf"(?:\b(?:at|to|on)|[:?]) +({CAPITALISED}) and \Z")
+_FIRST_STREET = re.compile(rf"(?:\b(?:at|to|on|of|for|from|near|outside)|[:?]) +({CAPITALISED}) and \Z")
 _CORNER_SCORE = 0.8
+_WORD_AND_NUMBER = re.compile(
+    r" (?:at|on|to|of|for|from|near|outside) ((?P<name>[^\W\d_]{5,30}+)(?:-\w++)?"
+    r"(?: [^\W\d_]{2,12}+\.?){0,2}? (?!(?:19|20)\d\d\b)\d{1,4}+[a-z]?)(?![\w%]|[-.,:]\d| \w{3,}s\b)"
+)
+_VERSION = re.compile(r" [12]?\d")
+_BY_FORM = 0.6
 _STREET_ENDING = re.compile(
     r"..(?:stra(?:ß|ss|at)e?|[^s]str|gasse|platz|laan|gatan?|gade|v[äe]gen|veien|vej|weg|katu|ntie)$"
 )
@@ -49,6 +55,16 @@ def corners(text: str) -> Iterator[Span]:
     """`the corner of Elm Road and Mill Lane` names one spot by two streets."""
     for corner in _CORNER.finditer(text) if "corner of " in text else ():
         yield Span(*corner.span(), "address", RULE, _CORNER_SCORE)
+
+
+def in_everyday_english(text: str) -> Iterator[Span]:
+    """`pick me up from Brankova 68`. Products with a number after them are known words."""
+    for street in _WORD_AND_NUMBER.finditer(text):
+        name = street["name"].lower()
+        is_known = not is_strange(name) or name in screen().things or name in word_list("model_eponyms")
+        is_version = name.isascii() and _VERSION.fullmatch(text, street.end("name"), street.end())
+        if not is_known and not is_version and is_everyday_english(text, *street.span(1)):
+            yield Span(*street.span(1), "address", RULE, _BY_FORM)
 
 
 def widened(text: str, addresses: Iterable[Span]) -> Iterator[Span]:
@@ -126,15 +142,16 @@ def _trimmed(text: str, chain: list[Word], evidence: Evidence) -> list[Word]:
 
 
 def _without_sentence(text: str, address: list[Word]) -> list[Word]:
-    """Outside English, the large model runs on into the words around an address that has its capitals."""
-    is_cased = any(word.text.istitle() and word.text.isalpha() for word in address)
-    if not is_cased or is_in_english(text, address[0].start, address[-1].end):
+    """The large model runs on into the words around an address that has its capitals."""
+    if not any(word.text.istitle() and word.text.isalpha() for word in address):
         return address
+    english = is_in_english(text, address[0].start, address[-1].end)
     parts = [
         at
         for at, word in enumerate(address)
         if not (word.text.islower() and word.text.isalpha())
         or is_street_word(word.text)
+        or (english and (word.text == _MISSING_PART or not is_english(word.text)))
         or (len(word.text) < _ABBREVIATION and text.startswith(".", word.end))
     ]
     return address[parts[0] : parts[-1] + 1]
@@ -192,4 +209,5 @@ def _is_street_without_type(address: Sequence[Word]) -> bool:
         is_house
         and 0 < len(name) <= 2
         and all(word.grade >= Grade.RARE and word.text.lower() not in screen().places for word in name)
+        and name[0].text.lower() not in word_list("model_eponyms")
     )

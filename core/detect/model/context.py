@@ -8,18 +8,19 @@ from pii.core.detect import labels
 from pii.core.detect.model.lexicon import Grade, grade, is_english, is_known_name
 from pii.core.detect.model.words import WORD
 from pii.core.detect.personal.clues import Clues, Cue
-from pii.core.detect.vocabulary import phrases, word_list
+from pii.core.detect.vocabulary import word_list
 
 NEARBY = 80
 _ENGLISH_SHARE = 0.6
 _GERMAN = {"der", "die", "das", "dem", "ein", "eine", "einen", "und", "ist", "ich", "mit", "für", "zur", "im"}
-_ABOUT_PEOPLE = frozenset(
-    phrases("i, me, my, he, him, his, she, her, who, kid, son, daughter, wife, husband")
-)
+_NEARLY_ALL = 0.8
+_FEWEST_WORDS = 2
+_SIGN_OF_CODE = re.compile(r"[={}\[\]<>`_/\\|#*]|\w[(.:]\w|[a-z][A-Z]|[A-Z]{3}|--|\"\"\"|\n {3}")
 _SPEECH = re.compile(
     r" (?:said|asked|told|wrote|thinks|thought|replied|mentioned|suggested|agreed|approved|reviewed|emailed"
     r"|phoned|complained|lives|works at|was born|is out|is on (?:leave|holiday|vacation))\b"
 )
+_PREPOSITION = re.compile(r"\b(?:in|at|on|to|of|for|from|near|outside|via|into|around) \Z")
 _AFTER_CUE = re.compile(r"[.,:?!]?\s{1,3}")
 _SENTENCE_START = re.compile(r"(?:\A|[.!?:\n•*#>\"'“(\[-])\s*\Z")
 
@@ -66,10 +67,15 @@ def is_technical(text: str, start: int, end: int) -> bool:
     return any(word.lower() in word_list("model_technical") for word in words_near(text, start, end))
 
 
-def is_personal(text: str, start: int, end: int) -> bool:
-    """Someone speaks of themselves or of others, as manuals and code do not."""
-    is_about_people = not _ABOUT_PEOPLE.isdisjoint(word.lower() for word in words_near(text, start, end))
-    return is_about_people and not is_technical(text, start, end)
+def is_everyday_english(text: str, start: int, end: int) -> bool:
+    """As people write to each other: with no sign of code, markup or a manual near by."""
+    around = f"{text[max(start - NEARBY, 0) : start]} {text[end : end + NEARBY]}"
+    if _SIGN_OF_CODE.search(around) or is_technical(text, start, end):
+        return False
+    if not word_list("model_work").isdisjoint(WORD.findall(around.lower())):
+        return False
+    plain = [is_english(word) for word in WORD.findall(around) if word.islower()]
+    return sum(plain) >= max(_FEWEST_WORDS, _NEARLY_ALL * len(plain))
 
 
 def speaks(text: str, position: int) -> bool:
@@ -79,3 +85,12 @@ def speaks(text: str, position: int) -> bool:
 
 def opens_sentence(text: str, position: int) -> bool:
     return bool(_SENTENCE_START.search(text[max(position - 12, 0) : position]))
+
+
+def follows_a_preposition(text: str, position: int) -> bool:
+    return bool(_PREPOSITION.search(text[max(position - 12, 0) : position]))
+
+
+def could_be_a_place(text: str, start: int, end: int) -> bool:
+    """`Florence` is a town in `from Florence` and in a list, and a person in `is Florence coming`."""
+    return follows_a_preposition(text, start) or not is_everyday_english(text, start, end)

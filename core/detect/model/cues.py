@@ -127,9 +127,8 @@ def _name(document: Document, clues: Clues, run: list[Word], best: Grade) -> Ite
 def _stands_out_uncased(clues: Clues, name: list[Word]) -> bool:
     """Code and other languages are full of single strange words in lower case."""
     start, end = name[0].start, name[-1].end
-    return context.is_greeted(clues, start) or (
-        len(name) > 1 and context.is_in_english(clues.text, start, end)
-    )
+    reads_as_english = context.is_in_english if len(name) > 1 else context.is_everyday_english
+    return context.is_greeted(clues, start) or reads_as_english(clues.text, start, end)
 
 
 def _is_noise(text: str, run: list[Word]) -> bool:

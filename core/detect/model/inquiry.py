@@ -36,6 +36,8 @@ class Inquiry:
     def rounds(self) -> Iterator[list[Cue]]:
         """The caller has each round read into `evidence` before it asks for the next."""
         waiting = list(cues.find(self._document, self._clues, self.evidence.settled, self._policy))
+        for cue in (cue for cue in waiting if cue.kind == "number"):
+            self._inferred += numbers.in_everyday_english(self._clues, cue.start, cue.end)
         known = Precedents()
         for per_slot in _PER_SLOT:
             now, later = choose(waiting, per_slot)
@@ -56,13 +58,12 @@ class Inquiry:
 
     def spans(self) -> list[Span]:
         found = [*self._found(), *self._inferred, *caseless.by_spelling(self.text)]
+        found += addresses.in_everyday_english(self.text)
         known_addresses = (span for span in (*found, *self._document.settled) if span.category == "address")
         return [*found, *addresses.corners(self.text), *addresses.widened(self.text, known_addresses)]
 
     def _small_model_helps(self, cue: Cue) -> bool:
-        if cue.kind == "uncased":
-            return cue.is_known or " " in self.text[cue.start : cue.end]
-        return cue.kind in ("name", "capital", "address", "heading", "organization")
+        return cue.kind in ("name", "capital", "uncased", "address", "heading", "organization")
 
     def _large_model_helps(self, cue: Cue) -> bool:
         if cue.kind == "organization":

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 
 from pii.core.detect import labels
-from pii.core.detect.model.context import recent_cues
+from pii.core.detect.model.context import is_everyday_english, recent_cues
 from pii.core.detect.model.evidence import Evidence, regions
+from pii.core.detect.personal import checks
 from pii.core.detect.personal.clues import Clues
 from pii.core.spans import Span
 
@@ -18,7 +19,7 @@ _NEARBY = 40
 _GROUP = r"[A-Z]{0,6}\d[A-Z\d]*+"
 # Only what follows a word and a space can be a number in a sentence.
 _NUMBER = re.compile(
-    r"(?<=[\s:#(])(?=.{0,8}\d)(?:[A-Z]{2,3}[ -])?[+(]{0,2}"
+    r"(?<![^\s:#(])(?=.{0,8}\d)(?:[A-Z]{2,3}[ -])?[+(]{0,2}"
     rf"{_GROUP}(?:(?:[-./x]| ?[()] ?| ){_GROUP}){{0,12}}+(?![\w%]|[-:,/.]\w)"
 )
 _NOT_PERSONAL = re.compile(
@@ -31,6 +32,9 @@ _NOT_PERSONAL = re.compile(
 )
 # As under the address in a signature.
 _DIALLED = re.compile(r"[+(0]|\d+[-. ]\d+[-. ]\d")
+# With a shorter first group and then threes, it is an amount.
+_GROUPED = re.compile(r"(?!\d\d?(?: \d{3})+$)\d{2,5}(?: \d{2,7}){1,4}")
+_BY_FORM = 0.6
 _AFTER_LABEL = re.compile(r"[^\d\n]{0,32}")
 _SENTENCE = re.compile(r"(?:[^\W\d_]+[.,:?!]?\s+){2}[(#]?\Z")
 
@@ -48,7 +52,7 @@ def candidates(clues: Clues, start: int, end: int) -> Iterator[tuple[int, int, s
         start = number.start() + (len(series) + 1 if space and labels.is_label(series) else 0)
         label = _label(clues, start)
         in_sentence = _SENTENCE.search(text[max(start - _NEARBY, 0) : start])
-        is_dialled = text[start - 1] == "\n" and _DIALLED.match(value)
+        is_dialled = (not start or text[start - 1] == "\n") and _DIALLED.match(value)
         could_be = label or ((in_sentence or is_dialled) and digits >= _FEWEST_DIGITS_UNLABELLED)
         if could_be and not clues.names_a_thing(start):
             yield start, number.end(), label
@@ -59,6 +63,18 @@ def _label(clues: Clues, position: int) -> str:
         if cue.kind in _PERSONAL_KINDS and _AFTER_LABEL.fullmatch(clues.text, cue.end, position):
             return labels.category_of(cue.kind)
     return ""
+
+
+def in_everyday_english(clues: Clues, start: int, end: int) -> Iterator[Span]:
+    """Between ordinary words, digits in groups are dialled, and those that pass Luhn's check are a card."""
+    value = clues.text[start:end]
+    category = "phone" if _GROUPED.fullmatch(value) else "account" if _is_card(value) else ""
+    if category and is_everyday_english(clues.text, start, end):
+        yield Span(start, end, category, RULE, _BY_FORM)
+
+
+def _is_card(value: str) -> bool:
+    return value.isdigit() and 12 <= len(value) <= 19 and checks.card(value)
 
 
 def find(clues: Clues, evidence: Evidence) -> Iterator[Span]:

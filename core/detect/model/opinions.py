@@ -78,7 +78,7 @@ def opinion_of(text: str, word: Word, run: list[Word], evidence: Evidence, engli
             small = max(small, 0.4 * body)
             if is_given(word.text) and not context.is_technical(text, word.start, word.end):
                 place = evidence.score("names", word.start, word.end, "place")
-                small = max(small, _FIRST_NAME * (1 - place))
+                small = max(small, _FIRST_NAME * (1 - place * context.could_be_a_place(text, *word[:2])))
         return Opinion(word, large, small, known, english)
     # Outside English it can tell that a word is a proper noun, but not of what kind.
     telling = word.grade >= Grade.UNCASED and word.text.lower() not in screen().common
@@ -104,6 +104,9 @@ def _stands_out(text: str, word: Word, run: list[Word]) -> bool:
 def trust_when_alone(text: str, opinion: Opinion) -> float:
     """Each model by itself is too sure of any strange word: a tool, a library, a foreign noun."""
     word, both = opinion.word, min(opinion.large, opinion.small)
+    surest = max(opinion.small, opinion.large if word.grade == Grade.UNCASED else 0)
+    if surest >= _SURE and context.is_everyday_english(text, word.start, word.end):
+        return 1
     if word.grade in (Grade.UNCASED, Grade.NONE):
         in_sentence = text[word.start - 1 : word.start] in " \n" and not _JOINED_TO_MORE.match(text, word.end)
         if is_first_name(word.text):
@@ -115,8 +118,6 @@ def trust_when_alone(text: str, opinion: Opinion) -> float:
         is_plain = word.grade != Grade.LIKELY or word.text.lower() in screen().common
         has_capital_anyway = context.opens_sentence(text, word.start) or context.is_in_german(text, *word[:2])
         return both if is_plain or has_capital_anyway else 1
-    if opinion.small >= _SURE and context.is_personal(text, word.start, word.end):
-        return 1
     if word.grade == Grade.LIKELY and not context.is_technical(text, word.start, word.end):
         return 1 if opinion.small >= _JOINS_FROM or is_spelt_like_a_name(word.text) else 0.4
     return float(both**0.25) if word.grade >= Grade.RARE else 0.4

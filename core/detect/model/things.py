@@ -42,6 +42,8 @@ def _is_full_name(name: list[Word]) -> bool:
 
 def _is_company(text: str, name: list[Word]) -> bool:
     """`Whitlock Logistics`, `Morgan Stanley`."""
+    if len(name) == 1 and name[0].text.lower() in word_list("model_brands"):
+        return True
     if len(name) > 1 and marks_a_thing(f"{name[0].text}_{name[1].text}"):
         return True
     last, following = name[-1].text, _NEXT_WORD.match(text, name[-1].end)
