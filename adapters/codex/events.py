@@ -38,6 +38,9 @@ class CodexEvents:
     def on_request(self, request: ProviderRequest, protector: Protector) -> Exchange:
         purpose = requests.purpose_of(request)
         session = turns.open_session(protector, purpose.session_id, requests.working_folder(request))
+        if purpose.retells and session.conversation.cwd is None:
+            folder = turns.quoted_folder(session, "\n".join(requests.user_texts(request.body)))
+            session = protector.session(HOST.name, purpose.session_id, folder)
         session.conversation.home_readable = False
         if purpose.is_turn and not turns.hooks_run(session, purpose):
             raise turns.HooksAreOff
@@ -45,15 +48,13 @@ class CodexEvents:
         cleared = (
             own_requests(session).take(request.body) if requests.is_from_a_tool(request) else Clearance()
         )
-        # An approval review quotes the conversation and the command as the host has them, restored.
-        quotes_restored_text = purpose.subagent_kind == "guardian"
         return Exchange(
             session,
             shows_text=purpose.is_for_the_screen,
             shows_words=not purpose.subagent_kind and turns.hooks_run(session, purpose),
             released=cleared.released,
             verbatim=cleared.verbatim,
-            echoes=session.words() if quotes_restored_text else (),
+            echoes=session.words() if purpose.retells else (),
             settle=lambda _, name, arguments: unhooked.settle(session, purpose, name, arguments),
             default_url=requests.default_url(request),
         )
@@ -78,6 +79,7 @@ def _before_prompt(hook: Hook, session: Session) -> Output:
     if hook.direct:
         prompts.refuse_findings(session, prompt)
     turns.check_in(session, hook)
+    turns.note_prompt(session, prompt, hook.payload["cwd"])
     own_requests(session).forget()
     if session.conversation.paused:
         return {"systemMessage": f"{prompts.PAUSED_NOTICE} Type `pii: resume` to end that."}

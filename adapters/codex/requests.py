@@ -33,6 +33,13 @@ class Purpose(NamedTuple):
         return self.request_kind == "turn" and self.thread_source in ("", "user", "subagent")
 
     @property
+    def retells(self) -> bool:
+        """Titles, recaps and approval reviews quote the conversation as one text, values restored."""
+        own_thread = self.thread_source not in ("", "user", "subagent", "tui_side_chat")
+        own_request = self.request_kind not in ("", "turn", "compaction")
+        return own_thread or own_request or self.subagent_kind == "guardian"
+
+    @property
     def has_no_prompt(self) -> bool:
         return self.turn_trigger == "goal"
 
@@ -63,11 +70,11 @@ def default_url(request: ProviderRequest) -> str:
 
 
 def working_folder(request: ProviderRequest) -> str | None:
-    found = [match[1] for match in map(_WORKING_FOLDER.match, _user_texts(request.body)) if match]
+    found = [match[1] for match in map(_WORKING_FOLDER.match, user_texts(request.body)) if match]
     return found[-1] if found else None
 
 
-def _user_texts(body: Any) -> Iterator[str]:
+def user_texts(body: Any) -> Iterator[str]:
     items = body.get("input") if isinstance(body, dict) else None
     for item in items if isinstance(items, list) else ():
         if isinstance(item, Mapping) and item.get("role") == "user" and isinstance(item.get("content"), list):

@@ -8,7 +8,11 @@ from pii.adapters.codex.requests import Purpose
 from pii.core.errors import PiiError
 from pii.core.events import Hook
 from pii.core.protector import Protector
+from pii.core.session.history import History
 from pii.core.session.session import Session
+
+_KEPT_PROMPTS = 50
+_OPENING_LENGTH = 80
 
 
 class HooksAreOff(PiiError):
@@ -25,6 +29,22 @@ def open_session(protector: Protector, session_id: str, fallback_cwd: str | None
     if session.conversation.cwd:
         return session
     return protector.session(HOST.name, session_id, session.history.get("cwd") or fallback_cwd)
+
+
+def quoted_folder(session: Session, request_text: str) -> str | None:
+    """A recap names no conversation or folder. It is known by a prompt that it quotes, or is the latest's."""
+    recent: list[tuple[str, str | None]] = _of_all(session).get("prompts") or [("", None)]
+    return next((cwd for opening, cwd in recent if opening in request_text), recent[0][1])
+
+
+def note_prompt(session: Session, prompt: str, cwd: str) -> None:
+    history = _of_all(session)
+    recent = [(prompt.strip()[:_OPENING_LENGTH], cwd), *(history.get("prompts") or ())]
+    history.put("prompts", value=recent[:_KEPT_PROMPTS])
+
+
+def _of_all(session: Session) -> History:
+    return History(session.bench.stores, HOST.name, session.policy)
 
 
 def check_in(session: Session, hook: Hook) -> None:

@@ -13,6 +13,7 @@ from pii.core.placeholders import NOTE, PLACEHOLDER
 from pii.core.trial import ScriptedCall
 from pii.installer.verify.script import Reply, call, say
 from tests.hosts import planted
+from tests.waiting import eventually
 
 DIALECTS = pytest.mark.parametrize("variants", [(), ("direct-tools",)], ids=["code-mode", "direct-tools"])
 
@@ -297,3 +298,18 @@ def test_a_review_runs_and_shows_real_values(sandbox, provider):
 
     assert f"Ask {planted.EMAIL}" in finished.stdout, finished.stderr
     assert provider.received([planted.EMAIL]) == []
+
+
+def test_a_name_that_is_a_word_stays_hidden_in_a_recap_and_a_new_title(sandbox, provider):
+    box = sandbox("codex")
+    box.install()
+    box.put("people.csv", "id,first_name,email\n1,Will,w@fernpost.de\n")
+    provider.script(box.read("people.csv"), lambda seen: say(f"I greeted {seen.placeholders('person')[-1]}."))
+    terminal = box.tui()
+    terminal.submit("Greet the customer")
+    terminal.wait_for("pii 🔒")
+    for command in ("/recap", "/rename"):
+        sent = len(provider.requests)
+        terminal.submit(command)
+        eventually(lambda sent=sent: any(one.holds("I greeted") for one in provider.requests[sent:]))
+    assert provider.received(["greeted Will"]) == []

@@ -191,3 +191,14 @@ def test_a_prompt_sent_as_it_is_stays_protected_in_other_conversations(codex):
     codex.direct = True
     codex.prompt(f"pii! {EMAIL}")
     assert EMAIL not in codex.protector.session("codex", "other").mask_text(f"pii! {EMAIL}")
+
+
+def test_a_recap_gets_the_policy_of_the_project_whose_prompt_it_quotes(codex, home):
+    (home / "shop").mkdir()
+    (home / "shop/.pii.toml").write_text('always_mask = ["Project Tern"]\n')
+    codex.prompt("Plan Project Tern", cwd=str(home / "shop"))
+    codex.prompt("Tidy up", session_id="elsewhere")
+    codex.protector = Protector()
+    body = {"input": [{"role": "user", "content": [{"text": "User: Plan Project Tern"}]}]}
+    recap = codex.request(body=body, session_id="recap", thread_source="system")
+    assert "Tern" not in recap.session.mask_text("User: Plan Project Tern")
