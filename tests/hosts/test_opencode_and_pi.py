@@ -166,7 +166,9 @@ def test_only_typed_text_goes_as_it_is(sandbox, provider, host):
     command = [host, *box.trial.headless("Go on", [], False)]
 
     box.execute(command[:-1], stdin=f"pii! {values['piped']}")
-    box.put("job.sh", f"{' '.join(command[:-1])} 'pii! {values['nested']}' </dev/null")
+    # From a file, since the guard stops a script that spells the prompt out.
+    box.put("prompt.txt", f"pii! {values['nested']}")
+    box.put("job.sh", f'{" ".join(command[:-1])} "$(cat prompt.txt)" </dev/null')
     box.run(f"pii! Write to {values['typed']}", box.shell("sh job.sh"))
 
     assert sum("pii! PII_EMAIL" in turn.text for turn in provider.turns) == 2
