@@ -8,16 +8,25 @@ from pii.core.detect.document import Document
 from pii.core.detect.mentions import other_mentions
 from pii.core.detect.personal import addresses, name_words
 from pii.core.detect.personal.name_words import NAME_WORD, PARTICLE
+from pii.core.detect.personal.shapes import UPPER
 from pii.core.policy import Policy
 from pii.core.spans import Span
 
 _NEXT_PART = re.compile(rf"(?:-|\.? (?:[A-Z]\.? )?(?:{PARTICLE} ){{0,2}})({NAME_WORD})(?![:=(]|\.\w)")
 _PREVIOUS_PART = re.compile(rf"(?<![\w'’-])({NAME_WORD})(?:-| (?:[A-Z]\.? )?(?:{PARTICLE} ){{0,2}})\Z")
+# In `plan B. Ines agreed`, the letter ends a sentence, so a surname must follow it.
+_INITIALS = re.compile(rf"(?<![\w.'’/-])(?:[{UPPER}]\. ?){{1,2}}\Z")
 _BETWEEN_PARTS = {
     "person": re.compile(rf" (?:[^\W\diwzayeoи]\.? |{PARTICLE} ){{0,3}}|\. |-"),
     "address": re.compile(r"\.?(?:(?:,? |,? ?\n ?,? ?)[\w.'’#/-]{1,25}+){0,3}(?:,? |,? ?\n ?,? ?)"),
 }
-_DATE_LONG_AGO = re.compile(r"(?:, | \(| [-–] | )(\d\d?[./-]\d\d?[./-](?:19\d\d|200\d))\b")
+_AFTER_NAME = re.compile(
+    r"(?:, | \(| [-–] | )(?P<birthdate>\d\d?[./-]\d\d?[./-](?:19\d\d|200\d))\b"
+    r"|(?:, [\d -]{11,13})?(?:, | \(| [-–] |:? )(?P<phone>[4-9]\d\d[ -]\d{3}[ -]\d{3})(?![ ,.-]?\d)"
+    r"| (?P<address>(?!1[0-2]/|0\d/)\d{2,3}/\d{2,3}|\d{1,3}[a-zA-Z]/\d{1,3}|\d{1,3} m\.? ?\d{1,3})(?![\w/])"
+)
+_AT_A_PLACE = re.compile(r" (?:at|on|en|em|na|przy|på|(?:op|aan) de|in der|adres\w*) \Z")
+_HOUSE = re.compile(r" (?P<address>\d{1,3}[a-z]?)(?=[.,](?:\s|$))")
 _MOST_PARTS = 3
 
 
@@ -26,14 +35,20 @@ def completed(document: Document, spans: list[Span], policy: Policy) -> list[Spa
     text = document.text
     grown = [_whole(text, span) for span in spans]
     mentions = [_whole(text, span) for span in other_mentions(document, grown, policy.masks("person"))]
-    birthdates = _birthdates(text, grown) if policy.masks("birthdate") else ()
-    return [*grown, *mentions, *birthdates, *_joints(text, sorted(grown + mentions))]
+    following = [span for span in _after_names(text, grown) if policy.masks(span.category)]
+    return [*grown, *mentions, *following, *_joints(text, sorted(grown + mentions))]
 
 
-def _birthdates(text: str, spans: list[Span]) -> Iterator[Span]:
+def _after_names(text: str, spans: list[Span]) -> Iterator[Span]:
+    """A name makes the number after it personal. With a house number, it was the name of a street."""
     for span in spans:
-        if span.category == "person" and (date := _DATE_LONG_AGO.match(text, span.end)):
-            yield Span(*date.span(1), "birthdate", "birthdate-after-name", span.score)
+        if span.category != "person":
+            continue
+        is_a_place = _AT_A_PLACE.search(text, max(span.start - 12, 0), span.start)
+        if number := _AFTER_NAME.match(text, span.end) or (is_a_place and _HOUSE.match(text, span.end)):
+            category = number.lastgroup or ""
+            found = Span(*number.span(category), category, f"{category}-after-name", span.score)
+            yield addresses.whole(text, found._replace(start=span.start)) if category == "address" else found
 
 
 def _whole(text: str, span: Span) -> Span:
@@ -55,6 +70,9 @@ def _whole_name(text: str, span: Span) -> Span:
         if not part or not (_is_part(part[1]) and (name_words.is_known(part[1], True) or part[0][-1] == "-")):
             break
         start = part.start()
+    initials = text.endswith((".", ". "), 0, start) and _INITIALS.search(text, max(start - 12, 0), start)
+    if initials and text[start:end].isalpha() and not name_words.is_given(text[start:end]):
+        start = initials.start()
     return span if (start, end) == span[:2] else span._replace(start=start, end=end)
 
 

@@ -94,6 +94,7 @@ def _usual_name() -> re.Pattern[str]:
     return re.compile(
         f"(?=[{_HAN}{_HANGUL}])(?:(?<![{_HAN}]){japanese}(?<![{_ENDS_A_PLACE}])(?=[がにはともへ、]|から)"
         f"|(?P<chinese>{surname}{given}{{2}}|(?<=[给找让由和与或跟请转是叫知系醒、]){surname}{given}"
+        f"|{surname}{given}(?=[也说把已])"
         f"|(?:(?<![{_HAN}])|(?<=[请由让和户])){surname}[{_HAN}]{{1,2}}?(?={terms['chinese_doing']}))"
-        f"|(?<![{_HANGUL}]){terms['korean_usual']}(?=[이가은는을를의와과도]?(?![{_HANGUL}])))"
+        f"|(?<![{_HANGUL}])(?:{terms['korean_usual']})(?=[이가은는을를의와과도]?(?![{_HANGUL}])))"
     )

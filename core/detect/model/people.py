@@ -11,6 +11,7 @@ from pii.core.detect.model.lexicon import (
     grade,
     is_first_name,
     is_known_name,
+    screen,
 )
 from pii.core.detect.model.opinions import opinion_of, trust_when_alone
 from pii.core.detect.model.things import is_thing
@@ -60,6 +61,8 @@ def _names_in(clues: Clues, run: list[Word], evidence: Evidence, threshold: floa
     opinions = {word: opinion_of(text, word, run, evidence, english) for word in run}
     parts = (word for word, opinion in opinions.items() if opinion.score >= threshold or opinion.joins)
     for name in filter(None, map(trimmed, runs(text, _in_one_case(list(parts)) if foreign else parts))):
+        if foreign and len(name) > 1 and _only_opens_sentence(text, name[0]):
+            name = name[1:]
         score = max(opinions[word].score for word in name)
         first = opinions[name[0]]
         if len(name) == 1 and _is_lower_case_first_name(name[0]):
@@ -77,6 +80,11 @@ def _names_in(clues: Clues, run: list[Word], evidence: Evidence, threshold: floa
             and not (foreign and _is_foreign_word(text, name))
         ):
             yield Span(name[0].start, name[-1].end, "person", RULE, score)
+
+
+def _only_opens_sentence(text: str, word: Word) -> bool:
+    is_common = word.text.lower() in screen().common and not is_known_name(word.text) and len(word.text) > 3
+    return is_common and context.opens_sentence(text, word.start)
 
 
 def _is_lower_case_first_name(word: Word) -> bool:

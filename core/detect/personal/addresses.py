@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 
 from pii.core.detect import labels
+from pii.core.detect.personal import name_words
+from pii.core.detect.personal.everyday import is_everyday
 from pii.core.detect.personal.shapes import AFTER, BEFORE, CAPITALISED, LETTER, POSTCODE, is_technical
 from pii.core.detect.vocabulary import folded, is_ordinary, word_list
 from pii.core.spans import Span
@@ -33,6 +35,9 @@ _STREET_BEFORE = re.compile(
     rf"{BEFORE}(?:(?:{_HOUSE}|{_UNIT}),?\s{_STREET}|{_STREET} {_HOUSE})(?:,? {_UNIT})?"
     rf"(?:(?:, |,? ?\n *){_PLACE}){{0,2}}(?:, |,? ?\n *| )\Z"
 )
+_POLISH_STREET = re.compile(r"(?:ul|al|os|pl)\. |[^\d\n]{4,30} \d{1,3}/\d")
+_TOWN_BEFORE = re.compile(rf"{BEFORE}({_PLACE}), \Z")
+_HOUSE_AFTER = re.compile(r" \d{1,3}[A-Za-z]?(?:/\d{1,3})?(?=[,.]\s|[,.]?$|\n| [-–+])")
 _MOST_PARTS = 10
 
 
@@ -55,7 +60,12 @@ def whole(text: str, span: Span) -> Span:
     for _ in range(2):
         if text.endswith(" ", 0, start) and (leading := _LEADING.search(text, max(start - 45, 0), start)):
             start = leading.start()
-    return span._replace(start=start, end=_end_of_address(text, span))
+    town = _POLISH_STREET.match(text, start) and _TOWN_BEFORE.search(text, max(start - 45, 0), start)
+    if town and not name_words.is_known(town[1].split()[0]) and not is_everyday(town[1].split()[0]):
+        start = town.start()
+    house = None if text[span.end - 1].isdigit() else _HOUSE_AFTER.match(text, span.end)
+    span = span._replace(start=start, end=house.end() if house else span.end)
+    return span._replace(end=_end_of_address(text, span))
 
 
 def _end_of_address(text: str, span: Span) -> int:

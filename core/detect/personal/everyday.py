@@ -14,7 +14,8 @@ _LAST_WORD = re.compile(r"[ ,.:;\n]++([^\W\d_]++)\Z")
 # These scripts do not set the rest of the sentence apart from an address.
 _UNSPACED_ADDRESS = re.compile(
     r"(?:\D{1,8}?(?:は|地址[是为]?|寄[到至往]|[는은] ))?(.+?)"
-    r"(?:(?<=[\d号號室階楼호])(?:で[すし]|にな|にお|に[\u4e00-\u9fff]|まで|へ|を|就|입니다|이고|으?로)\D*)?",
+    r"(?:(?<=[\d号號室階楼호])(?:で[すし]|にな|にお|に[\u4e00-\u9fff]|まで|へ|を|就"
+    r"|입니다|이고| ?\(?으?\)?로)\D*)?",
     re.DOTALL,
 )
 

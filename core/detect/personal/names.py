@@ -31,6 +31,12 @@ _BEFORE_A_PLACE = re.compile(
 _MAY_LEAD_TO_A_TOWN = re.compile(r"\b(?:do|na|ze?|pod|nad|koło|marki|\w*[:)]) \Z")
 _AFTER_A_COMPANY = re.compile(r",? (?:[Ss]p\.|S\.? ?[ALp]\b|s\.r\.o|B\.V)")
 _SLAVIC_SURNAME = re.compile(r"\w{3,}(?:[aiyu]k|arz)(?:a|owi|iem)?|\w{3,}ek")
+# What follows a surname that opens a Polish sentence, where any noun has a capital.
+_SPEECH = re.compile(
+    r" (?:\w+ )?(?:twierdzi|uważa|obiecuje|pyta|dzwoni|choruje|mieszka"
+    r"|(?:powiedzia|(?:za)?dzwoni|zezna|napisa|obieca|wspomnia|(?:za)?pyta|odebra|zachorowa|przyzna)ła?)\b"
+)
+_LOWER_WORD = re.compile(r"(?<= )[^\W\d_]{6,}+(?=[ ,.?!]|$)")
 _LIKELY = 0.8
 _POSSIBLE = 0.6
 
@@ -44,6 +50,8 @@ def find(clues: Clues, settled: bytearray) -> Iterator[Span]:
         found = _name_in(run[0], bool(countries), not countries.isdisjoint(_INFLECTING))
         if countries and _is_proper_noun(text, run, countries):
             yield Span(*run.span(), "person", "capitalised-name", _POSSIBLE)
+        elif countries and _SPEECH.match(text, run.end()) and _can_speak(run[0]):
+            yield Span(*run.span(), "person", "name-before-speech", _POSSIBLE)
         if found and not text.startswith("(", run.start() + found[1]):
             yield Span(run.start() + found[0], run.start() + found[1], "person", "known-name", _LIKELY)
     yield from _inflected_in_lower_case(clues)
@@ -69,6 +77,10 @@ def _is_proper_noun(text: str, run: re.Match[str], countries: set[str]) -> bool:
     if len(parts) > 1:
         return len(parts[-1]) > 1
     return "PL" in countries and _is_polish_surname(run[0], before)
+
+
+def _can_speak(run: str) -> bool:
+    return all(word.istitle() and words.can_be_part(word) and len(word) > 2 for word in WORD.findall(run))
 
 
 def _is_polish_surname(word: str, before: str) -> bool:
@@ -193,6 +205,10 @@ def _inflected_in_lower_case(clues: Clues) -> Iterator[Span]:
         for pair in _LOWER_PAIR.finditer(clues.text, start, end):
             if words.is_given(pair[1], True) and words.is_surname(pair[2], True):
                 yield Span(pair.start(), pair.end(2), "person", "known-name", _POSSIBLE)
+        # From a writer who uses capitals, `jagoda` is a berry.
+        for word in _LOWER_WORD.finditer(clues.text, start, end) if clues.text[start:end].islower() else ():
+            if words.is_given(word[0], True):
+                yield Span(*word.span(), "person", "known-name", _POSSIBLE)
 
 
 def _in_lower_case(text: str, cue: Cue) -> Iterator[Span]:

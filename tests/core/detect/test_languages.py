@@ -53,3 +53,17 @@ def test_their_look_alikes_stay_readable(text):
 
 def test_no_known_surname_is_an_everyday_word():
     assert [name for name in word_list("surnames") if is_everyday(name)] == []
+
+
+@pytest.mark.parametrize(
+    "example",
+    [
+        "«Dmoch» twierdzi, że zapłacił w terminie.",
+        "czy «ryszarda» nie będzie jutro w biurze, proszę dać znać",
+        "Paczka czeka już pod adresem: «Goleniów, ul. Brzozowa 12».",
+        "«Ines Varga», «504 983 798»",
+        "On se retrouve «rue Sauvage».",
+    ],
+)
+def test_a_value_is_told_by_its_place_in_the_sentence(example):
+    assert as_detected(example) == example
