@@ -25,10 +25,9 @@ def check(
 ) -> None:
     """Say whether a text holds values, or the guard would stop a command. Exits with 1 if so."""
     if text == "-":
-        from pii.cli.filters import read_bytes
-        from pii.core.encodings import decode_file
+        from pii.cli.text import read_text
 
-        text = decode_file(read_bytes(None)).content
+        text = read_text(None)
     if (_check_command if command else _check_text)(text):
         raise typer.Exit(1)
 

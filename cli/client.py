@@ -8,7 +8,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from pii.cli.pii_hook import NO_ANSWER, STATE, post
+from pii.cli.exchange import NoAnswer, exchange
+from pii.cli.pii_hook import STATE
 from pii.core import paths
 from pii.core.errors import PiiError
 from pii.core.files import locked
@@ -20,8 +21,8 @@ if TYPE_CHECKING:
 _START_SECONDS = 30
 
 
-class NoAnswer(PiiError):
-    pass
+def stopped_early() -> PiiError:
+    return PiiError("The service stopped before it answered.", "Try again.")
 
 
 class ServiceClient:
@@ -69,15 +70,18 @@ class ServiceClient:
         self.ask("service/warm")
 
     def make_ready(self) -> "ServiceClient":
-        """Fetches the models here if they are missing, where the user can watch."""
+        if notice := self.fetch_models():
+            print(f"pii: {notice}", file=sys.stderr)
+        return self
+
+    def fetch_models(self) -> str:
+        """Here, where the user can watch, if they are missing. Returns the service's notice."""
         readiness = self.ask("text/readiness")
-        if readiness["pending"]:
-            print("pii: a looser policy is not in force until you run `pii policy trust`.", file=sys.stderr)
         if folder := readiness["missing_models"]:
             from pii.cli.model import fetch_with_progress
 
             fetch_with_progress(Path(folder))
-        return self
+        return str(readiness["notice"])
 
     def detect(self, texts: Sequence[str]) -> list[list[Span]]:
         return [list(map(Span._make, spans)) for spans in self.ask("text/detect", texts=texts)]
@@ -91,17 +95,11 @@ class ServiceClient:
                 self.start()
                 return self._send(verb, payload)
         except ConnectionError as error:
-            raise PiiError("The service stopped before it answered.", "Try again.") from error
+            raise stopped_early() from error
 
     def _send(self, verb: str, payload: object) -> Any:
         body = json.dumps(payload, ensure_ascii=False).encode(errors="backslashreplace")
-        try:
-            accepted, answer = post(str(paths.socket_file()), verb, body)
-        except TimeoutError as error:
-            raise NoAnswer(NO_ANSWER, "") from error
-        if not accepted:
-            raise PiiError(answer.decode().removeprefix("pii: "), "")
-        return json.loads(answer or "null")
+        return json.loads(exchange(str(paths.socket_file()), verb, body) or "null")
 
 
 def _spawn() -> "Popen[bytes]":

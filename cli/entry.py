@@ -26,11 +26,9 @@ def _dispatch(command: str = "", *arguments: str) -> None:
 
         sys.exit(run(arguments[0], arguments[1], str(socket_file())))
     elif is_plain and command in ("mask", "restore") and len(arguments) <= 1:
-        from pathlib import Path
-
         from pii.cli import filters
 
-        getattr(filters, command)(*map(Path, arguments))
+        getattr(filters, command)(*arguments)
     else:
         from pii.cli.app import build_app
 

@@ -10,6 +10,7 @@ from pii.cli import filters
 from pii.cli.client import ServiceClient
 from pii.core.encodings import decode_file
 from pii.core.errors import PiiError
+from pii.core.media.formats import refuse_if_packed
 
 app = typer.Typer()
 
@@ -45,7 +46,7 @@ def detect(
     """Print as JSON where the policy would mask. Nothing is stored."""
     if sum(source is not None for source in (file, text, jsonl)) > 1:
         raise PiiError("More than one input was given.", "Pass one of FILE, --text and --jsonl.")
-    content = decode_file(filters.read_bytes(jsonl or file)).content if text is None else text
+    content = read_text(jsonl or file) if text is None else text
     records = _records(content) if jsonl else [{"text": content}]
     client = ServiceClient().make_ready()
     for first in range(0, len(records), _LINES_PER_REQUEST):
@@ -53,6 +54,11 @@ def detect(
         for record, spans in zip(batch, client.detect([record["text"] for record in batch]), strict=True):
             found = [dict(zip(("start", "end", "category", "rule"), span, strict=False)) for span in spans]
             print(json.dumps({**({"id": record.get("id")} if jsonl else {}), "spans": found}))
+
+
+def read_text(file: Path | None) -> str:
+    refuse_if_packed(data := filters.read_bytes(file))
+    return decode_file(data).content
 
 
 def _records(content: str) -> list[dict[str, Any]]:

@@ -17,14 +17,14 @@ from pii.adapters.hook_protocol import Payload, unreadable
 from pii.core.errors import PiiError, explain, unknown_name
 from pii.core.events import Handled, Hook
 from pii.core.worker import is_abandoned
-from pii.service import review_api, session_api, text_api
+from pii.service import file_api, review_api, session_api, text_api
 from pii.service.bodies import NotJson, parse_body, read_body
 from pii.service.context import Context
 from pii.service.wire.wire import Json, encode
 
 
 class Control:
-    """Answers 200 with JSON or nothing, and any other status with a reason in plain text."""
+    """Answers 200 with JSON, a file or nothing, and any other status with a reason in plain text."""
 
     def __init__(self, context: Context) -> None:
         self._context = context
@@ -45,9 +45,11 @@ class Control:
 
     def _answer(self, request: Request, body: bytes) -> bytes:
         area, _, name = request.scope["path"].strip("/").partition("/")
+        if area == "file" and name in file_api.VERBS:
+            return file_api.VERBS[name](text_api.session_for(self._context, _environment(request)), body)
         payload = _payload(body)
         if area == "hook":
-            answer = self._hook(name, payload, request.headers.get("x-pii-environment", ""))
+            answer = self._hook(name, payload, _environment(request))
         else:
             verbs = _AREAS.get(area, {})
             if name not in verbs:
@@ -55,17 +57,21 @@ class Control:
             answer = verbs[name](self._context, payload)
         return b"" if answer is None else encode(answer)
 
-    def _hook(self, name: str, payload: Json, variables: str) -> Mapping[str, Any] | None:
+    def _hook(self, name: str, payload: Json, environment: dict[str, str]) -> Mapping[str, Any] | None:
         target, _, event = name.partition("/")
         host, _, mode = target.partition(":")
         events = self._context.events(host)
         if events is None:
             raise PiiError(f"`{host}` has no hook commands.", "It is protected through its plugin.")
         self._context.heard_from(host, "hook")
-        pairs = (pair.partition("=") for pair in os.fsdecode(bytes.fromhex(variables)).split("\0"))
-        environment = {variable: value for variable, _, value in pairs}
         hook = Hook(event, payload, environment, mode == "direct", self._context.port.routes)
         return events.on_hook(hook, self._context.protector)
+
+
+def _environment(request: Request) -> dict[str, str]:
+    """What a client that loads no JSON tells about itself."""
+    pairs = os.fsdecode(bytes.fromhex(request.headers.get("x-pii-environment", ""))).split("\0")
+    return {name: value for name, _, value in (pair.partition("=") for pair in pairs)}
 
 
 def _payload(body: bytes) -> Payload:

@@ -1,15 +1,10 @@
 """What the command line asks of the service. Each request names the caller's folder and config."""
 
-import base64
 import time
-from collections import Counter
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from pii.core.masking.restoring import substituted, written_placeholders
-from pii.core.session.attachments import mask_media
 from pii.core.session.session import Session
-from pii.core.store.log import Event
 from pii.service.context import Context
 from pii.service.wire.wire import Json
 
@@ -19,34 +14,23 @@ def session_for(context: Context, payload: Json) -> Session:
     return context.protector.one_off(payload.get("cwd"), payload.get("config"))
 
 
+def missing_models(session: Session) -> str | None:
+    """The folder to fetch them into."""
+    models = session.workshop.models
+    return str(models.folder) if session.in_force.policy.detector == "models" and not models.on_disk else None
+
+
+def notice_for(session: Session) -> str:
+    return (
+        "a looser policy is not in force until you run `pii policy trust`."
+        if session.in_force.pending
+        else ""
+    )
+
+
 def _readiness(context: Context, payload: Json) -> Json:
     session = session_for(context, payload)
-    in_force, models = session.in_force, session.workshop.models
-    is_missing = in_force.policy.detector == "models" and not models.on_disk
-    return {"pending": in_force.pending, "missing_models": str(models.folder) if is_missing else None}
-
-
-def _mask(context: Context, payload: Json) -> Json:
-    return {"text": session_for(context, payload).mask_once_and_for_all(payload["text"], payload["encoding"])}
-
-
-def _mask_media(context: Context, payload: Json) -> Json:
-    masked = mask_media(session_for(context, payload), base64.b64decode(payload["data"]))
-    picture = masked.picture and base64.b64encode(masked.picture).decode()
-    return {"text": masked.text, "picture": picture, "media_type": masked.media_type}
-
-
-def _restore(context: Context, payload: Json) -> Json:
-    session = session_for(context, payload)
-    vault = session.bench.stores.vault
-    written = written_placeholders(payload["text"])
-    entries = vault.lookup_all(written)
-    by_category = Counter(entry.category for entry in entries.values())
-    session.log(Event("restore", category, "command-line", count) for category, count in by_category.items())
-    return {
-        "text": substituted(payload["text"], entries, "exact"),
-        "unknown": sorted(written - entries.keys()),
-    }
+    return {"notice": notice_for(session), "missing_models": missing_models(session)}
 
 
 def _detect(context: Context, payload: Json) -> list[Any]:
@@ -75,9 +59,6 @@ def _forget(context: Context, payload: Json) -> int:
 
 VERBS: Mapping[str, Callable[[Context, Json], Any]] = {
     "readiness": _readiness,
-    "mask": _mask,
-    "mask-media": _mask_media,
-    "restore": _restore,
     "detect": _detect,
     "vault-counts": _vault_counts,
     "forget": _forget,

@@ -2,6 +2,8 @@
 
 import re
 
+from pii.core.errors import PiiError
+
 PDF = "application/pdf"
 
 _SIGNATURES = {
@@ -21,9 +23,13 @@ _PACKED = re.compile(
 )
 
 
-def is_packed(data: bytes) -> bool:
-    """Whether its text is out of a detector's sight, so that a check would find nothing."""
-    return _PACKED.match(data) is not None
+def refuse_if_packed(data: bytes) -> None:
+    """Its text is out of a detector's sight, so a check would find nothing."""
+    if _PACKED.match(data):
+        raise PiiError(
+            "This is an archive or an Office file, which pii cannot look into.",
+            "Unpack it, or save it as text, CSV or PDF.",
+        )
 
 
 def media_type_of(data: bytes) -> str | None:

@@ -11,6 +11,7 @@ import httpx
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from pii.cli.filters import through_service
 from pii.core import paths
 from pii.core.store.log import Event
 from pii.core.store.stores import open_stores
@@ -46,8 +47,8 @@ def sign_in(page, service):
     page.goto(service.ask("review/dashboard"))
 
 
-def mask(service, text):
-    return service.ask("text/mask", text=text, encoding="utf_8")["text"]
+def mask(text):
+    return through_service("mask", text.encode()).decode()
 
 
 def keep_picture(page, name):
@@ -73,7 +74,7 @@ def test_an_empty_dashboard_says_what_to_do(page, service):
 
 
 def test_by_keyboard_a_value_is_shown_unmasked_by_a_rule_and_masked_again_by_undo(page, service):
-    placeholder = mask(service, EMAIL)
+    placeholder = mask(EMAIL)
     sign_in(page, service)
     assert EMAIL not in page.content()
     press(page, placeholder)
@@ -83,26 +84,26 @@ def test_by_keyboard_a_value_is_shown_unmasked_by_a_rule_and_masked_again_by_und
     press(page, "False alarm")
     expect(page.locator("tbody")).to_contain_text("cli")
     keep_picture(page, "proposal")
-    assert mask(service, EMAIL) == placeholder
+    assert mask(EMAIL) == placeholder
     press(page, "Approve")
     assert EMAIL not in page.content()
     keep_picture(page, "rules")
-    assert mask(service, EMAIL) == EMAIL
+    assert mask(EMAIL) == EMAIL
     press(page, "Undo")
-    assert mask(service, EMAIL) == placeholder
+    assert mask(EMAIL) == placeholder
 
 
 def test_unmasking_a_secret_needs_a_second_yes(page, service):
     line = "password=Vq7mottle2"
-    mask(service, line)
+    mask(line)
     sign_in(page, service)
     page.get_by_role("button", name="False alarm").click()
     page.get_by_role("button", name="Approve").click()
     expect(page.get_by_role("heading")).to_contain_text("Really")
-    assert mask(service, line) != line
+    assert mask(line) != line
     page.get_by_role("button", name="Yes, unmask it").click()
     expect(page.get_by_text("Never mask")).to_be_visible()
-    assert mask(service, line) == line
+    assert mask(line) == line
 
 
 def test_a_missed_value_stays_text_is_masked_after_a_restart_and_is_not_stored_in_clear(page, service):
@@ -117,7 +118,7 @@ def test_a_missed_value_stays_text_is_masked_after_a_restart_and_is_not_stored_i
     page.get_by_role("button", name="Approve").click()
     expect(page.get_by_text("Always mask")).to_be_visible()
     service.stop()
-    assert mask(service, value).startswith("PII_CUSTOM_")
+    assert mask(value).startswith("PII_CUSTOM_")
     assert not any(b"onerror" in path.read_bytes() for path in paths.data_dir().glob("*.db*"))
 
 
@@ -171,7 +172,7 @@ def test_a_hundred_thousand_entries_can_be_filtered_and_paged_in_light_and_dark(
 
 
 def test_the_link_works_once_and_other_sites_get_nothing(service, pii):
-    placeholder = mask(service, EMAIL)
+    placeholder = mask(EMAIL)
     link = httpx.URL(pii("dashboard").stdout.strip())
     own = f"http://{link.netloc.decode()}"
     assert httpx.get(link.join("./"), trust_env=False).status_code == 403

@@ -13,6 +13,7 @@ import pytest
 
 from pii.cli import pii_hook
 from pii.cli.client import ServiceClient
+from pii.cli.filters import through_service
 from pii.core import paths
 from pii.core.errors import PiiError
 from pii.core.routes import ensure_routes
@@ -20,8 +21,8 @@ from pii.core.store.database import delete_database
 from tests.waiting import eventually
 
 
-def mask(service, text):
-    return service.ask("text/mask", text=text, encoding="utf_8")["text"]
+def mask(text):
+    return through_service("mask", text.encode()).decode()
 
 
 def test_twenty_simultaneous_starts_give_one_process(configure, pii):
@@ -48,15 +49,15 @@ def test_killed_at_random_points_it_comes_back_and_every_placeholder_it_gave_res
     given, moments = {}, random.Random(1)
     for attempt in range(4):
         pid = service.running()["pid"]
-        mask(service, "warm")
+        mask("warm")
         threading.Timer(moments.uniform(0.05, 0.4), os.kill, (pid, signal.SIGKILL)).start()
         with suppress(PiiError):
             while (service.running() or {}).get("pid") == pid:
                 text = " ".join(f"c{attempt}.{len(given)}.{number}@fernpost.de" for number in range(200))
-                given[mask(service, text)] = text
+                given[mask(text)] = text
         eventually(lambda pid=pid: (service.running() or {}).get("pid", pid) != pid)
     assert given
-    assert all(service.ask("text/restore", text=masked)["text"] == text for masked, text in given.items())
+    assert all(through_service("restore", masked.encode()).decode() == text for masked, text in given.items())
 
 
 def test_a_port_held_by_another_process_blocks_prompts_until_it_is_free(configure, pii, monkeypatch):
@@ -93,12 +94,12 @@ def test_a_hook_blocks_on_input_that_it_cannot_read_and_names_the_cause_and_the_
 
 
 def test_the_vault_file_of_a_stopped_service_is_a_whole_backup(service):
-    masked = mask(service, "ines@fernpost.de")
+    masked = mask("ines@fernpost.de")
     service.stop()
     backup = paths.vault_file().read_bytes()
     delete_database(paths.vault_file())
     paths.vault_file().write_bytes(backup)
-    assert service.ask("text/restore", text=masked)["text"] == "ines@fernpost.de"
+    assert through_service("restore", masked.encode()).decode() == "ines@fernpost.de"
 
 
 def test_a_frozen_service_is_named_with_its_fix_and_can_be_stopped(service, monkeypatch, capfd):
@@ -109,7 +110,7 @@ def test_a_frozen_service_is_named_with_its_fix_and_can_be_stopped(service, monk
     try:
         assert pii_hook.run("claude-code", "PreToolUse", str(paths.socket_file())) == 2
         with pytest.raises(PiiError, match="pii service stop"):
-            mask(service, "Hello")
+            mask("Hello")
     finally:
         assert service.stop()
     assert "does not answer" in capfd.readouterr().err
