@@ -22,7 +22,7 @@ _UNREADABLE = Verdict(
 
 def judge_scripts(case: Case, judge: Judge) -> tuple[list[Verdict], list[Release]]:
     try:
-        commands = read_files(case.commands, ScriptFiles())
+        commands = read_files(case.commands, ScriptFiles(case.call.cwd))
     except Unparsable:
         return [_UNREADABLE], []
     if not commands:
@@ -39,7 +39,7 @@ def judge_scripts(case: Case, judge: Judge) -> tuple[list[Verdict], list[Release
 
 def _committed(case: Case) -> list[Command]:
     try:
-        return read_files(case.commands, ScriptFiles(as_committed=True))
+        return read_files(case.commands, ScriptFiles(case.call.cwd, as_committed=True))
     except Unparsable:
         return []
 

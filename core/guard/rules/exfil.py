@@ -7,8 +7,8 @@ from pii.core.calls import ToolKind
 from pii.core.guard.network import is_listed
 from pii.core.guard.rules.exfil_sources import are_fixtures, reads_data
 from pii.core.guard.shell import databases, http
-from pii.core.guard.shell.command import DESCRIPTOR, UNKNOWN, Command
-from pii.core.guard.shell.options import names
+from pii.core.guard.shell.command import DESCRIPTOR, UNKNOWN, Command, is_dynamic
+from pii.core.guard.shell.options import names, options
 from pii.core.guard.shell.reach import traffic_of
 from pii.core.guard.shell.traffic import Traffic
 from pii.core.guard.verdicts import Case, Verdict
@@ -21,6 +21,7 @@ _DROP_SITES = re.compile(
 )
 _SECRET_VARIABLE = re.compile(r"(?i)\$\{\w*(?:secret|passw|token|_key|private|credential)\w*\}")
 _BARE_NAME = re.compile(r"[a-z][\w-]*")
+_ONE_VARIABLE = re.compile(r"\$\{\w+\}")
 _LABEL_LENGTH = 32
 _SIGN_IN = re.compile(r"(?i)key|token|secret|pass|auth|sig|credential|://[^/]*\Z|/bot\Z")
 _PRINTS_A_TOKEN = re.compile(r"\b(?:print-\w+-token|get-access-token|auth token|get-login-password)\b")
@@ -61,7 +62,11 @@ def _exposure(command: Command, traffic: Traffic, case: Case) -> str:
     ):
         return "sends local data from its input over the network"
     in_payload = any(UNKNOWN in text for text in traffic.payload)
-    for feeder in _upstream(command.substituted) if traffic.sends_words else ():
+    for feeder in (
+        _upstream(command.substituted)
+        if traffic.sends_words and not _only_downloads(command, traffic)
+        else ()
+    ):
         if reads_data(feeder, policy, as_word=True) and (
             in_payload or not _PRINTS_A_TOKEN.search(" ".join(feeder.words))
         ):
@@ -73,6 +78,15 @@ def _exposure(command: Command, traffic: Traffic, case: Case) -> str:
     if (traffic.writes or piped) and any(map(_DROP_SITES.search, traffic.remote_hosts)):
         return "posts to a public paste or drop site"
     return ""
+
+
+def _only_downloads(command: Command, traffic: Traffic) -> bool:
+    """A list of whole addresses is no data: each host learns only its own."""
+    if traffic.writes or not traffic.payload or not all(map(_ONE_VARIABLE.fullmatch, traffic.payload)):
+        return False
+    outputs = options(command.arguments, "-o --output" if command.program == "curl" else "-O -P")
+    harmless = {*traffic.payload, *outputs.values("-o --output -O -P")}
+    return all(word in harmless for word in command.arguments if is_dynamic(word))
 
 
 def _upstream(commands: Iterable[Command]) -> list[Command]:

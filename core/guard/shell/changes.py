@@ -55,10 +55,14 @@ def written_text(command: Command) -> str | None:
 
 def paths(word: str, command: Command) -> list[Path]:
     """The word as a path, and whatever it matches as a pattern."""
-    if group := _EXTGLOB.search(word):
-        choices = group[2].split("|") if group[1] == "@" and not _EXTGLOB.search(word, group.end()) else ["*"]
-        words = (word[: group.start()] + choice + word[group.end() :] for choice in choices)
-        return [path for plainer in words for path in paths(plainer, command)]
+    group = _EXTGLOB.search(word)
+    choices = group[2].split("|") if group and group[1] == "@" else []
+    words = [_EXTGLOB.sub(choice.replace("\\", r"\\"), word, count=1) for choice in choices] or [word]
+    # Any other extended pattern is taken for the `*` that matches at least as much.
+    return [path for each in words for path in _matches(re.sub(r"[?*+@!]\([^/]*\)", "*", each), command)]
+
+
+def _matches(word: str, command: Command) -> list[Path]:
     path = command.path(word)
     if not glob.has_magic(word):
         return [path] if word else []

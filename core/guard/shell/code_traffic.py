@@ -159,6 +159,8 @@ def _requests(code: Code) -> list[Span]:
     spans = [code.flow.line_to(found.start()) for found in re.finditer(r"\.pipe\(", code.skeleton)]
     for call in _REQUEST.finditer(code.skeleton):
         start, end = code.flow.rest(call.end())
+        if start == 0:
+            return [(start, end)]
         for sign_in in _SIGN_IN.finditer(code.skeleton, start, end):
             spans.append((start, sign_in.start()))
             start = sign_in.end()

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, wraps
 from pathlib import Path
+from typing import TypeVar
+from weakref import WeakKeyDictionary
 
 UNKNOWN = "${unknown}"
 """Stands in a word for text that is only known when the command runs."""
@@ -15,6 +17,7 @@ UNKNOWN = "${unknown}"
 DESCRIPTOR = "/dev/fd/"
 """With its number, the output file of a command that writes to a descriptor which `exec` opened."""
 
+_Result = TypeVar("_Result")
 _VERSIONED = re.compile(r"(python|pypy|pip|perl|ruby|php|lua)[\d.]+")
 _ALIASES = {
     **{"nodejs": "node", "pypy": "python", "gsed": "sed", "gawk": "awk", "mawk": "awk", "nawk": "awk"},
@@ -94,6 +97,19 @@ class Command:
                 seen.add(feeder)
                 waiting += [*feeder.piped, *feeder.substituted]
                 yield feeder
+
+
+def once_per_command(work: Callable[[Command], _Result]) -> Callable[[Command], _Result]:
+    """For what every rule asks. A result can hold values, so it goes when its command does."""
+    results = WeakKeyDictionary[Command, _Result]()
+
+    @wraps(work)
+    def remembered(command: Command) -> _Result:
+        if command not in results:
+            results[command] = work(command)
+        return results[command]
+
+    return remembered
 
 
 def is_dynamic(word: str) -> bool:

@@ -14,7 +14,7 @@ _NAME = r"[^\W\d]\w*+"
 _NAMES = rf"(?<![\w.])(?:(?:self|this)\.)?{_NAME}(?:[ \t]*,[ \t$]*{_NAME}){{0,8}}"
 _USED = re.compile(rf"(?:(?<![\w.])|(?<=self\.)|(?<=this\.)|(?<=\.\.\.))({_NAME})(?!\s*=[^=>])")
 _ASSIGNED = re.compile(
-    rf"""({_NAMES})(?:[ \t]*[}}\])]|\[[^\]\n]*\]|\.\w+|:[ \w\[\]|.]+)?[ \t]*[+.:|]?=(?![=>~])
+    rf"""({_NAMES})(?:[ \t]*[}}\])]|\[[^\]\n]{{0,80}}\]|\.\w+|:[ \w\[\]|.]+)?[ \t]*[+.:|]?=(?![=>~])
     |\bfor(?:each|\ await)?[ (]+(?:const|let|var)?([^\n;=]{{1,80}}?)\s(?:in|of)\s
     |(?<!\w)({_NAME})\.(?:append|extend|push|add\w*|update|set\w*|attach|write\w*)\(""",
     re.VERBOSE,
@@ -35,11 +35,13 @@ _NO_NAMES = frozenset(
     ("self", "this", "const", "let", "var", "await", "async", "new", "in", "for", "if", "_")
 )
 _LONGEST = 4000
+_MOST_READINGS = 12
 
 
 class Flow:
     def __init__(self, skeleton: str) -> None:
         self._code = skeleton
+        self._whole, self._left = (0, len(skeleton)), _MOST_READINGS * (len(skeleton) + _LONGEST)
         self._functions = list(_FUNCTION.finditer(skeleton))
         self._starts = [found.start() for found in self._functions]
         self._origins: dict[str, dict[int, list[Span]]] = defaultdict(lambda: defaultdict(list))
@@ -49,17 +51,24 @@ class Flow:
 
     def rest(self, start: int) -> Span:
         """From here to the end of the statement, or of the brackets around it."""
-        depth = 0
+        if self._left < 0:
+            return self._whole
+        depth, is_inside = 0, self._code[start - 1] == "("
         for mark in _BRACKET.finditer(self._code, start, start + _LONGEST):
             depth += (mark[0] in "([{") - (mark[0] in ")]}")
-            is_inside = self._code[start - 1] == "(" and mark[0] in ";\n"
             if depth < 0 or (depth == 0 and mark[0] in ";\n" and not is_inside):
-                return start, mark.start()
-        return start, start + _LONGEST
+                return self._spend(start, mark.start())
+        return self._spend(start, min(start + _LONGEST, len(self._code)))
 
     def line_to(self, end: int) -> Span:
         start = max(end - _LONGEST, 0)
-        return max(self._code.rfind("\n", start, end), self._code.rfind(";", start, end), start - 1) + 1, end
+        breaks = (self._code.rfind(mark, start, end) + 1 for mark in "\n;")
+        return self._spend(max(start, *breaks), end)
+
+    def _spend(self, start: int, end: int) -> Span:
+        """Pieces can overlap without end. Past a limit, anything in the code may feed anything."""
+        self._left -= end - start
+        return self._whole if self._left < 0 else (start, end)
 
     def feeding(self, spans: Iterable[Span]) -> set[Span]:
         """These pieces of the code, and all those whose results can reach them."""
@@ -67,6 +76,8 @@ class Flow:
         followed: set[tuple[str, int]] = set()
         waiting = list(spans)
         while waiting:
+            if waiting[-1] == self._whole:
+                return {self._whole}
             found.add(span := waiting.pop())
             for name in self._origins.keys() & _USED.findall(self._code, *span):
                 by_scope, own = self._origins[name], self._scope(span[0])
@@ -93,5 +104,5 @@ class Flow:
         scopes = {name: scope for scope, name in enumerate(names)}
         for call in _CALL.finditer(self._code):
             if scope := scopes.get(call[1]):
-                parameters = self._code[slice(*self.rest(self._functions[scope - 1].end()))]
+                parameters = self._code[slice(*self.rest(self._functions[scope - 1].end()))][:_LONGEST]
                 yield re.sub(r"[:=][^,]*", "", parameters), scope, self.rest(call.end())

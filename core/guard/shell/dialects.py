@@ -13,6 +13,7 @@ from pii.core.guard.shell.inline import Code
 Reader = Callable[[int], Escape]
 
 _IN_COMMENT = escapes.only(r"(?!.*(?:\*/|/\*|[*/\\]\Z))[^\n\r\u2028\u2029]*", "in a comment")
+_IN_REGEX = then(escapes.one_line, slashing(r"[!-/:-@\[-^`{-~]"))
 _SED_ADDRESS = re.compile(r"[\s;,!{}$\d~+IM]*")
 _SED_TEXT = re.compile(r"(?:[^\\\n]|\\.)*+", re.DOTALL)
 _PERL_SUBSTITUTIONS = re.compile(
@@ -39,13 +40,11 @@ def _by_literal(text: str, language: re.Pattern[str], inside: Callable[[Literal]
 
 
 def json_text(text: str) -> Reader:
-    return _by_literal(text, literals.JSON, lambda _: escapes.json_string)
+    return _by_literal(text, literals.JSON, lambda _: backslashed)
 
 
 def jq(text: str) -> Reader:
-    return _by_literal(
-        text, literals.JQ, lambda found: escapes.plain if "\\(" in found.text else escapes.json_string
-    )
+    return _by_literal(text, literals.JQ, lambda found: escapes.plain if "\\(" in found.text else backslashed)
 
 
 def sql(text: str, program: str) -> Reader:
@@ -72,7 +71,7 @@ def awk(text: str) -> Reader:
 
 def script(code: Code, program: str) -> Reader:
     if program == "perl" and _PERL_SUBSTITUTIONS.fullmatch(code.text):
-        return lambda at: escapes.IN_ESCAPE if after_backslash(code.text, at) else _PERL_TEXT
+        return lambda at: escapes.IN_ESCAPE if after_backslash(code.text, at) else _IN_REGEX
     if code.evaluates:
         limit = escapes.plain if any(code.launched()) else escapes.plain_words
         return _by_literal(
@@ -81,14 +80,11 @@ def script(code: Code, program: str) -> Reader:
     return _by_literal(code.text, code.language, lambda literal: _in_string(literal, code, program))
 
 
-_PERL_TEXT = then(escapes.one_line, slashing(r"[!-/:-@\[-^`{-~]"))
-
-
 def _in_string(literal: Literal, code: Code, program: str) -> Escape:
     if code.language is literals.PYTHON:
         return _in_python(literal)
     if literal.opener == "/":
-        return then(escapes.one_line, slashing(r"[!-/:-@\[-^`{-~]"))
+        return _IN_REGEX
     if code.language is literals.JAVASCRIPT:
         nests = literal.opener == "`" and (literal.prefix or re.search(r"\$\{[^}]*PII_", literal.text))
         return escapes.plain if nests else partial(backslashed, special="'\"`${")

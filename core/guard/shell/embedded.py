@@ -129,7 +129,15 @@ def _indirect(command: Command, code: Collection[str]) -> Escapes:
     origins = list(command.substituted) if any(map(is_dynamic, scripts)) else []
     if command.stdin is None and _runs_its_input(command, code):
         origins += command.piped
-    return ((marker, escapes.plain) for marker in carried(origins))
+    markers = carried(origins)
+    # A variable that is set twice is read with its last value, but a branch may have kept the first.
+    if (
+        wrappers.shell_source(command)
+        or command.program == "ssh"
+        or (code and not programs.search_patterns(command))
+    ):
+        markers |= carried(command.substituted) - set(MARKER.findall(" ".join(command.texts)))
+    return ((marker, escapes.plain) for marker in markers)
 
 
 def _is_shell(command: Command) -> bool:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from pii.core.guard.literals import backslashed, regex_literal
+from pii.core.guard.literals import regex_literal
 
 Escape = Callable[[str], str]
 MARKER = re.compile(r"PII_SPOT_\d{8}")
@@ -61,4 +61,3 @@ plain = only(r"(?!-)[\w@.+:/=-]+", "in text that is evaluated again")
 plain_words = only(r"(?!-)[\w@.+:/=, -]+", "in a string that the script may evaluate")
 unsplit = only(r"(?!-)[^\s*?\[(]*", "in a variable or substitution that is not in double quotes")
 pattern = then(one_line, regex_literal)
-json_string: Escape = backslashed

@@ -9,14 +9,15 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from fnmatch import fnmatchcase
+from itertools import count
 from pathlib import Path
 
 from tree_sitter import Node
 
 from pii.core.guard.shell import inline
-from pii.core.guard.shell.command import Command, is_dynamic
+from pii.core.guard.shell.command import Command, Unparsable, is_dynamic
 from pii.core.guard.shell.options import names
-from pii.core.guard.shell.script import Reader, read_within_limits
+from pii.core.guard.shell.script import MOST_COMMANDS, Reader, read_within_limits
 from pii.core.guard.shell.script_files import SAME_SHELL, ScriptFile, ScriptFiles
 from pii.core.guard.shell.syntax import child, text_of
 from pii.core.guard.shell.variables import Variables
@@ -38,6 +39,7 @@ class _FileReader(Reader):
         self._files = files
         self._functions: dict[str, tuple[Node, str]] = {}
         self._running: list[Path | str] = []
+        self._entered = count()
 
     def follow(self, command: Command) -> list[Command]:
         self._cwd = command.cwd
@@ -89,6 +91,9 @@ class _FileReader(Reader):
 
     @contextmanager
     def _within(self, running: Path | str, parameters: Sequence[str] | None) -> Iterator[None]:
+        # Calls that end in no command must meet a limit too.
+        if next(self._entered) > MOST_COMMANDS:
+            raise Unparsable
         outer, self._variables.parameters = self._variables.parameters, parameters
         self._running.append(running)
         yield
@@ -107,11 +112,10 @@ class _FileReader(Reader):
         return super()._run_block(node, around)
 
     def _run_case(self, node: Node, word: str, around: Command) -> list[Command]:
-        parameters = self._variables.parameters or ()
-        # A loop that shifts gives each argument its turn.
         if not _is_in_loop(node):
             return self._run_branches(node, word, around)
-        commands = []
+        # A loop that shifts gives each argument its turn.
+        parameters, commands = self._variables.parameters or (), []
         for index, parameter in enumerate(parameters):
             with self._within("", parameters[index:]):
                 commands += self._run_branches(node, parameter, around)

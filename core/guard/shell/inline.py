@@ -6,10 +6,9 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
-from weakref import WeakKeyDictionary
 
 from pii.core.guard import literals
-from pii.core.guard.shell.command import Command
+from pii.core.guard.shell.command import Command, once_per_command
 from pii.core.guard.shell.dataflow import Flow, Span
 from pii.core.guard.shell.options import names, options
 
@@ -39,6 +38,7 @@ _LAUNCH = re.compile(
 )
 _EVALUATING = re.compile(r"\b(?:eval|exec|execute\w*|query|read_sql\w*|sql|Function|compile|__import__)\s*\(")
 _FIELD = re.compile(r"\{[^{}\n]*\}|\$\w+")
+_NEAR = 2000
 _PATH = re.compile(r"""(?=.*[./])[^\s"']{2,300}""")
 _IMPORT = re.compile(r"\b(?:from\s+([\w.]+)\s+import\b|import\s+([\w.]+(?:\s*,\s*[\w.]+)*))")
 _FRAMEWORKS = """flask fastapi starlette sanic quart bottle tornado litestar streamlit gradio dash mcp fastmcp
@@ -185,6 +185,16 @@ class Code:
             if call[0].partition("(")[0].strip() not in others
         ]
 
+    def _assigned_to(self, position: int) -> re.Match[str] | None:
+        """The list or string that the name at this position was last given."""
+        name = re.compile(r"\w+(?=\s*[,)])").match(self.skeleton, position)
+        assignment = re.compile(rf'\b{name[0]}\s*=\s*(\[[^\]]*\]|f?" *)') if name else None
+        return (
+            [None, *assignment.finditer(self.skeleton, max(position - _NEAR, 0), position)][-1]
+            if assignment
+            else None
+        )
+
     def launched(self) -> Iterator[str | tuple[str, ...]]:
         """The shell lines and argument lists that it starts."""
         by_start = {match.start(): match for match in self._quoted}
@@ -193,13 +203,13 @@ class Code:
             assert shape
             found = [by_start[at] for at in range(*shape.span()) if at in by_start]
             words = tuple(_content(match[0]) for match in found)
+            is_list = "[" in shape[0] or len(words) > 1
+            if not words and (assigned := self._assigned_to(shape.end())):
+                words, is_list = tuple(self.strings_in([assigned.span(1)])), assigned[1].startswith("[")
             if words:
-                yield words if "[" in shape[0] or len(words) > 1 else words[0]
+                yield words if is_list else words[0]
         if self.language is literals.SCRIPT:
             yield from (self.text[slice(*line.span(1))] for line in re.finditer("`([^`\n]+)`", self.skeleton))
-
-
-_CODES = WeakKeyDictionary[Command, Code | None]()
 
 
 def is_offline_module(module: str) -> bool:
@@ -227,16 +237,10 @@ def script_operands(interpreter: Command) -> tuple[str, ...] | None:
     return parsed.operands
 
 
+@once_per_command
 def code_of(command: Command) -> Code | None:
-    """Every rule asks for it, so it is worked out once and kept for as long as the command."""
     if not is_interpreter(command):
         return None
-    if command not in _CODES:
-        _CODES[command] = _code_of(command)
-    return _CODES[command]
-
-
-def _code_of(command: Command) -> Code | None:
     language, carriers, valued = _INTERPRETERS[command.program]
     if command.program == "deno" and command.arguments[:1] == ("eval",):
         return Code(options(command.arguments[1:]).operand(0), language)

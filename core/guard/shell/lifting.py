@@ -58,6 +58,8 @@ class _Context:
 
 
 class Lifter:
+    """A token goes to the `_on_` method of its group's name."""
+
     def __init__(self, source: str, first_number: int) -> None:
         self.lifted: Lifted = {}
         self._source = source

@@ -5,7 +5,7 @@ import re
 from pii.core.guard.network import URL, host_of
 from pii.core.guard.shell import databases, dialects, http, inline, programs, remote, wrappers
 from pii.core.guard.shell.code_traffic import code_traffic, names_its_hosts
-from pii.core.guard.shell.command import Command, is_dynamic
+from pii.core.guard.shell.command import Command, is_dynamic, once_per_command
 from pii.core.guard.shell.git_calls import LOCAL_SUBCOMMANDS, NETWORK_SUBCOMMANDS
 from pii.core.guard.shell.options import names, options
 from pii.core.guard.shell.services import service_traffic
@@ -28,6 +28,7 @@ _PROJECT_PROGRAM = re.compile("(?!/(?:usr|s?bin|opt/homebrew)/).*/")
 _SOCKET_FILE = re.compile("/dev/(?:tcp|udp)/([^/]+)")
 
 
+@once_per_command
 def traffic_of(command: Command) -> Traffic | None:
     """None for a program that is not known to use the network."""
     files = (*command.input_files, *command.output_files, *command.error_files)

@@ -10,6 +10,8 @@ from pii.core.guard.shell.lifting import HERE_STRING, Heredoc
 from pii.core.guard.shell.syntax import child, text_of
 from pii.core.guard.shell.words import Expander
 
+_MOST_REDIRECTS = 256
+
 
 def redirects_of(node: Node) -> list[Node]:
     if any(part.type == "heredoc_redirect" for part in node.children):
@@ -18,6 +20,8 @@ def redirects_of(node: Node) -> list[Node]:
 
 
 def redirected(around: Command, redirects: Sequence[Node], expander: Expander) -> Command:
+    if len(redirects) > _MOST_REDIRECTS:
+        raise Unparsable
     for redirect in redirects:
         destination = redirect.child_by_field_name("destination")
         operator = next(part.type for part in redirect.children if not part.is_named)

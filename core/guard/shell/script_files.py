@@ -17,13 +17,13 @@ LARGEST_SCRIPT = 64 * 2**10
 MOST_SCRIPTS = 64
 SAME_SHELL = "source"
 
-# What a package manager or an installer put there, and files of settings that happen to be sourced.
-_INSTALLED = re.compile(
-    r"\A/(?:s?bin|lib\w*|etc|nix|snap|Library|Applications|usr(?!/(?:local/)?src)|opt/homebrew|home/linuxbrew)/"
-    r"|/(?:node_modules|(?:site|dist)-packages|vendor|\w*conda\d?|mini(?:forge|conda)\d?|google-cloud-sdk)/"
-    r"|/(?:activate|gradlew|mvnw|\.envrc|\.env[^/]*|[^/]*\.env)\Z"
+_SYSTEM = re.compile(r"/(?:s?bin|lib\w*|etc|nix|snap|usr|opt/homebrew|home/linuxbrew|Library|Applications)/")
+# What a package manager put there, and files of settings that happen to be sourced.
+_NOT_OWN = re.compile(
+    r"/(?:node_modules|(?:site|dist)-packages|vendor|(?:ana|mini)(?:conda|forge)\d?|google-cloud-sdk)/"
+    r"|/(?:activate|gradlew|mvnw|\.env[^/]*|[^/]*\.env)\Z"
 )
-_SHEBANG = re.compile(r"#![ \t]*(?:\S*/env[ \t]+(?:-\S+[ \t]+)*)?(\S+)(.*)")
+_SHEBANG = re.compile(r"#![ \t]*(?:\S*/env[ \t]+(?:-\S+[ \t]+)*)?(\S+)")
 
 
 @dataclass(frozen=True, repr=False)
@@ -38,7 +38,8 @@ class ScriptFile:
 class ScriptFiles:
     """The scripts of one call. With `as_committed`, each has the text of its last commit."""
 
-    def __init__(self, as_committed: bool = False) -> None:
+    def __init__(self, cwd: Path, as_committed: bool = False) -> None:
+        self._project = Path(os.path.realpath(cwd))
         self._as_committed = as_committed
         self._written: dict[Path, str] = {}
         self._texts: dict[Path, str] = {}
@@ -63,7 +64,9 @@ class ScriptFiles:
     def _text(self, path: Path) -> str:
         """Empty for a file that is not read."""
         if path not in self._texts:
-            text = self._written.get(path) or ("" if _is_installed(path) else _small_text(path))
+            text = self._written.get(path) or (
+                "" if _is_installed(path, self._project) else _small_text(path)
+            )
             committed = repository.committed_text(path) if text else ""
             if text.splitlines() == committed.splitlines():
                 text = committed = ""
@@ -77,21 +80,22 @@ def _small_text(path: Path) -> str:
     return text_at(path) if os.path.isfile(path) and path.stat().st_size <= LARGEST_SCRIPT else ""
 
 
-def _is_installed(path: Path) -> bool:
+def _is_installed(path: Path, project: Path) -> bool:
     home = Path(os.path.realpath(Path.home()))
+    if os.path.exists(path.parent.parent / "pyvenv.cfg"):
+        return True
+    if path.is_relative_to(project) and not home.is_relative_to(project):
+        return bool(_NOT_OWN.search(f"/{path.relative_to(project)}"))
     # Version managers and the shell's start-up files lie in the home folder, under a dot.
-    is_hidden = path.is_relative_to(home) and str(path.relative_to(home)).startswith(".")
-    is_tool = is_hidden and "worktrees" not in path.parts
-    return is_tool or bool(_INSTALLED.search(str(path))) or os.path.exists(path.parent.parent / "pyvenv.cfg")
+    return bool(str(path).startswith(f"{home}/.") or _SYSTEM.match(str(path)) or _NOT_OWN.search(str(path)))
 
 
 def _start(command: Command) -> tuple[str, str, tuple[str, ...]]:
     """The program that runs the file, if the command names one; the file; and its arguments."""
     program, words = command.program, command.words
-    if program in ("source", ".") or words[:1] == (".",):
+    if program in ("source", "."):
         return SAME_SHELL, "".join(words[1:2]), words[2:]
-    if program in names(wrappers.SHELLS) or inline.is_interpreter(command):
-        is_shell = program in names(wrappers.SHELLS)
+    if (is_shell := program in names(wrappers.SHELLS)) or inline.is_interpreter(command):
         operands = wrappers.script_operands(command) if is_shell else inline.script_operands(command)
         if operands is None:
             return "", "", ()

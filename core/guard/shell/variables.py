@@ -15,6 +15,7 @@ class Variables:
         self._origins: dict[str, list[Command]] = defaultdict(list)
         self._exported: set[str] = set()
         self._setters: list[Command] = []
+        self.arrays: dict[str, list[str]] = {}
         self.parameters: Sequence[str] | None = None
         """`$1` and on, where they are known."""
         self.copies: list[str] = []
@@ -46,6 +47,7 @@ class Variables:
             self._setters.append(command)
             for name in command.arguments:
                 self._values.pop(name, None)
+                self.arrays.pop(name, None)
 
     def value(self, name: str) -> str | None:
         return self._values.get(name)

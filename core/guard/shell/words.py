@@ -16,9 +16,10 @@ from pii.core.guard.shell.variables import Variables
 
 LONGEST_WORD = 16 * 2**20
 _MOST_BRACE_WORDS = 256
+_MOST_ITEMS = 10_000
 _FOLDER_VARIABLES = re.compile(r"HOME|XDG_\w+_HOME|PII_CONFIG")
 _PLAIN_VARIABLE = re.compile(r"\$(\w+)|\$\{(\w+)(?::?[-=?](.*))?\}", re.DOTALL)
-_ALL_PARAMETERS = re.compile(r'"\$@"|\$[@*]')
+_WHOLE_ARRAY = re.compile(r'"\$\{(\w+)\[@\]\}"')
 _EXPANSIONS = ("simple_expansion", "expansion", "command_substitution")
 _C_ESCAPE = re.compile(r"\\(?:x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|[0-7]{1,3}|[abfnrtv\\'\"])")
 
@@ -43,12 +44,14 @@ class Expander:
     def words(self, nodes: Sequence[Node]) -> list[str]:
         words: list[str] = []
         for node in (node.children[0] if node.type == "command_name" else node for node in nodes):
-            if self._variables.parameters is not None and _ALL_PARAMETERS.fullmatch(text_of(node)):
-                words += self._variables.parameters
-                continue
             word = self.word(node)
             parts = node.children if node.type == "concatenation" else [node]
-            if node.type in _EXPANSIONS:
+            if (items := self._items(text_of(node))) is not None:
+                words += items
+                self._variables.copies += items
+                if len(words) > _MOST_ITEMS or sum(map(len, words)) > LONGEST_WORD:
+                    raise Unparsable
+            elif node.type in _EXPANSIONS:
                 words += word.split()
             else:
                 words += _brace_words(word) if any(part.text == b"{" for part in parts) else [word]
@@ -78,7 +81,12 @@ class Expander:
         name, value = node.child_by_field_name("name"), node.child_by_field_name("value")
         assert name
         variable = text_of(name).partition("[")[0]
-        earlier = (self._variables.value(variable) or "") if child(node, "+=") else ""
+        adds, held = child(node, "+="), self._variables.arrays.pop(variable, [])
+        earlier = (self._variables.value(variable) or "") if adds else ""
+        if value and value.type == "array":
+            items = self.words([item for item in value.named_children if item.type != "comment"])
+            self._variables.arrays[variable] = [*held, *items] if adds else items
+            return variable, " ".join(self._variables.arrays[variable])
         return variable, earlier + (self.word(value) if value else "")
 
     def heredoc(self, heredoc: Heredoc) -> str:
@@ -86,6 +94,12 @@ class Expander:
         if not heredoc.expands:
             return body
         return "".join(self._piece(text) if expands else text for text, expands in heredoc_pieces(body))
+
+    def _items(self, text: str) -> Sequence[str] | None:
+        """The words of `"$@"` or of a whole array, where they are known."""
+        if array := _WHOLE_ARRAY.fullmatch(text):
+            return self._variables.arrays.get(array[1])
+        return self._variables.parameters if text in ('"$@"', "$@", "$*") else None
 
     def _piece(self, expansion: str) -> str:
         source = parse(f'x "{expansion}"', len(self.lifted))
