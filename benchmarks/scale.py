@@ -34,6 +34,7 @@ def _emails(count: int, tag: str) -> str:
 # Each takes the share of its full size.
 _HARD_INPUTS: dict[str, Callable[[float], str]] = {
     "One 1 MB line of `a.b-`": lambda share: "a.b-" * int(250_000 * share) + f" {_PLANTED}",
+    "One 1 MB line of JSON with no spaces": lambda share: '{"S":"A"},' * int(100_000 * share) + _PLANTED,
     "50,000 distinct values": lambda share: _emails(int(50_000 * share), "c") + _PLANTED,
     "JSON 5,000 deep": lambda share: '{"a":' * int(5000 * share) + f'"{_PLANTED}"' + "}" * int(5000 * share),
     "1 MB with lone surrogates": lambda share: "row 17 \ud83d ok\n" * int(80_000 * share) + _PLANTED,

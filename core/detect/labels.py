@@ -75,6 +75,7 @@ def _stems() -> re.Pattern[str]:
 @lru_cache(maxsize=1 << 14)
 def kind_of(label: str) -> str:
     """A table's name in `labels.toml`, or nothing."""
+    label = label[-_LONGEST_LABEL:]
     words = words_of(label)
     for end in range(len(words), 0, -1):
         if kind := _kind_ending(words[:end], spaced=" " in label):

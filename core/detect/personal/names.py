@@ -13,7 +13,7 @@ from pii.core.spans import Span
 
 _RUN = re.compile(rf"(?=[{UPPER}])(?<![\w@/\\])(?<!\w[.-]){NAME.pattern}")
 _SEVERAL_WORDS = re.compile(
-    rf"(?=[{UPPER}])(?<![\w@/\\])(?<!\w[.-])(?=\S++ (?:[{UPPER}]|{PARTICLE} )){NAME.pattern}"
+    rf"(?=[{UPPER}])(?<![\w@/\\])(?<!\w[.-])(?=\S{{1,80}}+ (?:[{UPPER}]|{PARTICLE} )){NAME.pattern}"
 )
 _GAPS = {
     "honorific": re.compile(r"\.? (?:(?:Dr|Prof|med|dr|hab|inż)\.? ){0,4}"),

@@ -1,6 +1,7 @@
 """`label: value` and `label = value`: JSON, YAML, TOML, INI, .env, logfmt, reprs, headers, forms, queries."""
 
 import re
+from collections import deque
 from collections.abc import Iterator
 
 from pii.core.detect.normalise import Normalised
@@ -40,12 +41,14 @@ _SETTING_OF_SEVERAL_LINES = re.compile(r"""=(?:"[^"\n]++\n[^"]++"|'[^'\n]++\n[^'
 _SQL_LIST = re.compile(r" IN ?\(((?:\s*+(?:'[^'\n]*+'|\d++)\s*+,?)++)")
 _COLUMN_BEFORE = re.compile(r"""(\w++)["`]?(?i: NOT)?\Z""")
 _GLUED_VALUE_LIMIT = 200
+_MOST_LABELS_IN_A_VALUE = 64
 _LABEL_LEAD_LIMIT = 200
 
 
 def read(source: Normalised) -> Iterator[Field]:
     text = source.text
     size = next_label = len(text)
+    later_labels = deque([size] * _MOST_LABELS_IN_A_VALUE, _MOST_LABELS_IN_A_VALUE)
     for found in _LABEL_BACKWARDS.finditer(text[::-1]):
         after = size - found.start()
         separator, gap, quote, quoted, bare, words = found.groups()
@@ -64,9 +67,10 @@ def read(source: Normalised) -> Iterator[Field]:
             yield from several
         else:
             tight = separator == "=" and not gap and start == after
-            end = _bare_end(source, label_start, start, next_label, tight, bool(quote))
+            end = _bare_end(source, label_start, start, min(next_label, later_labels[0]), tight, bool(quote))
             if end > start:
                 yield Field(label, start, end)
+        later_labels.append(label_start)
         if _ends_previous_value(source, label_start, spaced=bool(quote) or start > after or separator != ":"):
             next_label = label_start if quote or not words else label_start + _lead_of(label)
 
