@@ -38,9 +38,6 @@ class Routes:
     def is_gateway(self, url: str) -> bool:
         return url.startswith(self.base_url + "/")
 
-    def upstream_of(self, url: str) -> str | None:
-        return self.upstream_at(url.removeprefix(self.base_url + "/").partition("/")[0])
-
     def upstream_at(self, route_name: str) -> str | None:
         sealed = self.upstreams.get(_digest(route_name))
         return sealed and _cipher(route_name).open(bytes.fromhex(sealed)).decode()

@@ -15,7 +15,7 @@ _CODE_POINT = (
     r"|(?:\\x[0-9a-fA-F]{2})++|(?:\\[23][0-7]{2}){2,}+|\\033"
 )
 _IN_STRING = re.compile(rf"""{_CODE_POINT}|\\["'\\/nrtbf]""")
-_STRING = re.compile(r"""(?<![^\Wbfu])(?:"((?:[^"\\\n]++|\\.)*+)"?|'((?:[^'\\\n]++|\\.)*+)')""")
+_STRING = re.compile(r"""(?<![^\Wbfu])(?:"((?:[^"\\\n]++|\\.)*+)"?|(?<!\\)'((?:[^'\\\n]++|\\.)*+)')""")
 # A stray backslash marks a Windows path or a regex, where `\n` is no line break.
 _WELL_ESCAPED = re.compile(rf"(?:[^\\]++|{_IN_STRING.pattern})*+")
 _LINE_WITH_BACKSLASH = re.compile(r"^[^\\\n]*+\\.*+", re.MULTILINE)

@@ -104,7 +104,8 @@ def _stands_out(text: str, word: Word, run: list[Word]) -> bool:
 def trust_when_alone(text: str, opinion: Opinion) -> float:
     """Each model by itself is too sure of any strange word: a tool, a library, a foreign noun."""
     word, both = opinion.word, min(opinion.large, opinion.small)
-    surest = max(opinion.small, opinion.large if word.grade == Grade.UNCASED else 0)
+    # Given a capital, the small model takes any rare word for a name.
+    surest = opinion.large if word.text.islower() and word.text.isascii() else opinion.small
     if surest >= _SURE and context.is_everyday_english(text, word.start, word.end):
         return 1
     if word.grade in (Grade.UNCASED, Grade.NONE):

@@ -63,6 +63,7 @@ FOUND = [
 KEPT = [
     "You are Claude Code, built on Anthropic's Claude Agent SDK. Use claude-opus-5 or Codex.",
     "Bash",
+    "You may not quote more than 25 words verbatim from any single source.",
     "We should replace Moment with Luxon, and then we can move to Nuxt 4.",
     "It crashed on Godot 4, so put Varnish in front.",
     "We have 1 200 000 of them, and the ports are 8080 8443.",
