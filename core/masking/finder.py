@@ -1,16 +1,20 @@
 """Finds values by the detectors, whose results are cached, and by the vault, whose results are not."""
 
+import os
 import threading
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
-from pii import __version__
+import pii
 from pii.core.detect.engine import Detector, built_in_detectors
 from pii.core.masking.known import KnownValues
 from pii.core.plugins import plugin_manager
 from pii.core.policy import Policy
 from pii.core.spans import Span
 from pii.core.store.stores import Stores
+
+# An upgrade from a clone keeps the version, and may find what the earlier detectors missed.
+_BUILD = f"{pii.__version__} {os.stat(pii.__file__).st_ctime_ns}"
 
 
 class Detectors:
@@ -73,4 +77,4 @@ class Finder:
 
 
 def _key(text: str, policy: Policy) -> tuple[str, ...]:
-    return "detected", __version__, policy.fingerprint, text
+    return "detected", _BUILD, policy.fingerprint, text

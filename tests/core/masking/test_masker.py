@@ -127,6 +127,13 @@ def test_the_words_and_dates_inside_a_known_secret_stay_readable(session):
     assert session.mask_text(text) == text
 
 
+def test_after_an_upgrade_a_text_that_once_passed_is_checked_again(protector, session, monkeypatch):
+    session.bench.finder.declare_clean(EMAIL, session.policy)
+    assert session.mask_text(EMAIL) == EMAIL
+    monkeypatch.setattr("pii.core.masking.finder._BUILD", "a later one")
+    assert shape(protector.session("codex", "later").mask_text(EMAIL)) == "PII_EMAIL"
+
+
 def test_a_value_found_late_in_a_request_is_hidden_in_its_earlier_blocks(session):
     masked = session.mask([Block(f"try {PASSWORD}"), Block(f"pass={PASSWORD}")])
     assert list(map(shape, masked.values())) == ["try PII_SECRET", "pass=PII_SECRET"]

@@ -51,7 +51,7 @@ FOUND = [
     "«Julia» and «Ada» are coming to dinner.",
     "I would like to take my kid «Agi» off the will.",
     "«Torpy» left the keys under the mat.",
-    "Our guide, «leonti», knew every trail.",
+    "Is «bártová» still coming tonight?",
     "Pick me up from «Příční 1429» please.",
     "She grew up at «Arenales 9462», above the bakery.",
     "You can try «655 437 108» after lunch.",
