@@ -7,7 +7,7 @@ from pii.core.detect.rewrite import Edit
 
 _ACCENTED = r"=[CD][0-9A-F]=[89AB][0-9A-F]|=E[0-9A-F](?:=[89AB][0-9A-F]){2}"
 _SIGN = re.compile(f"{_ACCENTED}|=3D[\"'\\w]")
-# Not every escape: a file of settings can follow the mail, and `PIN=4829` must stay as it is.
+# Not every escape: a file of settings can follow the mail, and `PORT=8080` must stay as it is.
 _ESCAPE = re.compile(rf"{_ACCENTED}|=3D|=20(?=\n)|(?<=[A-Za-z])=[C-F][0-9A-F](?=[a-z]*+(?![\w+/]))|=\n")
 # A short line that ends so is an empty setting, and an unbroken one is base64.
 _FULL_LINE = re.compile(r"\n(?=.{60})[A-Za-z0-9+/]*+[^\n]++\Z")
