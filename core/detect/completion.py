@@ -48,7 +48,10 @@ def _after_names(text: str, spans: list[Span]) -> Iterator[Span]:
         if number := _AFTER_NAME.match(text, span.end) or (is_a_place and _HOUSE.match(text, span.end)):
             category = number.lastgroup or ""
             found = Span(*number.span(category), category, f"{category}-after-name", span.score)
-            yield addresses.whole(text, found._replace(start=span.start)) if category == "address" else found
+            if category != "address":
+                yield found
+            elif is_a_place or not name_words.is_given(text[span.start : span.end].split()[0]):
+                yield addresses.whole(text, found._replace(start=span.start))
 
 
 def _whole(text: str, span: Span) -> Span:

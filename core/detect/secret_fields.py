@@ -33,6 +33,7 @@ _DATA_LEAD = re.compile(r"(?:>|(?:[;?&]|--)[\w.-]+=)$")
 _SMALL_WORDS = re.compile(
     r"(?i)\b(?:an?|the|is|are|was|be|to|of|for|in|if|or|and|not?|must|your?|this|with)\b"
 )
+_APP_PASSWORD = re.compile(r"(?!.*\b(?:this|with|must|your)\b)[a-z]{4}(?: [a-z]{4}){3}")
 _COOKIES = re.compile(r"""[Cc]ookie["']?(?:: ?| ?= ?| )["']?([\w.-]++=[^\n']++)""")
 _COOKIE_VALUE = re.compile(r"""="?([^\s;",]{12,}+)""")
 _LEAD = 120
@@ -196,7 +197,7 @@ def _is_phrase(assignment: _Assignment) -> bool:
     """Several words that are the password, and not a sentence about it."""
     value, field = assignment.value, assignment.field
     words = value.split()
-    if assignment.is_setting and field.quoted:
+    if (assignment.is_setting and field.quoted) or _APP_PASSWORD.fullmatch(value):
         return True
     if re.search(r"(?i)phrase|mnemonic|psk", field.label):
         return not _SMALL_WORDS.match(value) and (field.quoted or all(map(str.isalnum, words)))

@@ -62,6 +62,7 @@ def test_no_known_surname_is_an_everyday_word():
         "czy «ryszarda» nie będzie jutro w biurze, proszę dać znać",
         "Paczka czeka już pod adresem: «Goleniów, ul. Brzozowa 12».",
         "«Ines Varga», «504 983 798»",
+        "«Ines Varga» 85/100",
         "On se retrouve «rue Sauvage».",
     ],
 )

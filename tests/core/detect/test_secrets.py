@@ -10,6 +10,7 @@ from tests.core.detect.examples import as_detected, generated
 HIDDEN = [
     # Settings
     "DB_PASSWORD=«tulips»\nDB_PORT=5432",
+    "mail.password=«{{b-d:4}} {{f-h:4}} {{j-n:4}} {{p-t:4}}»",
     "export SMTP_PASS='«two words»'",
     'SMTP_PASS="«ab\\"{{A-Za-z0-9:10}}»" retries=3',
     '{"out":"ran \\"DB_PASS=«{{A-Za-z0-9:10}}»\\""}',
