@@ -18,7 +18,7 @@ def main() -> None:
 
 
 def _dispatch(command: str = "", *arguments: str) -> None:
-    """The parser takes longer to load than a hook or a small text takes, so their plain forms skip it."""
+    """The parser takes longer to load than a hook, a small text or the status takes, so those skip it."""
     is_plain = not any(argument.startswith("-") for argument in arguments)
     if is_plain and command == "hook" and len(arguments) == 2:
         from pii.cli.pii_hook import run
@@ -29,6 +29,10 @@ def _dispatch(command: str = "", *arguments: str) -> None:
         from pii.cli import filters
 
         getattr(filters, command)(*arguments)
+    elif command == "status" and arguments in ((), ("--json",)):
+        from pii.cli.status import show
+
+        sys.exit(show(as_json=bool(arguments)))
     else:
         from pii.cli.app import build_app
 

@@ -1,6 +1,5 @@
 """`pii status` and `pii doctor`."""
 
-import json
 from pathlib import Path
 from typing import Annotated
 
@@ -12,12 +11,9 @@ app = typer.Typer()
 @app.command()
 def status(as_json: Annotated[bool, typer.Option("--json", help="For scripts.")] = False) -> None:
     """Say whether each host is protected in this folder, and why not. Exits 1 if one is not, or none is."""
-    from pii.cli.client import ServiceClient
-    from pii.installer import status_report
+    from pii.cli.status import show
 
-    report = status_report.gather(ServiceClient().running, Path.cwd())
-    print(json.dumps(status_report.as_data(report), indent=2) if as_json else status_report.as_text(report))
-    raise typer.Exit(0 if report.protected else 1)
+    raise typer.Exit(show(as_json))
 
 
 @app.command()

@@ -1,0 +1,14 @@
+"""`pii status`. It stands apart from its parser, which takes longer to load than the report takes."""
+
+import json
+from pathlib import Path
+
+from pii.cli.client import ServiceClient
+from pii.installer import status_report
+
+
+def show(as_json: bool) -> int:
+    """Returns the exit code."""
+    report = status_report.gather(ServiceClient().running, Path.cwd())
+    print(json.dumps(status_report.as_data(report), indent=2) if as_json else status_report.as_text(report))
+    return 0 if report.protected else 1
