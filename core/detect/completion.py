@@ -22,6 +22,7 @@ _BETWEEN_PARTS = {
 }
 _AFTER_NAME = re.compile(
     r"(?:, | \(| [-–] | )(?P<birthdate>\d\d?[./-]\d\d?[./-](?:19\d\d|200\d))\b"
+    # An identity number may stand before the phone.
     r"|(?:, [\d -]{11,13})?(?:, | \(| [-–] |:? )(?P<phone>[4-9]\d\d[ -]\d{3}[ -]\d{3})(?![ ,.-]?\d)"
     r"| (?P<address>(?!1[0-2]/|0\d/)\d{2,3}/\d{2,3}|\d{1,3}[a-zA-Z]/\d{1,3}|\d{1,3} m\.? ?\d{1,3})(?![\w/])"
 )

@@ -7,12 +7,12 @@ from pii.core.detect.rewrite import Edit
 
 _ACCENTED = r"=[CD][0-9A-F]=[89AB][0-9A-F]|=E[0-9A-F](?:=[89AB][0-9A-F]){2}"
 _SIGN = re.compile(f"{_ACCENTED}|=3D[\"'\\w]")
-# Not every escape: a file of settings can follow the mail, and `PORT=8080` must stay as it is.
-_ESCAPE = re.compile(rf"{_ACCENTED}|=3D|=20(?=\n)|(?<=[A-Za-z])=[C-F][0-9A-F](?=[a-z]*+(?![\w+/]))|=\n")
-# A short line that ends so is an empty setting, and an unbroken one is base64.
-_FULL_LINE = re.compile(r"\n(?=.{60})[A-Za-z0-9+/]*+[^\n]++\Z")
-_LONGEST_LINE = 77
-_WORD = re.compile(r"(=\?[\w-]{2,20}\?[Qq]\?)([!->@-~]{1,200}+)\?=(?:\s++(?==\?))?")
+# Not every escape: a file of settings can follow the mail, and `MODE=D3` must stay as it is.
+_LATIN_1 = r"(?<=[A-Za-z])(?<![A-Z]{2})(?<!pass)(?<!word)=[C-F][0-9A-F](?=[a-z]*+(?![\w+/]))"
+_ESCAPE = re.compile(rf"{_ACCENTED}|{_LATIN_1}|=3D|=20(?=\n)|=\n")
+_BASE64 = re.compile(r"[A-Za-z0-9+/=]++")
+_SHORTEST_WRAPPED, _LONGEST_WRAPPED = 60, 76
+_WORD = re.compile(r"(=\?[\w-]{2,20}\?[Qq]\?)([!->@-~]{1,200}+)\?=")
 _IN_WORD = re.compile(rf"{_ACCENTED}|=[0-9A-F]{{2}}|_")
 
 
@@ -38,9 +38,9 @@ def body_edits(text: str) -> list[Edit]:
 
 
 def _is_wrapped(text: str, end: int) -> bool:
-    return (
-        _FULL_LINE.search("\n" * (end < _LONGEST_LINE) + text[max(end - _LONGEST_LINE, 0) : end]) is not None
-    )
+    """A short line that ends in `=` is an empty setting, and an unbroken one is base64."""
+    line = text[max(end - _LONGEST_WRAPPED - 1, 0) : end].rpartition("\n")[2]
+    return _SHORTEST_WRAPPED <= len(line) <= _LONGEST_WRAPPED and not _BASE64.fullmatch(line)
 
 
 def unquoted(value: str) -> str:

@@ -43,7 +43,7 @@ _MOST_PARTS = 10
 
 def after_cue(text: str, position: int) -> Iterator[Span]:
     street = _AFTER_CUE.match(text, position)
-    # `we moved to Nuxt 4`
+    # In `we moved to Nuxt 4`, the number is a version.
     if not street or street[1].rpartition(" ")[0].lower() in word_list("model_eponyms"):
         return
     if not any(word.isupper() or is_technical(word) for word in street[1].split() if word.isalpha()):

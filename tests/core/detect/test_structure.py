@@ -90,7 +90,7 @@ FORMATS = {
     "a word beside a surname": "id,given,surname\n1,«Rain»,«Quill»\n",
     "mail header": "To: =?iso-8859-1?Q?«Z=F6rvath_Quill»?= <«zq@fernpost.test»>",
     "mail body": f"{'so ' * 20}write to «ines.va»=\n«rga@fernpost.test»\nSurname: «Z=C3=B6rvath»",
-    "settings after a mail": "Content-Transfer-Encoding: quoted-printable\nEMPTY=\nPHONE=«2068842917»",
+    "settings after a mail": "Content-Transfer-Encoding: quoted-printable\nEMPTY=\nPASS=«D0nkey»",
     "row with a word for a surname": "7,«Zorvath»,«Marsh»,«zorvath@fernpost.test»,Gold\n",
     "row without a header": "7,«Zorvath»,«Quill»,«zorvath.q@fernpost.test»,gold\n",
     "tuple without a header": "[(7, '«Zorvath Quill»', '«zquill@fernpost.test»', 'gold')]",
