@@ -26,6 +26,14 @@ def test_any_encoding_is_masked_and_comes_back_byte_for_byte(pii):
         assert pii("restore", stdin=masked).stdout == saved, encoding
 
 
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-be", "utf-32"])
+def test_a_wide_file_that_is_cut_short_is_masked_and_comes_back_byte_for_byte(pii, encoding):
+    saved = f"{TABLE}\ud83d\n姓名: 周雅琳\n".encode(encoding, "surrogatepass")[:-1]
+    masked = pii("mask", stdin=saved).stdout
+    assert masked.decode(encoding, "replace").count("PII_") == 4
+    assert pii("restore", stdin=masked).stdout == saved
+
+
 def test_an_unknown_placeholder_is_reported_and_left(pii):
     masked = pii("mask", stdin=EMAIL).stdout
     other = masked.replace("EMAIL", "PHONE")
