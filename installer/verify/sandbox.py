@@ -53,10 +53,15 @@ class Sandbox:
 
     def __exit__(self, *_: object) -> None:
         try:
-            if any(self.home.rglob("service.lock")):
+            if self.service_lock():
                 self.pii("service", "stop")
         finally:
             shutil.rmtree(self.root, ignore_errors=True)
+
+    def service_lock(self) -> Path | None:
+        """Hosts remove folders as they work, which `os.walk` passes over and `rglob` fails on."""
+        folders = (folder for folder, _, files in os.walk(self.home) if "service.lock" in files)
+        return next((Path(folder, "service.lock") for folder in folders), None)
 
     def put(self, name: str, content: str) -> Path:
         """Makes a file in the project."""

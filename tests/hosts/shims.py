@@ -57,7 +57,7 @@ def assert_history_is_stable(turns):
 def break_service(box):
     """Stops it, and leaves it unable to start."""
     box.pii("service", "stop")
-    lock = next(box.home.rglob("service.lock"))
+    lock = box.service_lock()
     lock.unlink()
     lock.mkdir()
     return lock.rmdir

@@ -199,7 +199,7 @@ def test_a_detector_that_throws_stops_the_request_without_quoting_the_text(sandb
 
 def test_a_service_that_cannot_start_stops_the_prompt(claude, provider):
     claude.pii("service", "stop")
-    lock = next(claude.home.rglob("service.lock"))
+    lock = claude.service_lock()
     lock.unlink()
     lock.mkdir()
     finished = claude.run(f"Mail {planted.EMAIL}")

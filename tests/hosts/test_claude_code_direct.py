@@ -36,7 +36,7 @@ def remove_mod(box):
 
 def break_service(box):
     box.pii("service", "stop")
-    lock = next(box.home.rglob("service.lock"))
+    lock = box.service_lock()
     lock.unlink()
     lock.mkdir()
 

@@ -277,7 +277,7 @@ def test_nothing_is_sent_without_the_hooks_or_without_the_service(sandbox, provi
 
     config.write_text(installed)
     box.pii("service", "stop")
-    lock = next(box.home.rglob("service.lock"))
+    lock = box.service_lock()
     lock.unlink()
     lock.mkdir()
     assert "UserPromptSubmit Blocked" in box.run(prompt).stderr
