@@ -34,11 +34,15 @@ def read(source: Normalised) -> Iterator[Field]:
     while header := _NAMES.search(text, position):
         position = header.end()
         names = [name.strip().strip("\"'") for name in header[1].split(",")]
-        is_pair = len(names) == 2 and names[0].islower() and not names[1].islower()
-        if not is_pair and any(map(labels.is_label, names)):
+        if not _is_label_and_value(names) and any(map(labels.is_label, names)):
             fields = list(_rows(text, position, len(text), names))
             position = fields[-1].end if fields else position
             yield from fields
+
+
+def _is_label_and_value(names: list[str]) -> bool:
+    """`["last_name", "Winter"]` heads no rows, but `["id", "lastName"]` and `["id", "DOB"]` do."""
+    return len(names) == 2 and names[0].islower() and names[1][:1].isupper() and not labels.is_label(names[1])
 
 
 def _inserted(text: str) -> Iterator[Field]:

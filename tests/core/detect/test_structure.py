@@ -36,6 +36,8 @@ FORMATS = {
     "json nested name": '{"name": {"first": "«Zorvath»", "last": "«Quill»"}, "email": "«zq@fernpost.test»"}',
     "json address": '{"address": {"line1": "«4 Quill Yard»", "city": "«Radom»", "postal_code": "«26-600»"}}',
     "json rows": '{"columns": ["id", "surname"], "data": [[1, "«Zorvath»"], [2, "«Ylsa»"]]}',
+    "json rows in camel case": '{"columns": ["id", "lastName"], "data": [[1, "«Zorvath»"]]}',
+    "json rows with a column in capitals": '{"columns": ["id", "DOB"], "data": [[1, "«1984-03-17»"]]}',
     "json in json in json": r'{"a": "{\"b\": \"{\\\"surname\\\": \\\"«Zorvath»\\\"}\"}"}',
     "csv in json": r'{"stdout": "id,surname\n1,«Zorvath»\n2,«Ylsa»\n"}',
     "yaml": "people:\n  - surname: «Zorvath»  # seen\n    phones:\n      - «601 884 291»\n",
