@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from pii.core.detect.document import Document
+from pii.core.detect.secret_tokens import GUESS
 from pii.core.detect.secret_values import is_literal
 from pii.core.spans import Span
 
@@ -27,7 +28,6 @@ FULL_LINE, LONGEST_KEY = 32, 20_000
 # PEM and OpenSSH wrap at 64 and 70 characters; mail and `base64` at 76.
 _MIDDLE = re.compile(r"\n(?:(?: *+[A-Za-z0-9+/]{64}\n){2,}+|(?: *+[A-Za-z0-9+/]{70}\n){2,}+)")
 _ARMOUR_BELOW = re.compile(r"(?: *+[A-Za-z0-9+/=]++\n){0,2} *+----")
-_UNCERTAIN = 0.6
 
 _IS_SECRET = re.compile(r"""kind["']?: *["']?Secret\b""")
 _NEXT_OBJECT = re.compile(r"""^(?:---|[ \t]*+(?:- |")?apiVersion\b)""", re.MULTILINE)
@@ -68,7 +68,7 @@ def key_middles(document: Document) -> Iterator[Span]:
             continue
         is_hex = block[0].islower() or block[0].isupper()
         if not is_hex and not b64decode("".join(block[0].split())[:128]).isascii():
-            yield Span(block.start(), block.end() - 2, "secret", "key-lines", _UNCERTAIN)
+            yield Span(block.start(), block.end() - 2, "secret", "key-lines", GUESS)
 
 
 def _key_lines(text: str, position: int) -> Iterator[tuple[int, int]]:

@@ -85,19 +85,25 @@ class KnownValues:
             compared_to: dict[tuple[str, int], int] = {}
             for index, start, end in automaton.find_matches_as_indexes(document.lowered, overlapping=True):
                 if forms[index] in self._windows:
-                    secret, offset = self._windows[forms[index]]
-                    # One comparison serves every window of the piece.
-                    if start >= compared_to.get((secret, start - offset), 0):
-                        first, last = pieces.piece_around(text, start, secret, offset)
-                        compared_to[secret, start - offset] = last
-                        if last - first < len(secret) and pieces.is_cut(text, first, last):
-                            yield Span(first, last, "secret", "known-piece")
+                    yield from self._piece(text, start, forms[index], compared_to)
                 category = self._categories.get(forms[index])
                 # In lower case, a part of a name is more often a word or an identifier.
                 if not category or (text[start].islower() and forms[index] in self._name_parts):
                     continue
                 if (category == "secret" and end - start >= _UNMISTAKABLE) or stands_alone(text, start, end):
                     yield Span(start, end, category, "known-value")
+
+    def _piece(
+        self, text: str, start: int, window: str, compared_to: dict[tuple[str, int], int]
+    ) -> Iterator[Span]:
+        """`compared_to` lets one comparison serve every window of a piece."""
+        secret, offset = self._windows[window]
+        if start < compared_to.get((secret, start - offset), 0):
+            return
+        first, last = pieces.piece_around(text, start, secret, offset)
+        compared_to[secret, start - offset] = last
+        if last - first < len(secret) and pieces.is_cut(text, first, last):
+            yield Span(first, last, "secret", "known-piece")
 
 
 def stands_alone(text: str, start: int, end: int) -> bool:

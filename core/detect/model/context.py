@@ -50,7 +50,11 @@ def honorifics() -> frozenset[str]:
 
 
 def words_near(text: str, start: int, end: int) -> list[str]:
-    return WORD.findall(f"{text[max(start - NEARBY, 0) : start]} {text[end : end + NEARBY]}")
+    return WORD.findall(_around(text, start, end))
+
+
+def _around(text: str, start: int, end: int) -> str:
+    return f"{text[max(start - NEARBY, 0) : start]} {text[end : end + NEARBY]}"
 
 
 def is_in_english(text: str, start: int, end: int) -> bool:
@@ -69,7 +73,7 @@ def is_technical(text: str, start: int, end: int) -> bool:
 
 def is_everyday_english(text: str, start: int, end: int) -> bool:
     """As people write to each other: with no sign of code, markup or a manual near by."""
-    around = f"{text[max(start - NEARBY, 0) : start]} {text[end : end + NEARBY]}"
+    around = _around(text, start, end)
     if _SIGN_OF_CODE.search(around) or is_technical(text, start, end):
         return False
     if not word_list("model_work").isdisjoint(WORD.findall(around.lower())):
