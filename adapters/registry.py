@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pii.adapters import claude_code, codex, opencode, pi
 from pii.core.hookspecs import hookimpl
 from pii.core.hosts import Host
-from pii.core.plugins import plugin_manager
+from pii.core.system.plugins import plugin_manager
 
 
 class _BuiltIn:

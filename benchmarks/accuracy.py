@@ -16,10 +16,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from benchmarks import clean_text, peers, tables
-from pii.core import paths
-from pii.core.detect.engine import Detector, built_in_detectors
-from pii.core.plugins import plugin_manager
+from pii.core.detect.built_in import built_in_detectors
+from pii.core.detect.engine import Detector
 from pii.core.policy import CONTEXT_CATEGORIES, Policy
+from pii.core.system import paths
+from pii.core.system.plugins import plugin_manager
 
 Ranges = list[tuple[int, int]]
 Finder = Callable[[list[str], Policy], list[Ranges]]
@@ -50,7 +51,7 @@ def finder(name: str) -> Finder:
         return lambda texts, _: peers.presidio(texts).spans
     plugins = built_in_detectors()
     if name != "rules":
-        from pii.core.detect.model_detector import ModelDetector
+        from pii.core.detect.models.detector import ModelDetector
 
         plugins.append(ModelDetector(paths.model_dir(), read_everything=name == "everything"))
     detector = Detector(plugin_manager(plugins))

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from benchmarks.latency import milliseconds
 from benchmarks.tables import show
 from pii.adapters.registry import hosts
-from pii.core import paths
+from pii.core.system import paths
 from pii.installer.verify.provider import Provider
 from pii.installer.verify.sandbox import Sandbox
 from tests.hosts.conftest import path_to_hosts

@@ -18,13 +18,14 @@ from PIL import Image
 
 from benchmarks.picture_samples import KINDS, Sample
 from benchmarks.tables import show
-from pii.core import paths
-from pii.core.detect.engine import Detector, built_in_detectors
-from pii.core.detect.model_detector import ModelDetector
+from pii.core.detect.built_in import built_in_detectors
+from pii.core.detect.engine import Detector
+from pii.core.detect.models.detector import ModelDetector
 from pii.core.media.reader import MaskedMedia, MediaReader
-from pii.core.plugins import plugin_manager
 from pii.core.policy import Policy
 from pii.core.spans import Span
+from pii.core.system import paths
+from pii.core.system.plugins import plugin_manager
 
 HEADER = ("Pictures", "Count", "Planted", "Read before", "Read after", "Target", "Harmless kept", "Seconds")
 SAMPLES, QUICK_SAMPLES = 20, 4

@@ -18,7 +18,7 @@ from pathlib import Path
 from benchmarks.corpora import corpus, person
 from benchmarks.peers import presidio
 from benchmarks.tables import show
-from pii.core import paths
+from pii.core.system import paths
 
 HEADER = (
     "Work",

@@ -37,5 +37,5 @@ def build_app() -> typer.Typer:
         pretty_exceptions_enable=False,
     )
     for name in _GROUPS:
-        app.add_typer(importlib.import_module(f"pii.cli.{name}").app)
+        app.add_typer(importlib.import_module(f"pii.cli.commands.{name}").app)
     return app

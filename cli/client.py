@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Any
 
 from pii.cli.exchange import NoAnswer, exchange
 from pii.cli.pii_hook import STATE
-from pii.core import paths
 from pii.core.errors import PiiError
-from pii.core.files import locked
 from pii.core.spans import Span
+from pii.core.system import paths
+from pii.core.system.files import locked
 
 if TYPE_CHECKING:
     from subprocess import Popen
@@ -78,7 +78,7 @@ class ServiceClient:
         """Here, where the user can watch, if they are missing. Returns the service's notice."""
         readiness = self.ask("text/readiness")
         if folder := readiness["missing_models"]:
-            from pii.cli.model import fetch_with_progress
+            from pii.cli.model_download import fetch_with_progress
 
             fetch_with_progress(Path(folder))
         return str(readiness["notice"])

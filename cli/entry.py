@@ -22,7 +22,7 @@ def _dispatch(command: str = "", *arguments: str) -> None:
     is_plain = not any(argument.startswith("-") for argument in arguments)
     if is_plain and command == "hook" and len(arguments) == 2:
         from pii.cli.pii_hook import run
-        from pii.core.paths import socket_file
+        from pii.core.system.paths import socket_file
 
         sys.exit(run(arguments[0], arguments[1], str(socket_file())))
     elif is_plain and command in ("mask", "restore") and len(arguments) <= 1:

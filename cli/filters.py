@@ -50,7 +50,7 @@ def through_service(verb: str, data: bytes) -> bytes:
 
 def _send_when_ready(verb: str, data: bytes) -> bytes:
     from pii.cli.client import ServiceClient, stopped_early
-    from pii.core import paths
+    from pii.core.system import paths
 
     client = ServiceClient()
     if verb == "restore":

@@ -84,7 +84,7 @@ def _instead(host: str, event: str, payload: bytes, reason: bytes) -> bytes:
     from pathlib import Path
 
     adapter = host.removesuffix(":direct").replace("-", "_")
-    shapes = Path(__file__).parent.parent / "adapters" / adapter / "direct_output.py"
+    shapes = Path(__file__).parent.parent / "adapters" / adapter / "no_gateway_output.py"
     if not shapes.exists():
         return b""
     answer_to_failure = runpy.run_path(str(shapes))["answer_to_failure"]

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple, Protocol
 
 from pii.core.errors import PiiError
 from pii.core.placeholders import Entry
-from pii.core.protector import Protector
-from pii.core.routes import Routes
 from pii.core.session.session import Session
+from pii.core.session.sessions import Sessions
+from pii.core.store.routes import Routes
 
 Output = Mapping[str, Any] | None
 """What a hook prints, if anything."""
@@ -73,8 +73,8 @@ class Exchange:
 
 
 class Events(Protocol):
-    def on_hook(self, hook: Hook, protector: Protector) -> Output:
+    def on_hook(self, hook: Hook, sessions: Sessions) -> Output:
         """To block, raise: the hook then exits 2 with the reason."""
 
-    def on_request(self, request: ProviderRequest, protector: Protector) -> Exchange | None:
+    def on_request(self, request: ProviderRequest, sessions: Sessions) -> Exchange | None:
         """None for a request that is not the host's own, such as one from a script that it started."""

@@ -1,12 +1,11 @@
 """How an adapter describes its installation. It names edits as data; the installer makes and undoes them."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, Protocol
 
 from pii.core.errors import PiiError
-from pii.core.transcripts import Transcripts
 
 Scope = Literal["user", "project"]
 Key = tuple[str, ...]
@@ -103,6 +102,23 @@ class Coverage:
     costs: tuple[str, ...] = ()
     steps: tuple[str, ...] = ()
     """What the user must still do after installing."""
+
+
+@dataclass(frozen=True)
+class Transcripts:
+    """Where a host keeps its conversations, for `pii clean-history`."""
+
+    files: Sequence[Path] = ()
+    """JSON lines (`.jsonl`), JSON or plain text."""
+    databases: Sequence[Path] = ()
+    tables: Sequence[str] = ()
+    """The SQLite tables that hold conversations. Others can hold the host's own login."""
+    open_ids: Set[str] = frozenset()
+    """Conversations in use. A file that has one in its path, or a row that has one in a cell, is skipped."""
+
+
+def files_in(folder: Path, *patterns: str) -> list[Path]:
+    return sorted({file for pattern in patterns for file in folder.glob(pattern) if file.is_file()})
 
 
 class Setup(Protocol):

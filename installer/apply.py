@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from pii.core.errors import PiiError
-from pii.core.files import write_atomically
+from pii.core.system.files import write_atomically
 from pii.installer.draft import Draft, read_if_present
 from pii.installer.plan import Plan
 from pii.installer.receipt import FileRecord, Installation, Receipt, save_receipt

@@ -14,11 +14,11 @@ from typing import Literal, NamedTuple
 
 from pii import __version__
 from pii.adapters.registry import hosts
-from pii.core import paths
 from pii.core.errors import PiiError, explain
-from pii.core.policy_source import PolicySource
+from pii.core.policy.source import PolicySource
 from pii.core.setup import Place
 from pii.core.store import check_stores
+from pii.core.system import paths
 from pii.installer import operations, summary
 from pii.installer.gateway_address import port_is_taken, readable_routes
 from pii.installer.receipt import load_receipt
@@ -31,12 +31,12 @@ _VERSION_SECONDS = 20
 _LOW_DISK_BYTES = 20_000_000
 
 
-class Finding(NamedTuple):
+class Diagnosis(NamedTuple):
     level: Literal["ok", "note", "FAIL"]
     text: str
 
 
-Check = Callable[[], Iterator[Finding]]
+Check = Callable[[], Iterator[Diagnosis]]
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ class Doctor:
     start_service: Callable[[], Service]
     running_service: Callable[[], Service | None]
 
-    def examine(self) -> Iterator[tuple[str, Finding]]:
+    def examine(self) -> Iterator[tuple[str, Diagnosis]]:
         """Each finding, with the part that it is about."""
         checks: dict[str, Check] = {
             "disk": _disk,
@@ -66,24 +66,24 @@ class Doctor:
             for target, findings in zip(targets, results, strict=True):
                 yield from ((target.title, finding) for finding in findings)
 
-    def _policy(self) -> Iterator[Finding]:
+    def _policy(self) -> Iterator[Diagnosis]:
         in_force = PolicySource().current(self.cwd)
         hosts(in_force.policy.plugins)
-        yield Finding("ok", f"preset {in_force.policy.preset}, from {summary.short(paths.config_file())}")
+        yield Diagnosis("ok", f"preset {in_force.policy.preset}, from {summary.short(paths.config_file())}")
         if in_force.pending:
             pending = ", ".join(in_force.pending)
-            yield Finding("note", f"A file loosens {pending}, which waits for `pii policy trust`.")
+            yield Diagnosis("note", f"A file loosens {pending}, which waits for `pii policy trust`.")
 
-    def _service(self) -> Iterator[Finding]:
+    def _service(self) -> Iterator[Diagnosis]:
         service = self.start_service()
         if service["version"] != __version__:
             raise PiiError(f"Version {service['version']} is running, and this is {__version__}.", _REINSTALL)
-        yield Finding(
+        yield Diagnosis(
             "FAIL" if service.get("models_failed") else "ok",
             f"running, pid {service['pid']}; models: {service['models']}",
         )
 
-    def _port(self) -> Iterator[Finding]:
+    def _port(self) -> Iterator[Diagnosis]:
         service, routes = self.running_service(), readable_routes()
         if routes is None:
             raise PiiError("The gateway's address is missing or damaged.", _REINSTALL)
@@ -91,16 +91,16 @@ class Doctor:
             raise PiiError(
                 f"Another process holds port {routes.port}.", "Run `pii install` to move to another."
             )
-        yield Finding("ok", f"127.0.0.1:{routes.port} is {'held by the service' if service else 'free'}")
+        yield Diagnosis("ok", f"127.0.0.1:{routes.port} is {'held by the service' if service else 'free'}")
 
-    def _any_host(self) -> Iterator[Finding]:
+    def _any_host(self) -> Iterator[Diagnosis]:
         receipt = operations.usable_receipt()
         targets = (target for target in known_targets().values() if target.is_host)
         if not any(status_of(one, receipt, None, self.cwd).here or self._unrecorded(one) for one in targets):
             raise PiiError("pii is installed into no host for this folder.", "Run `pii install`.")
         yield from ()
 
-    def _target(self, target: Target) -> Iterator[Finding]:
+    def _target(self, target: Target) -> Iterator[Diagnosis]:
         status = status_of(target, operations.usable_receipt(), self.running_service(), self.cwd)
         if status.deciding:
             yield from self._installation(target, status.deciding)
@@ -111,12 +111,14 @@ class Doctor:
                 "Its settings hold pii, but the receipt does not say so.", place.reinstall + option
             )
         elif target.is_host and target.found:
-            yield Finding("note", f"It is on PATH and unprotected. Run `pii install --target {target.name}`.")
+            yield Diagnosis(
+                "note", f"It is on PATH and unprotected. Run `pii install --target {target.name}`."
+            )
 
     def _unrecorded(self, target: Target) -> Place | None:
         return next(operations.unrecorded_places(target, ("user", "project"), self.cwd), None)
 
-    def _installation(self, target: Target, standing: Standing) -> Iterator[Finding]:
+    def _installation(self, target: Target, standing: Standing) -> Iterator[Diagnosis]:
         setup, place, installation = target.setup(), standing.place, standing.installation
         # Where the host can be asked now, its answer replaces the one that it gave at install.
         problems = [
@@ -128,13 +130,13 @@ class Doctor:
             problems = operations.gathered(setup.confirm(place, self.cwd))
         if not problems and not operations.is_current(installation, setup):
             problems = [PiiError("It was installed by another version or copy of pii.", place.reinstall)]
-        yield from (Finding("FAIL", str(problem)) for problem in problems)
+        yield from (Diagnosis("FAIL", str(problem)) for problem in problems)
         if not problems:
             route = "; routed through the gateway" if installation.gateway else ""
-            yield Finding("ok", f"protected ({summary.where(place)}){route}")
+            yield Diagnosis("ok", f"protected ({summary.where(place)}){route}")
 
 
-def _findings(check: Check) -> list[Finding]:
+def _findings(check: Check) -> list[Diagnosis]:
     findings = []
     try:
         for finding in check():
@@ -143,66 +145,66 @@ def _findings(check: Check) -> list[Finding]:
         words = explain(error).replace(
             "Run `pii doctor`.", "Mend any failure above, or reinstall the package."
         )
-        findings.append(Finding("FAIL", words))
+        findings.append(Diagnosis("FAIL", words))
     return findings
 
 
-def _disk() -> Iterator[Finding]:
+def _disk() -> Iterator[Diagnosis]:
     folder = next(path for path in (paths.data_dir(), *paths.data_dir().parents) if path.exists())
     if not (folder.is_dir() and os.access(folder, os.W_OK)):
         raise PiiError(f"{folder} is not a folder that pii can write to.", "Mend its owner and mode.")
     if shutil.disk_usage(folder).free < _LOW_DISK_BYTES:
         raise PiiError(f"The disk of {folder} is full, so new values cannot be stored.", "Free some space.")
-    yield Finding("ok", summary.short(paths.data_dir()))
+    yield Diagnosis("ok", summary.short(paths.data_dir()))
 
 
-def _receipt() -> Iterator[Finding]:
+def _receipt() -> Iterator[Diagnosis]:
     load_receipt()
     yield from ()
 
 
-def _key() -> Iterator[Finding]:
+def _key() -> Iterator[Diagnosis]:
     from pii.core.store.keys import key_store, load_key
 
     if key_store() or paths.vault_file().exists():
         load_key()
-    yield Finding("ok", KEY_STORES[key_store()])
+    yield Diagnosis("ok", KEY_STORES[key_store()])
 
 
-def _vault() -> Iterator[Finding]:
+def _vault() -> Iterator[Diagnosis]:
     check_stores(every_entry=True)
-    yield Finding("ok", "every entry opens" if paths.vault_file().exists() else "nothing is stored yet")
+    yield Diagnosis("ok", "every entry opens" if paths.vault_file().exists() else "nothing is stored yet")
 
 
-def _models() -> Iterator[Finding]:
-    from pii.core.models.fetch import check
+def _models() -> Iterator[Diagnosis]:
+    from pii.core.detect.models.fetch import check
 
     try:
         rules_only = PolicySource().current().policy.detector == "rules"
     except PiiError:
         rules_only = False
     if rules_only:
-        yield Finding("note", f'With `detector = "rules"`, {RULES_ONLY}.')
+        yield Diagnosis("note", f'With `detector = "rules"`, {RULES_ONLY}.')
     else:
         check(paths.model_dir())
-        yield Finding("ok", f"intact, in {summary.short(paths.model_dir())}")
+        yield Diagnosis("ok", f"intact, in {summary.short(paths.model_dir())}")
 
 
-def _version(target: Target) -> Iterator[Finding]:
+def _version(target: Target) -> Iterator[Diagnosis]:
     if not target.is_host:
         return
     if not target.found:
-        yield Finding("note", f"`{target.program}` is not on PATH, so its version was not checked.")
+        yield Diagnosis("note", f"`{target.program}` is not on PATH, so its version was not checked.")
         return
     found, tested = _ask_version(target.program), target.setup().tested_version
     if not found:
         raise PiiError(f"`{target.program} --version` gave no version.", f"Reinstall {target.title}.")
     if tested and _numbers(found) < _numbers(tested):
-        yield Finding("note", f"Version {found} is older than {tested}. Upgrade it, or run `pii verify`.")
+        yield Diagnosis("note", f"Version {found} is older than {tested}. Upgrade it, or run `pii verify`.")
     elif tested and found != tested:
-        yield Finding("note", f"Version {found} is newer than the tested {tested}. `pii verify` tries it.")
+        yield Diagnosis("note", f"Version {found} is newer than the tested {tested}. `pii verify` tries it.")
     else:
-        yield Finding("ok", f"version {found}")
+        yield Diagnosis("ok", f"version {found}")
 
 
 def _ask_version(program: str) -> str:

@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Any
 
 from pii.core.errors import PiiError
 from pii.core.setup import SIGNATURE, AddItem, AddLine, Edit, Key, OwnFile, RenameTable, SetValue, value_at
-from pii.installer.document import Document, line_end
-from pii.installer.json_editor import JsonDocument, Location
-from pii.installer.receipt import Change, FileRecord
-from pii.installer.toml_editor import TomlDocument
+from pii.installer.editors.editor import Editor, line_end
+from pii.installer.editors.json_editor import JsonEditor, Location
+from pii.installer.editors.toml_editor import TomlEditor
+from pii.installer.receipt import FileRecord, RecordedEdit
 
 if TYPE_CHECKING:
     from pii.core.store.cipher import Cipher
@@ -67,15 +67,15 @@ class Draft:
         self._deleted = False
 
     @cached_property
-    def document(self) -> Document:
-        document = (TomlDocument if self.file.suffix == ".toml" else JsonDocument)(self.file, self._text)
+    def document(self) -> Editor:
+        document = (TomlEditor if self.file.suffix == ".toml" else JsonEditor)(self.file, self._text)
         document.created.update(self._record.created)
         document.blanks.update(self._record.blanks)
         return document
 
     @property
-    def json(self) -> JsonDocument:
-        assert isinstance(self.document, JsonDocument), "Lists are edited in JSON only."
+    def json(self) -> JsonEditor:
+        assert isinstance(self.document, JsonEditor), "Lists are edited in JSON only."
         return self.document
 
     @property
@@ -93,9 +93,9 @@ class Draft:
             created, blanks = tuple(sorted(self.document.created)), tuple(self.document.blanks.items())
         return FileRecord(earlier.existed and self.before is not None, tuple(self.changes), created, blanks)
 
-    def apply(self, edit: Edit, owner: str) -> Change | None:
+    def apply(self, edit: Edit, owner: str) -> RecordedEdit | None:
         """Returns the change that now stands for the edit; None where the user had it so already."""
-        change: Change | None
+        change: RecordedEdit | None
         match edit:
             case SetValue():
                 change = self._set_value(edit, owner)
@@ -109,7 +109,7 @@ class Draft:
             self.changes.append(change)
         return change
 
-    def holds(self, change: Change) -> bool:
+    def holds(self, change: RecordedEdit) -> bool:
         """Whether the file still has what we wrote."""
         match change.kind:
             case "value":
@@ -121,7 +121,7 @@ class Draft:
             case "file":
                 return _digest(self._text) == change.digest
 
-    def undo(self, change: Change) -> None:
+    def undo(self, change: RecordedEdit) -> None:
         self.changes.remove(change)
         if change.kind == "item":
             self._remove_items(change.key, change.marker)
@@ -150,7 +150,7 @@ class Draft:
                     self._prune(edit.key[:-1])
 
     def rename_table(self, rename: RenameTable) -> None:
-        assert isinstance(self.document, TomlDocument), "Tables are renamed in TOML only."
+        assert isinstance(self.document, TomlEditor), "Tables are renamed in TOML only."
         self.document.rename_table(rename.key, rename.name)
 
     def original(self, key: Key) -> Any:
@@ -160,7 +160,7 @@ class Draft:
         source = self._replaced_source(change)
         return None if source is None else self.document.parse(source)
 
-    def _set_value(self, edit: SetValue, owner: str) -> Change | None:
+    def _set_value(self, edit: SetValue, owner: str) -> RecordedEdit | None:
         found, standing = value_at(self.document.data, edit.key), self._standing(edit.key)
         if standing and found == edit.value:
             return standing
@@ -178,39 +178,39 @@ class Draft:
         elif found != edit.value:
             self.document.replace(edit.key, self.document.render(edit.value))
         sealed = earlier and _cipher(edit.value).seal(earlier.encode(errors="surrogateescape")).hex()
-        return Change(owner, "value", _digest(edit.value), edit.key, replaced=sealed)
+        return RecordedEdit(owner, "value", _digest(edit.value), edit.key, replaced=sealed)
 
-    def _add_item(self, edit: AddItem, owner: str) -> Change:
+    def _add_item(self, edit: AddItem, owner: str) -> RecordedEdit:
         found = self._find_item(edit.key, edit.marker)
         if not found or len(found) > len(edit.key) + 1:
             self._remove_items(edit.key, edit.marker)
             self.json.append(edit.key, edit.item)
         elif edit.item not in self._items(edit.key):
             self.json.rewrite(found, edit.item)
-        return Change(owner, "item", _digest(edit.item), edit.key, edit.marker)
+        return RecordedEdit(owner, "item", _digest(edit.item), edit.key, edit.marker)
 
-    def _add_line(self, edit: AddLine, owner: str) -> Change | None:
-        change, end = Change(owner, "line", "", marker=edit.line), line_end(self._text)
+    def _add_line(self, edit: AddLine, owner: str) -> RecordedEdit | None:
+        change, end = RecordedEdit(owner, "line", "", marker=edit.line), line_end(self._text)
         if self.holds(change):
             return change if change in self.changes else None
         self._text += edit.line + end if self._text[-1:] in ("", "\n") else end + edit.line
         return change
 
-    def _own_file(self, edit: OwnFile, owner: str) -> Change:
+    def _own_file(self, edit: OwnFile, owner: str) -> RecordedEdit:
         recorded = any(change.kind == "file" and self.holds(change) for change in self.changes)
         if self.before is not None and not (recorded or self._is_own(edit)):
             raise PiiError(f"{self.file} was not written by pii, so it was left alone.", "Move it away.")
         self._text, self._bom, self.executable = edit.text, b"", edit.executable
-        return Change(owner, "file", _digest(edit.text))
+        return RecordedEdit(owner, "file", _digest(edit.text))
 
     def _is_own(self, edit: OwnFile) -> bool:
         return SIGNATURE in self._text or self._text == edit.text
 
-    def _standing(self, key: Key) -> Change | None:
+    def _standing(self, key: Key) -> RecordedEdit | None:
         values = (change for change in self.changes if change.kind == "value" and change.key == key)
         return next(filter(self.holds, values), None)
 
-    def _replaced_source(self, change: Change) -> str | None:
+    def _replaced_source(self, change: RecordedEdit) -> str | None:
         if not change.replaced:
             return None
         cipher = _cipher(value_at(self.document.data, change.key))

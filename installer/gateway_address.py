@@ -4,7 +4,7 @@ import socket
 from dataclasses import replace
 
 from pii.core.errors import PiiError
-from pii.core.routes import Routes, ensure_routes, new_routes, routes_file, save_routes, stored_routes
+from pii.core.store.routes import Routes, ensure_routes, new_routes, routes_file, save_routes, stored_routes
 
 
 def readable_routes() -> Routes | None:

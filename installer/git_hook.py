@@ -5,10 +5,10 @@ import shlex
 from collections.abc import Iterator
 from pathlib import Path
 
-from pii.adapters.installing import git, kept_out_of_git
+from pii.adapters.shared.installing import git, kept_out_of_git
 from pii.core.errors import PiiError
-from pii.core.launch import pii_command
 from pii.core.setup import SIGNATURE, Coverage, Edit, OwnFile, Place, Scope, Settings, Setup
+from pii.core.system.launch import pii_command
 
 # Each of these can stop a commit, so another tool's hook never has to be moved or edited.
 _HOOKS = ("pre-commit", "commit-msg", "prepare-commit-msg")

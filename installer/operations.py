@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from pii import __version__
-from pii.core import paths
 from pii.core.errors import PiiError
-from pii.core.files import locked
-from pii.core.launch import hook_command
-from pii.core.routes import Routes, ensure_routes
 from pii.core.setup import Coverage, Place, Scope, Setup
+from pii.core.store.routes import Routes, ensure_routes
+from pii.core.system import paths
+from pii.core.system.files import locked
+from pii.core.system.launch import hook_command
 from pii.installer.apply import apply
 from pii.installer.draft import Draft
 from pii.installer.gateway_address import readable_routes

@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from pii.core.routes import Routes
 from pii.core.setup import Edit, Key, Place, Setup
+from pii.core.store.routes import Routes
 from pii.installer.draft import Draft
-from pii.installer.receipt import Change, Receipt, owner_of
+from pii.installer.receipt import Receipt, RecordedEdit, owner_of
 
 
 class Plan:
@@ -42,7 +42,7 @@ class Plan:
             self.drafts[file] = Draft(file, self._receipt.files.get(file))
         return self.drafts[file]
 
-    def recorded(self) -> list[tuple[Path, Change]]:
+    def recorded(self) -> list[tuple[Path, RecordedEdit]]:
         records = self._receipt.files.items()
         return [(file, one) for file, record in records for one in record.changes if one.owner == self.owner]
 

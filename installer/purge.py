@@ -3,8 +3,8 @@
 import shutil
 from contextlib import suppress
 
-from pii.core import paths
 from pii.core.store.keys import delete_key
+from pii.core.system import paths
 
 
 def purge() -> None:

@@ -7,11 +7,11 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
-from pii.core import paths
 from pii.core.errors import PiiError
-from pii.core.files import write_atomically
-from pii.core.routes import Routes
 from pii.core.setup import Key, Place
+from pii.core.store.routes import Routes
+from pii.core.system import paths
+from pii.core.system.files import write_atomically
 
 FORMAT_VERSION = 1
 
@@ -21,7 +21,7 @@ class DamagedReceipt(PiiError):
 
 
 @dataclass(frozen=True)
-class Change:
+class RecordedEdit:
     owner: str
     kind: Literal["value", "item", "line", "file"]
     digest: str
@@ -35,7 +35,7 @@ class Change:
 @dataclass(frozen=True)
 class FileRecord:
     existed: bool
-    changes: tuple[Change, ...] = ()
+    changes: tuple[RecordedEdit, ...] = ()
     created: tuple[Key, ...] = ()
     blanks: tuple[tuple[Key, str], ...] = ()
 
@@ -124,7 +124,7 @@ def _installation(stored: dict[str, Any]) -> Installation:
 def _file_record(stored: dict[str, Any]) -> FileRecord:
     return FileRecord(
         stored["existed"],
-        tuple(Change(**{**change, "key": tuple(change["key"])}) for change in stored["changes"]),
+        tuple(RecordedEdit(**{**change, "key": tuple(change["key"])}) for change in stored["changes"]),
         tuple(map(tuple, stored["created"])),
         tuple((tuple(key), blank) for key, blank in stored["blanks"]),
     )

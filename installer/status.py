@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from pii.core.activity import last_seen
 from pii.core.errors import PiiError
 from pii.core.setup import Coverage, Place, Setup
+from pii.core.store.activity import last_seen
 from pii.installer.gateway_address import port_is_taken, readable_routes
 from pii.installer.operations import gathered, new_plan
 from pii.installer.plan import Plan

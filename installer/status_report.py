@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import Any
 
 from pii import __version__
-from pii.core import paths
+from pii.core.detect.models.fetch import is_ready
 from pii.core.errors import PiiError
-from pii.core.models.fetch import is_ready
 from pii.core.policy import Policy
-from pii.core.policy_source import InForce, PolicySource
+from pii.core.policy.source import InForce, PolicySource
 from pii.core.store import check_stores
 from pii.core.store.keys import key_store
+from pii.core.system import paths
 from pii.installer import summary
 from pii.installer.receipt import DamagedReceipt, Receipt, load_receipt
 from pii.installer.status import Service, TargetStatus, status_of

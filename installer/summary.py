@@ -4,7 +4,7 @@ import difflib
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from pii.adapters.installing import git
+from pii.adapters.shared.installing import git
 from pii.core.setup import Coverage, Place
 from pii.core.spans import replaced
 from pii.installer.draft import Draft
@@ -51,7 +51,7 @@ def limits(coverage: Coverage) -> list[str]:
 
 def diff(drafts: Sequence[Draft]) -> Iterator[str]:
     """Settings can hold keys, and this may be shown to a model that is not yet protected."""
-    from pii.installer.secret_finder import SecretFinder
+    from pii.core.scan.secret_finder import SecretFinder
 
     finder = SecretFinder()
     for draft in drafts:

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pii.adapters.registry import hosts
-from pii.core import paths
 from pii.core.errors import PiiError, unknown_name
-from pii.core.hosts import on_demand
-from pii.core.policy_accepted import accepted_table
-from pii.core.policy_file import read_table
+from pii.core.hosts import Host, on_demand
+from pii.core.policy.accepted import accepted_table
+from pii.core.policy.file import read_table
 from pii.core.setup import Place, Scope, Setup
+from pii.core.system import paths
 
 
 @dataclass(frozen=True)
@@ -41,13 +41,17 @@ class Target:
 _GIT_HOOK = Target("git-hook", "git hook", "git", on_demand("pii.installer.git_hook:GitHookSetup"), False)
 
 
-def known_targets() -> dict[str, Target]:
-    """In the order of installing. A broken config or plugin costs only the hosts that plugins add."""
+def known_hosts() -> list[Host]:
+    """A broken config or plugin costs only the hosts that plugins add."""
     try:
-        found = hosts(_accepted_plugins())
+        return list(hosts(_accepted_plugins()).values())
     except Exception:  # Uninstall and the doctor must outlast any plugin. The doctor reports it.
-        found = hosts()
-    targets = [Target(host.name, host.title, host.switches.program, host.setup) for host in found.values()]
+        return list(hosts().values())
+
+
+def known_targets() -> dict[str, Target]:
+    """In the order of installing."""
+    targets = [Target(host.name, host.title, host.switches.program, host.setup) for host in known_hosts()]
     return {target.name: target for target in [*targets, _GIT_HOOK]}
 
 

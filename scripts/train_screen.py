@@ -17,10 +17,10 @@ from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import LogisticRegression
 from tokenizers import CompiledTokenizer, Tokenizer
 
-from pii.core import paths
-from pii.core.detect.model.lexicon import SCREEN_FILE, WEIGHT_UNIT, letter_groups
-from pii.core.models.catalog import NAMES, PRIVACY, TOKENIZER, Model
-from pii.core.models.names import NameTagger
+from pii.core.detect.models.catalog import NAMES, PRIVACY, TOKENIZER, Model
+from pii.core.detect.models.lexicon import SCREEN_FILE, WEIGHT_UNIT, letter_groups
+from pii.core.detect.models.names import NameTagger
+from pii.core.system import paths
 
 FRAMES = ("{} is here .", "Ask {} about it")
 NAMES_PER_LOCALE = 2500

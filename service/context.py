@@ -8,14 +8,14 @@ from pathlib import Path
 from typing import Literal
 
 from pii.adapters.registry import hosts
-from pii.core.activity import note_activity
 from pii.core.calls import ToolCall, ToolKind
 from pii.core.errors import PiiError, unknown_name
 from pii.core.events import Events
 from pii.core.hosts import Host
-from pii.core.policy_source import PolicySource
-from pii.core.protector import Protector
+from pii.core.policy.source import PolicySource
 from pii.core.session import calls
+from pii.core.session.sessions import Sessions
+from pii.core.store.activity import note_activity
 from pii.service.port import GatewayPort
 
 _WARM_UP = "Ask Ines Varga (ines@example.com, +44 20 7946 0000) at 12 Green Hollow.\npassword = 1\nid,a\n1,2"
@@ -29,14 +29,14 @@ class Context:
         # A bad config is reported by each request, where the user sees it.
         with suppress(PiiError, OSError):
             self.hosts = hosts(PolicySource().current().policy.plugins)
-        self.protector = Protector([host.switches for host in self.hosts.values()])
+        self.sessions = Sessions([host.switches for host in self.hosts.values()])
         self.last_used = time.monotonic()
         self._events: dict[str, Events | None] = {}
         self._lock = threading.Lock()
 
     def host(self, name: str) -> Host:
         if name not in self.hosts:
-            self.hosts = hosts(self.protector.policies.current().policy.plugins)
+            self.hosts = hosts(self.sessions.policies.current().policy.plugins)
         if name not in self.hosts:
             raise unknown_name("host", name, self.hosts)
         return self.hosts[name]
@@ -56,10 +56,10 @@ class Context:
         """Does ahead of time what the first request would wait for."""
         # Whatever fails here fails again in that request, which reports it.
         with suppress(Exception):
-            session = self.protector.one_off()
+            session = self.sessions.one_off()
             session.find(_WARM_UP)
             # A download waits for a prompt or a command, which can show its progress.
-            if session.workshop.models.on_disk:
+            if session.resources.models.on_disk:
                 session.preview(_WARM_UP)
-                session.workshop.models.wait_until_loaded()
+                session.resources.models.wait_until_loaded()
             calls.decide(session, ToolCall("warm-up", ToolKind.SHELL, {"line": "ls | wc"}, Path("/"), "line"))

@@ -6,9 +6,9 @@ import socket
 import subprocess
 import sys
 
-from pii.core import paths
-from pii.core.files import private_dir
-from pii.core.launch import pii_command
+from pii.core.system import paths
+from pii.core.system.files import private_dir
+from pii.core.system.launch import pii_command
 from pii.service.port import BACKLOG, GatewayPort
 
 # If its pipe closes without a line, the service died, and a host may be in the middle of a turn.

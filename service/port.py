@@ -3,7 +3,7 @@
 import socket
 
 from pii.core.errors import PiiError, explain
-from pii.core.routes import Routes, ensure_routes, routes_file, stored_routes
+from pii.core.store.routes import Routes, ensure_routes, routes_file, stored_routes
 
 BACKLOG = 512
 

@@ -15,12 +15,12 @@ import anyio.to_thread
 from starlette.types import Receive, Scope, Send
 
 import pii
-from pii.core import paths
 from pii.core.errors import PiiError
-from pii.core.worker import IDLE_SECONDS
+from pii.core.system import paths
+from pii.core.system.worker import IDLE_SECONDS
 from pii.service.context import Context
-from pii.service.control import Control
-from pii.service.gateway import Gateway
+from pii.service.control.app import Control
+from pii.service.gateway.app import Gateway
 from pii.service.listener import quiet_server
 from pii.service.port import GatewayPort
 
@@ -53,7 +53,7 @@ class Server:
             # Not `asyncio.run`, which would wait for every thread that is still at work.
             asyncio.new_event_loop().run_until_complete(self._run())
         finally:
-            self._context.protector.workshop.close()
+            self._context.sessions.resources.close()
         return self._wants_restart
 
     async def _run(self) -> None:
@@ -74,21 +74,21 @@ class Server:
         self._server.should_exit = True
 
     async def _keep_house(self) -> None:
-        workshop = self._context.protector.workshop
+        resources = self._context.sessions.resources
         socket_identity, package_identity = _identity(paths.socket_file()), _identity(Path(pii.__file__))
         tidied = time.monotonic()
         while _identity(paths.socket_file()) == socket_identity:
             await asyncio.sleep(_TICK_SECONDS)
             now, last_used = time.monotonic(), self._context.last_used
             upgraded = _identity(Path(pii.__file__)) not in (package_identity, None)
-            may_restart = not self._in_flight and not workshop.holds_unsaved_values
+            may_restart = not self._in_flight and not resources.holds_unsaved_values
             if may_restart and (upgraded or self._context.port.needs_rebinding()):
                 self._wants_restart = True
                 break
             if (tidied < last_used < now - IDLE_SECONDS) or tidied < now - _DAY_SECONDS:
                 tidied = now
                 with suppress(PiiError):
-                    await asyncio.to_thread(workshop.tidy)
+                    await asyncio.to_thread(resources.tidy)
         self._stop()
 
 

@@ -49,7 +49,7 @@ def models():
 @pytest.fixture
 def configure(home):
     """Writes the user's config. Call it before pii first runs: a later loosening needs `pii policy trust`."""
-    from pii.core import paths
+    from pii.core.system import paths
 
     def write(text='detector = "rules"\n'):
         paths.config_file().parent.mkdir(parents=True, exist_ok=True)
@@ -71,17 +71,17 @@ def pii(home):
 
 
 @pytest.fixture
-def protector(configure):
+def sessions(configure):
     """Core without a service, on rules only."""
     from pii.adapters.registry import hosts
-    from pii.core.protector import Protector
+    from pii.core.session.sessions import Sessions
 
     configure()
-    made = Protector([host.switches for host in hosts().values()])
+    made = Sessions([host.switches for host in hosts().values()])
     yield made
-    made.workshop.close()
+    made.resources.close()
 
 
 @pytest.fixture
-def session(protector, home):
-    return protector.session("claude-code", "first", str(home))
+def session(sessions, home):
+    return sessions.session("claude-code", "first", str(home))

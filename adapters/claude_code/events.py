@@ -2,23 +2,23 @@
 
 from pathlib import Path
 
-from pii.adapters import hook_protocol
-from pii.adapters.claude_code import HOST, clouds, direct, relayed, requests
+from pii.adapters.claude_code import HOST, clouds, no_gateway, relayed, requests
 from pii.adapters.claude_code.tool_calls import after_tool, before_tool, can_ask, settle
 from pii.adapters.claude_code.turn import turn_of
+from pii.adapters.shared import hook_protocol
 from pii.core.errors import PiiError
 from pii.core.events import Exchange, Handled, Hook, Output, ProviderRequest
-from pii.core.protector import Protector
 from pii.core.session import prompts
 from pii.core.session.session import Session
+from pii.core.session.sessions import Sessions
 
 _EXAMPLES_WITH_NAMES = ("send this draft to Dana by email?",)
 
 
 class ClaudeCodeEvents:
-    def on_hook(self, hook: Hook, protector: Protector) -> Output:
+    def on_hook(self, hook: Hook, sessions: Sessions) -> Output:
         hook_protocol.check_types(hook)
-        session = protector.session(HOST.name, hook.payload["session_id"], hook.payload.get("cwd"))
+        session = sessions.session(HOST.name, hook.payload["session_id"], hook.payload.get("cwd"))
         session.conversation.home_readable = hook.direct
         if root := hook.environment.get("CLAUDE_PROJECT_DIR") or hook.payload.get("root"):
             session.conversation.root = Path(root)
@@ -27,18 +27,18 @@ class ClaudeCodeEvents:
         if hook.event == "mod.relayed":
             relayed.refuse_command(hook.payload["prompt"])
         if hook.direct:
-            return direct.on_hook(hook, session)
+            return no_gateway.on_hook(hook, session)
         if hook.event == "PreToolUse":
             return before_tool(hook, session)
         if hook.event in ("PostToolUse", "PostToolUseFailure"):
             return after_tool(hook, session)
         return None
 
-    def on_request(self, request: ProviderRequest, protector: Protector) -> Exchange | None:
+    def on_request(self, request: ProviderRequest, sessions: Sessions) -> Exchange | None:
         conversation_id = request.headers.get("x-claude-code-session-id")
         if conversation_id is None or not isinstance(request.body, dict):
             return None
-        session = protector.session(HOST.name, conversation_id)
+        session = sessions.session(HOST.name, conversation_id)
         conversation = session.conversation
         conversation.root = conversation.root or requests.working_folder(request.body)
         conversation.cwd = conversation.cwd or conversation.root
@@ -66,7 +66,7 @@ def _before_prompt(hook: Hook, session: Session) -> Output:
         _confirm_route(hook, session)
     prompts.admit(session, prompt, hook_protocol.DOWNLOAD_WAIT_SECONDS)
     if hook.direct:
-        direct.stop_unmasked_prompt(hook, session)
+        no_gateway.stop_unmasked_prompt(hook, session)
     turn_of(session).check_in(can_ask(hook))
     if session.conversation.paused:
         return {"systemMessage": prompts.PAUSED_NOTICE}

@@ -6,12 +6,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from pii.adapters import installing
 from pii.adapters.claude_code import clouds, coverage
 from pii.adapters.claude_code.transcripts import find_transcripts
+from pii.adapters.shared import installing
 from pii.core.errors import PiiError
-from pii.core.setup import Coverage, Edit, Key, OwnFile, Place, Scope, Settings, Setup, value_at
-from pii.core.transcripts import Transcripts
+from pii.core.setup import Coverage, Edit, Key, OwnFile, Place, Scope, Settings, Setup, Transcripts, value_at
 
 _MOD = Path(__file__).with_name("mod")
 _BASE_URL = ("env", "ANTHROPIC_BASE_URL")

@@ -6,7 +6,7 @@ from typing import Any
 
 from pii.adapters.claude_code import HOST
 from pii.adapters.claude_code.turn import turn_of
-from pii.adapters.hook_protocol import unreadable, verdict
+from pii.adapters.shared.hook_protocol import unreadable, verdict
 from pii.core.calls import Decision, ToolKind
 from pii.core.events import Hook, Output, Settled
 from pii.core.guard.question import question

@@ -5,7 +5,7 @@ import json
 from collections.abc import Iterator
 from pathlib import Path
 
-from pii.core.transcripts import Transcripts, files_in
+from pii.core.setup import Transcripts, files_in
 
 
 def find_transcripts(folder: Path) -> Transcripts:

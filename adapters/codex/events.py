@@ -2,16 +2,16 @@
 
 import re
 
-from pii.adapters import hook_protocol
-from pii.adapters.codex import HOST, asking, direct, requests, turns, unhooked
+from pii.adapters.codex import HOST, asking, gateway_calls, no_gateway, requests, turns
 from pii.adapters.codex.hook_state import codex_home, tool_hook_is_off
 from pii.adapters.codex.own_requests import Clearance, own_requests
 from pii.adapters.codex.tool_calls import before_tool
+from pii.adapters.shared import hook_protocol
 from pii.core.errors import PiiError
 from pii.core.events import Exchange, Handled, Hook, Output, ProviderRequest
-from pii.core.protector import Protector
 from pii.core.session import prompts
 from pii.core.session.session import Session
+from pii.core.session.sessions import Sessions
 from pii.core.session.state import state_of
 
 # Codex keeps `/` for its own commands.
@@ -24,23 +24,23 @@ _BYPASSED = (
 
 
 class CodexEvents:
-    def on_hook(self, hook: Hook, protector: Protector) -> Output:
+    def on_hook(self, hook: Hook, sessions: Sessions) -> Output:
         hook_protocol.check_types(hook)
         session_id, cwd = hook.payload["session_id"], hook.payload["cwd"]
         if hook.event in ("SessionStart", "UserPromptSubmit") and "agent_id" not in hook.payload:
-            session = protector.session(HOST.name, session_id, cwd)
+            session = sessions.session(HOST.name, session_id, cwd)
         else:
-            session = turns.open_session(protector, session_id, cwd)
+            session = turns.open_session(sessions, session_id, cwd)
         session.conversation.home_readable = hook.direct
         handler = _HANDLERS.get(hook.event)
         return handler(hook, session) if handler else None
 
-    def on_request(self, request: ProviderRequest, protector: Protector) -> Exchange:
+    def on_request(self, request: ProviderRequest, sessions: Sessions) -> Exchange:
         purpose = requests.purpose_of(request)
-        session = turns.open_session(protector, purpose.session_id, requests.working_folder(request))
+        session = turns.open_session(sessions, purpose.session_id, requests.working_folder(request))
         if purpose.retells and session.conversation.cwd is None:
             folder = turns.quoted_folder(session, "\n".join(requests.user_texts(request.body)))
-            session = protector.session(HOST.name, purpose.session_id, folder)
+            session = sessions.session(HOST.name, purpose.session_id, folder)
         session.conversation.home_readable = False
         if purpose.is_turn and not turns.hooks_run(session, purpose):
             raise turns.HooksAreOff
@@ -55,14 +55,14 @@ class CodexEvents:
             released=cleared.released,
             verbatim=cleared.verbatim,
             echoes=session.words() if purpose.retells else (),
-            settle=lambda _, name, arguments: unhooked.settle(session, purpose, name, arguments),
+            settle=lambda _, name, arguments: gateway_calls.settle(session, purpose, name, arguments),
             default_url=requests.default_url(request),
         )
 
 
 def _at_start(hook: Hook, session: Session) -> Output:
     turns.check_in(session, hook)
-    return hook_protocol.answer(hook, additionalContext=direct.INTRODUCTION) if hook.direct else None
+    return hook_protocol.answer(hook, additionalContext=no_gateway.INTRODUCTION) if hook.direct else None
 
 
 def _before_prompt(hook: Hook, session: Session) -> Output:
@@ -99,7 +99,7 @@ def _confirm_protection(hook: Hook) -> None:
 
 
 def _after_tool(hook: Hook, session: Session) -> Output:
-    return direct.replace_result(hook, session) if hook.direct or _is_bypassed(hook, session) else None
+    return no_gateway.replace_result(hook, session) if hook.direct or _is_bypassed(hook, session) else None
 
 
 def _at_stop(hook: Hook, session: Session) -> Output:

@@ -35,7 +35,7 @@ def hooks_are_on(home: Path, cwd: Path) -> bool:
     return not switched_off and not tool_hook_is_off(home)
 
 
-def _standing(hook: trust.Hook, state: Any) -> int:
+def _standing(hook: trust.HookEntry, state: Any) -> int:
     """From 0, switched off, to 3, trusted under the hash that we expect."""
     if state.get("enabled") is False:
         return 0

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from pii.core.calls import Decision
-from pii.core.guard.arguments import strings
 from pii.core.placeholders import Entry
+from pii.core.restore.arguments import strings
 from pii.core.session.session import Session
 
 TOOLS = ("webrun", "image_genimagegen")

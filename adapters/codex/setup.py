@@ -6,9 +6,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from pii.adapters import installing
 from pii.adapters.codex import coverage, trust
 from pii.adapters.codex.transcripts import find_transcripts
+from pii.adapters.shared import installing
 from pii.core.errors import PiiError
 from pii.core.setup import (
     Coverage,
@@ -20,9 +20,9 @@ from pii.core.setup import (
     Settings,
     Setup,
     SetValue,
+    Transcripts,
     value_at,
 )
-from pii.core.transcripts import Transcripts
 
 _BASE_URL = ("openai_base_url",)
 _TRUST = ("hooks", "state")

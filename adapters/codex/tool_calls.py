@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from pii.adapters.codex import HOST, own_requests, turns
-from pii.adapters.hook_protocol import answer, verdict
+from pii.adapters.shared.hook_protocol import answer, verdict
 from pii.core.calls import Decision
 from pii.core.events import Hook, Output
 from pii.core.guard.question import question

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from pii import __version__
-from pii.adapters.installing import HOOK_MARKER
+from pii.adapters.shared.installing import HOOK_MARKER
 from pii.core.errors import PiiError
 from pii.core.setup import value_at
 
@@ -23,7 +23,7 @@ _OFFLINE = ("analytics.enabled", "features.plugins", "features.apps", "skills.bu
 _MADE_ON_FIRST_RUN = ("installation_id", "tmp")
 
 
-class Hook(NamedTuple):
+class HookEntry(NamedTuple):
     event: str
     group: int
     position: int
@@ -42,7 +42,7 @@ class Hook(NamedTuple):
         return "sha256:" + hashlib.sha256(os.fsencode(canonical)).hexdigest()
 
 
-def hooks_in(data: Mapping[str, Any]) -> Iterator[Hook]:
+def hooks_in(data: Mapping[str, Any]) -> Iterator[HookEntry]:
     events = data.get("hooks")
     for event, groups in events.items() if isinstance(events, Mapping) else ():
         name = re.sub(r"(?<=.)(?=[A-Z])", "_", event).lower()
@@ -50,10 +50,10 @@ def hooks_in(data: Mapping[str, Any]) -> Iterator[Hook]:
             handlers = value_at(group, ("hooks",))
             for position, handler in enumerate(handlers if isinstance(handlers, list) else ()):
                 if isinstance(handler, Mapping):
-                    yield Hook(name, group_index, position, handler)
+                    yield HookEntry(name, group_index, position, handler)
 
 
-def digests(hooks: list[Hook]) -> list[str]:
+def digests(hooks: list[HookEntry]) -> list[str]:
     """From Codex itself where it answers, since another release may hash differently."""
     events = {hook.event.title().replace("_", ""): [{"hooks": [hook.handler]}] for hook in hooks}
     reported = {}

@@ -7,9 +7,9 @@ from pii.adapters.codex.hook_state import codex_home, hooks_are_on
 from pii.adapters.codex.requests import Purpose
 from pii.core.errors import PiiError
 from pii.core.events import Hook
-from pii.core.protector import Protector
 from pii.core.session.history import History
 from pii.core.session.session import Session
+from pii.core.session.sessions import Sessions
 
 _KEPT_PROMPTS = 50
 _OPENING_LENGTH = 80
@@ -23,12 +23,12 @@ class HooksAreOff(PiiError):
         )
 
 
-def open_session(protector: Protector, session_id: str, fallback_cwd: str | None) -> Session:
+def open_session(sessions: Sessions, session_id: str, fallback_cwd: str | None) -> Session:
     """A tool hook's folder is the model's choice, so the project's policy comes from the last prompt's."""
-    session = protector.session(HOST.name, session_id)
+    session = sessions.session(HOST.name, session_id)
     if session.conversation.cwd:
         return session
-    return protector.session(HOST.name, session_id, session.history.get("cwd") or fallback_cwd)
+    return sessions.session(HOST.name, session_id, session.history.get("cwd") or fallback_cwd)
 
 
 def quoted_folder(session: Session, request_text: str) -> str | None:
@@ -44,7 +44,7 @@ def note_prompt(session: Session, prompt: str, cwd: str) -> None:
 
 
 def _of_all(session: Session) -> History:
-    return History(session.bench.stores, HOST.name, session.policy)
+    return History(session.storage.stores, HOST.name, session.policy)
 
 
 def check_in(session: Session, hook: Hook) -> None:

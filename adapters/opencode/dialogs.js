@@ -1,7 +1,7 @@
 // The server plugin has no dialog, so it asks through the TUI plugin, which runs in another thread.
 // The channel does not leave the process: no command that the agent runs can answer in the user's place.
 
-/** @import { Screen } from "../shim_client.js" */
+/** @import { Screen } from "../shared/shim_client.js" */
 
 function openChannel(/** @type {(message: any) => void} */ onMessage) {
   const channel = new BroadcastChannel("pii");

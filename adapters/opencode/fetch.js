@@ -1,6 +1,6 @@
 // Wraps `fetch`, since no set of OpenCode's hooks sees everything that goes to a model.
 
-import { Conversation, HEADLESS, Refusal } from "../shim_client.js";
+import { Conversation, HEADLESS, Refusal } from "../shared/shim_client.js";
 
 /** @typedef {{ conversation: Conversation, retold: boolean }} Origin */
 

@@ -2,12 +2,12 @@
 
 import { isatty } from "node:tty";
 import { isMainThread } from "node:worker_threads";
-import { Conversation, HEADLESS, INSIDE_AGENT, withValues } from "../shim_client.js";
+import { Conversation, HEADLESS, INSIDE_AGENT, withValues } from "../shared/shim_client.js";
 import { findDialogs } from "./dialogs.js";
 import { NO_WEBSOCKET_HEADER, ORIGIN_HEADER, shared, wrapFetch } from "./fetch.js";
 
 /** @import { Hooks, Plugin, PluginInput } from "@opencode-ai/plugin" */
-/** @import { Screen } from "../shim_client.js" */
+/** @import { Screen } from "../shared/shim_client.js" */
 /**
  * @typedef {object} Session
  * @property {Conversation} conversation A subagent shares its parent's, and so its pause and its consents.

@@ -9,11 +9,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from pii.adapters import installing
 from pii.adapters.opencode.transcripts import find_transcripts
+from pii.adapters.shared import installing
 from pii.core.errors import PiiError
-from pii.core.setup import AddItem, Coverage, Edit, Place, Scope, Settings, Setup, SetValue
-from pii.core.transcripts import Transcripts
+from pii.core.setup import AddItem, Coverage, Edit, Place, Scope, Settings, Setup, SetValue, Transcripts
 
 LOCK = "pii-plugin-not-loaded"
 HELD = "pii:"

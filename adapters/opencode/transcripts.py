@@ -4,8 +4,8 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
-from pii.adapters.installing import folder_from
-from pii.core.transcripts import Transcripts, files_in
+from pii.adapters.shared.installing import folder_from
+from pii.core.setup import Transcripts, files_in
 
 _TABLES = ("session", "message", "part", "todo", "event", "session_message", "session_input")
 _FILES = ("tool-output/*", "storage/session/**/*.json", "storage/message/**/*.json", "storage/part/**/*.json")

@@ -2,11 +2,11 @@
 
 import { jsx } from "@opentui/solid/jsx-runtime";
 import { createSignal } from "solid-js";
-import { COMMAND, Conversation, POLL_MS, reasonOf } from "../shim_client.js";
+import { COMMAND, Conversation, POLL_MS, reasonOf } from "../shared/shim_client.js";
 import { offerDialogs } from "./dialogs.js";
 
 /** @import { TuiPluginApi, TuiPluginModule } from "@opencode-ai/plugin/tui" */
-/** @import { Screen, State } from "../shim_client.js" */
+/** @import { Screen, State } from "../shared/shim_client.js" */
 
 // These change one conversation, and the home screen has none yet.
 const NEEDS_SESSION = /^\s*(pause\b.*--yes|rules-only)\s*$/is;

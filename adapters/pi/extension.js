@@ -1,11 +1,11 @@
 // pii for Pi: masks each request, guards each tool call, and shows real values and the state.
 
 import * as host from "@earendil-works/pi-coding-agent";
-import { COMMAND, Conversation, HEADLESS, INSIDE_AGENT, POLL_MS, withValues } from "../shim_client.js";
+import { COMMAND, Conversation, HEADLESS, INSIDE_AGENT, POLL_MS, withValues } from "../shared/shim_client.js";
 import { wrapEachProvider, wrapRuntime } from "./providers.js";
 
 /** @import { Mask } from "./providers.js" */
-/** @import { Screen } from "../shim_client.js" */
+/** @import { Screen } from "../shared/shim_client.js" */
 /** @typedef {{ conversation: Conversation, values?: Map<string, string> }} Open */
 
 // An RPC client need not answer dialogs.

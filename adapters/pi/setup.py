@@ -5,11 +5,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from pii.adapters import installing
 from pii.adapters.pi.transcripts import find_transcripts
+from pii.adapters.shared import installing
 from pii.core.errors import PiiError
-from pii.core.setup import Coverage, Edit, Place, Scope, Settings, Setup
-from pii.core.transcripts import Transcripts
+from pii.core.setup import Coverage, Edit, Place, Scope, Settings, Setup, Transcripts
 
 _EXTENSION = "extensions/pii.js"
 _COVERAGE = Coverage(

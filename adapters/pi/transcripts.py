@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from pii.adapters.installing import folder_from
-from pii.core.transcripts import Transcripts, files_in
+from pii.adapters.shared.installing import folder_from
+from pii.core.setup import Transcripts, files_in
 
 
 def find_transcripts(folder: Path, running_since: float | None) -> Transcripts:

@@ -7,26 +7,23 @@ from functools import cache
 from itertools import accumulate
 
 from pii.core.detect.document import Document
-from pii.core.detect.encoded import Encoded, blobs, dumps
-from pii.core.detect.engine import Detector, built_in_detectors
+from pii.core.detect.engine import Detector
+from pii.core.detect.text.encoded import Encoded, blobs, dumps
 from pii.core.hookspecs import hookimpl
-from pii.core.plugins import plugin_manager
 from pii.core.policy import Policy
 from pii.core.spans import Span
+from pii.core.system.plugins import plugin_manager
 
 MAX_LAYERS = 4
 
 
-@hookimpl
-def pii_detect(documents: Sequence[Document], policy: Policy) -> list[Iterator[Span]]:
-    return _Layer(1).pii_detect(documents, policy)
-
-
 @dataclass(frozen=True)
-class _Layer:
+class Disguises:
     """Looks through one encoding. The plugin for the next depth looks at what comes out."""
 
-    depth: int
+    plugins: tuple[object, ...]
+    """The detectors that read the decoded text."""
+    depth: int = 1
 
     @hookimpl
     def pii_detect(self, documents: Sequence[Document], policy: Policy) -> list[Iterator[Span]]:
@@ -37,7 +34,7 @@ class _Layer:
         contents = [
             b"".join(part.content for part in group).decode(errors="surrogateescape") for group in groups
         ]
-        findings = _detector_below(self.depth).find(contents, policy) if groups else []
+        findings = _detector_below(self.plugins, self.depth).find(contents, policy) if groups else []
         for group, content, spans in zip(groups, contents, findings, strict=True):
             if not group[0].complete or self.depth > MAX_LAYERS:
                 yield Span(group[0].start, group[-1].end, "secret", "encoded-unchecked")
@@ -45,9 +42,9 @@ class _Layer:
 
 
 @cache
-def _detector_below(depth: int) -> Detector:
-    plugins = [plugin for plugin in built_in_detectors() if getattr(plugin, "__name__", "") != __name__]
-    return Detector(plugin_manager([*plugins, _Layer(depth + 1)] if depth <= MAX_LAYERS else plugins))
+def _detector_below(plugins: tuple[object, ...], depth: int) -> Detector:
+    deeper = [Disguises(plugins, depth + 1)] if depth <= MAX_LAYERS else []
+    return Detector(plugin_manager([*plugins, *deeper]))
 
 
 def _parts_holding(parts: list[Encoded], content: str, spans: list[Span]) -> Iterator[Span]:

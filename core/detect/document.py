@@ -2,8 +2,8 @@
 
 from functools import cached_property
 
-from pii.core.detect.normalise import Normalised, decode
-from pii.core.detect.structure import Field, read_fields
+from pii.core.detect.fields import Field, read_fields
+from pii.core.detect.text.normalise import Normalised, decode
 from pii.core.spans import Span
 
 __all__ = ["Document", "Field", "Normalised", "decode"]

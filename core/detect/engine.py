@@ -6,23 +6,13 @@ from math import inf
 
 import pluggy
 
-from pii.core.detect import exemptions, own_home, personal, secrets
+from pii.core.detect import exemptions
 from pii.core.detect.completion import completed
 from pii.core.detect.document import Document
 from pii.core.detect.overlaps import merged
-from pii.core.detect.vocabulary import is_distinctive
 from pii.core.errors import PiiError
 from pii.core.policy import Policy
 from pii.core.spans import Span
-
-__all__ = ["Detector", "built_in_detectors", "is_distinctive"]
-
-
-def built_in_detectors() -> list[object]:
-    # `disguises` runs a Detector of its own on what it decodes, and so imports this module.
-    from pii.core.detect import disguises
-
-    return [exemptions, secrets, personal, own_home, disguises]
 
 
 class Detector:

@@ -8,10 +8,10 @@ import re2
 from ahocorasick_rs import AhoCorasick
 
 from pii.core.detect.document import Document
-from pii.core.detect.rules import compiled
 from pii.core.errors import PiiError
 from pii.core.hookspecs import hookimpl
 from pii.core.policy import Policy
+from pii.core.policy.patterns import compiled
 from pii.core.spans import Span
 
 

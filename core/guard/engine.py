@@ -7,17 +7,18 @@ import pluggy
 
 from pii.core.calls import Decision, Switches, ToolCall, ToolKind, Values
 from pii.core.errors import explain
-from pii.core.guard.arguments import strings
-from pii.core.guard.ledger import Ledger
-from pii.core.guard.network import is_listed
-from pii.core.guard.release import Release
-from pii.core.guard.restoring import Restored, restore
+from pii.core.guard.release import Release, released_by_shell, released_by_tool
 from pii.core.guard.rules import exfil, git, payment, sql, tamper
 from pii.core.guard.scripts import judge_scripts
-from pii.core.guard.shell.command import Unparsable
-from pii.core.guard.verdicts import Case, Refusal, Verdict
+from pii.core.guard.verdicts import Case, Verdict
 from pii.core.placeholders import PLACEHOLDER
 from pii.core.policy import LEVELS, Level, Policy
+from pii.core.restore.arguments import strings
+from pii.core.restore.calls import Restored, restore
+from pii.core.restore.refusal import Refusal
+from pii.core.restore.values import CallValues
+from pii.core.syntax.shell.command import Unparsable
+from pii.core.syntax.urls import is_listed
 
 _RELEASE = Verdict(
     "release",
@@ -42,73 +43,77 @@ class Guard:
         self._manager = manager
         self._switches = tuple(switches)
 
-    def decide(self, call: ToolCall, values: Values, policy: Policy) -> Decision:
+    def decide(self, call: ToolCall, source: Values, policy: Policy) -> Decision:
         if call.kind is ToolKind.MODEL:
             return Decision("allow", call.arguments)
-        ledger = Ledger(values, policy)
+        values = CallValues(source, policy)
         try:
-            return self._decide(call, ledger, policy)
+            return self._decide(call, values, policy)
         except Exception as error:
             # Most hosts run a call whose hook fails, so a failure has to become a refusal here.
             reason = f"[error] pii could not check this call. {explain(error)}"
             return Decision("block", call.arguments, reason, ("error",))
 
-    def _decide(self, call: ToolCall, ledger: Ledger, policy: Policy) -> Decision:
+    def _decide(self, call: ToolCall, values: CallValues, policy: Policy) -> Decision:
         try:
-            restored = restore(call, ledger)
+            restored = restore(call, values)
+            releases = _releases(call, restored, values)
         except Refusal as refusal:
-            return Decision(
-                "block", call.arguments, _reason([refusal.verdict], ledger), (refusal.verdict.rule,)
-            )
+            reason = _reason([Verdict(refusal.rule, refusal.reason)], values)
+            return Decision("block", call.arguments, reason, (refusal.rule,))
         except Unparsable:
-            return _unreadable(call, ledger)
+            return _unreadable(call, values)
         ready = replace(call, arguments=restored.arguments)
-        case = Case(ready, policy, ledger, self._switches, restored.commands, restored.changes)
-        verdicts, releases = judge_scripts(case, self._judge)
-        restored = replace(restored, releases=[*releases, *restored.releases])
-        return _conclude(call, restored, [*self._judge(case), *verdicts], ledger, policy)
+        case = Case(ready, policy, values, self._switches, restored.commands, restored.changes)
+        verdicts, by_scripts = judge_scripts(case, self._judge)
+        return _conclude(call, case, [*self._judge(case), *verdicts], [*by_scripts, *releases])
 
     def _judge(self, case: Case) -> list[Verdict]:
         return [verdict for answer in self._manager.hook.pii_judge(case=case) for verdict in answer]
 
 
-def _unreadable(call: ToolCall, ledger: Ledger) -> Decision:
+def _releases(call: ToolCall, restored: Restored, values: CallValues) -> list[Release]:
+    if restored.is_outbound:
+        return released_by_tool(call, restored.arguments, values)
+    return released_by_shell(restored.written_commands, restored.commands, values)
+
+
+def _unreadable(call: ToolCall, values: CallValues) -> Decision:
     """The user may let it run as it is, but no value can be quoted for a spot that is not understood."""
     text = "\n".join(strings(call.arguments))
-    blocked = Decision("block", call.arguments, _reason([_UNPARSABLE], ledger), (_UNPARSABLE.rule,))
+    blocked = Decision("block", call.arguments, _reason([_UNPARSABLE], values), (_UNPARSABLE.rule,))
     if PLACEHOLDER.search(text):
         return blocked
-    raw = {entry.decoded: entry for entry in ledger.raw(ledger.without_home(text))}
+    raw = {entry.decoded: entry for entry in values.raw(values.without_home(text))}
     return replace(blocked, action="ask", released=tuple(raw.values()), destination=call.name)
 
 
-def _conclude(
-    call: ToolCall, restored: Restored, verdicts: list[Verdict], ledger: Ledger, policy: Policy
-) -> Decision:
+def _conclude(call: ToolCall, case: Case, verdicts: list[Verdict], releases: list[Release]) -> Decision:
+    values, policy = case.values, case.policy
     trusted_tool = is_listed(call.name, policy.trusted_tools)
     levels: dict[Verdict, Level] = {
         verdict: policy.level(verdict.rule)
         for verdict in verdicts
         if not (verdict.destination and is_listed(verdict.destination, policy.trusted_hosts))
     }
-    if not trusted_tool and not all(_is_trusted(release, policy) for release in restored.releases):
+    if not trusted_tool and not all(_is_trusted(release, policy) for release in releases):
         levels[_RELEASE] = "ask"
     strictest = max(levels.values(), key=LEVELS.index, default="off")
     fired = [verdict for verdict, level in levels.items() if level != "off"]
     rules = tuple(dict.fromkeys(verdict.rule for verdict in fired))
-    reason = _reason([verdict for verdict in fired if levels[verdict] == strictest], ledger)
+    reason = _reason([verdict for verdict in fired if levels[verdict] == strictest], values)
     if strictest == "block":
         return Decision("block", call.arguments, reason, rules)
-    places = [*(release.destination for release in restored.releases), *(v.destination for v in fired)]
-    released = {entry.decoded: entry for release in restored.releases for entry in release.entries}
+    places = [*(release.destination for release in releases), *(v.destination for v in fired)]
+    released = {entry.decoded: entry for release in releases for entry in release.entries}
     return Decision(
         "ask" if strictest == "ask" else "allow",
-        restored.arguments,
+        case.call.arguments,
         reason,
         rules,
-        ledger.restored,
+        values.restored,
         tuple(released.values()),
-        ledger.scrub(", ".join(dict.fromkeys(filter(None, places)))),
+        values.scrub(", ".join(dict.fromkeys(filter(None, places)))),
     )
 
 
@@ -116,7 +121,7 @@ def _is_trusted(release: Release, policy: Policy) -> bool:
     return release.is_host and is_listed(release.destination, policy.trusted_hosts)
 
 
-def _reason(verdicts: Sequence[Verdict], ledger: Ledger) -> str:
+def _reason(verdicts: Sequence[Verdict], values: CallValues) -> str:
     """One objection of each rule is enough for the model to change course."""
     first = {verdict.rule: verdict for verdict in reversed(verdicts)}
-    return " ".join(f"[{rule}] {ledger.scrub(verdict.reason)}" for rule, verdict in reversed(first.items()))
+    return " ".join(f"[{rule}] {values.scrub(verdict.reason)}" for rule, verdict in reversed(first.items()))

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 from typing import Any
 
 from pii.core.calls import ToolCall
-from pii.core.guard.arguments import strings
-from pii.core.guard.ledger import Ledger
-from pii.core.guard.network import URL, host_of
-from pii.core.guard.shell.code_traffic import sent_strings
-from pii.core.guard.shell.command import Command
-from pii.core.guard.shell.inline import code_of
-from pii.core.guard.shell.reach import stays_local, traffic_of
-from pii.core.guard.shell.traffic import Traffic
+from pii.core.guard.network.code_traffic import sent_strings
+from pii.core.guard.network.destinations import stays_local, traffic_of
 from pii.core.placeholders import Entry
+from pii.core.restore.arguments import strings
+from pii.core.restore.values import CallValues
+from pii.core.syntax.shell.command import Command
+from pii.core.syntax.shell.inline import code_of
+from pii.core.syntax.shell.traffic import Traffic
+from pii.core.syntax.urls import URL, host_of
 
 
 @dataclass(frozen=True, repr=False)
@@ -23,42 +23,46 @@ class Release:
     entries: tuple[Entry, ...]
 
 
-def _values(texts: Iterable[str], ledger: Ledger) -> list[Entry]:
+def _entries_in(texts: Iterable[str], values: CallValues) -> list[Entry]:
     """Placeholders come last, so that a value given both ways is listed with its placeholder."""
-    text = "\n".join(map(ledger.without_home, texts))
-    return [*ledger.raw(text), *ledger.placed(text)]
+    text = "\n".join(map(values.without_home, texts))
+    return [*values.raw(text), *values.placed(text)]
 
 
-def released_by_tool(call: ToolCall, restored: Mapping[str, Any], ledger: Ledger) -> list[Release]:
+def released_by_tool(call: ToolCall, restored: Mapping[str, Any], values: CallValues) -> list[Release]:
     # A key tells the detector what its value is, as in `password: …`.
     labelled = [f"{key}: {value}" for key, value in call.arguments.items() if isinstance(value, str | int)]
     others = {key: value for key, value in call.arguments.items() if not isinstance(value, str | int)}
-    entries = tuple(_values([*labelled, *strings(others)], ledger))
+    entries = tuple(_entries_in([*labelled, *strings(others)], values))
     # Only a host's own web tool is known to go where its `url` says. An MCP server sees the values itself.
     url = restored.get("url") if call.name.lower().replace("_", "") == "webfetch" else None
     host = host_of(url) if isinstance(url, str) and URL.match(url) else ""
     return [Release(host or call.name, bool(host), entries)] if entries else []
 
 
-def released_by_shell(masked: Sequence[Command], ready: Sequence[Command], ledger: Ledger) -> list[Release]:
+def released_by_shell(
+    masked: Sequence[Command], ready: Sequence[Command], values: CallValues
+) -> list[Release]:
     """The two lists hold the same commands, before and after restoring."""
     releases: list[Release] = []
     for index, (command, twin) in enumerate(zip(masked, ready, strict=True)):
         if not stays_local(twin):
             others = [" ".join(other.texts) for other in masked] if command.is_fed_by_any else []
             texts = others or _texts_into(command, masked[:index])
-            releases += _released_by(twin, _values(texts, ledger), ledger)
+            releases += _released_by(twin, _entries_in(texts, values), values)
     return releases
 
 
-def released_by_script(commands: Sequence[Command], ledger: Ledger) -> list[Release]:
+def released_by_script(commands: Sequence[Command], values: CallValues) -> list[Release]:
     """Scripts are full of unknown programs and made-up passwords, so only a sure case counts."""
     releases: list[Release] = []
     for index, command in enumerate(commands):
         if (traffic := traffic_of(command)) and traffic.remote_hosts:
             code = code_of(command) if command.is_file else None
             texts = sent_strings(code) if code else _texts_into(command, commands[:index])
-            releases += _released_by(command, list(filter(ledger.is_real, _values(texts, ledger))), ledger)
+            releases += _released_by(
+                command, list(filter(values.is_real, _entries_in(texts, values))), values
+            )
     return releases
 
 
@@ -66,12 +70,12 @@ def _texts_into(command: Command, earlier: Sequence[Command]) -> list[str]:
     return [" ".join(source.texts) for source in (command, *command.feeders(), *_writers(command, earlier))]
 
 
-def _released_by(command: Command, entries: Sequence[Entry], ledger: Ledger) -> list[Release]:
+def _released_by(command: Command, entries: Sequence[Entry], values: CallValues) -> list[Release]:
     traffic = traffic_of(command)
     if traffic:
         leaving = tuple(entry for entry in entries if not _is_address(entry, traffic))
     else:
-        leaving = tuple(filter(ledger.is_real, entries))
+        leaving = tuple(filter(values.is_real, entries))
     if not leaving:
         return []
     to_hosts = [Release(host, True, leaving) for host in traffic.remote_hosts] if traffic else []

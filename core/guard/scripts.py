@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
+from pii.core.guard.file_reader import read_files
 from pii.core.guard.release import Release, released_by_script
-from pii.core.guard.shell.changes import changes_of
-from pii.core.guard.shell.command import Command, Unparsable
-from pii.core.guard.shell.file_reader import read_files
-from pii.core.guard.shell.script_files import ScriptFiles
+from pii.core.guard.script_files import ScriptFiles
 from pii.core.guard.verdicts import Case, Verdict
+from pii.core.syntax.shell.changes import changes_of
+from pii.core.syntax.shell.command import Command, Unparsable
 
 Judge = Callable[[Case], list[Verdict]]
 

@@ -2,27 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 
 from pii.core.calls import Switches, ToolCall
-from pii.core.guard.ledger import Ledger
-from pii.core.guard.shell.command import Command
 from pii.core.policy import Policy
+from pii.core.restore.values import CallValues
+from pii.core.syntax.shell.changes import Change
+from pii.core.syntax.shell.command import Command
 
-
-@dataclass(frozen=True, repr=False)
-class Change:
-    """One file or folder that a call writes, removes or moves away."""
-
-    path: Path
-    text: str = ""
-    """What goes into it, as far as the call shows."""
-    whole_tree: bool = False
-    """Whether everything below the path is affected too."""
-    fills_folder: bool = False
-    """Whether an archive is unpacked into it."""
-    source: Path | None = None
-    """The file or folder that is copied to the path."""
+__all__ = ["Case", "Change", "Command", "Verdict"]
 
 
 @dataclass(frozen=True, repr=False)
@@ -31,7 +18,7 @@ class Case:
 
     call: ToolCall
     policy: Policy
-    values: Ledger
+    values: CallValues
     switches: Sequence[Switches]
     commands: Sequence[Command] = ()
     """Every command that the call runs, with those inside wrappers, nested shells and inline scripts."""
@@ -47,11 +34,3 @@ class Verdict:
     """What the call would do, and what to do instead. The guard takes any value out of it."""
     destination: str = field(default="", repr=False)
     """The host that gets the data. The objection is dropped if the user trusts that host."""
-
-
-class Refusal(Exception):
-    """A placeholder stands where its value cannot go. No level or answer changes that."""
-
-    def __init__(self, rule: str, reason: str) -> None:
-        super().__init__(rule)
-        self.verdict = Verdict(rule, reason)

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from itertools import pairwise
 
-from pii.core.detect.secret_values import is_token
+from pii.core.detect.secrets.values import is_token
 from pii.core.media.layout import Placed, Sheet
 from pii.core.media.pieces import UNREADABLE
 from pii.core.spans import Span

@@ -12,7 +12,7 @@ from pii.core.media.layout import Sheet, set_out
 from pii.core.media.limits import MAX_BYTES, MAX_SCANNED_PAGES, MAX_SECONDS, Withheld, past_limit
 from pii.core.media.pieces import UNREADABLE, Page, Patch
 from pii.core.spans import Span, replaced
-from pii.core.worker import Worker
+from pii.core.system.worker import Worker
 
 __all__ = ["MaskedMedia", "MediaReader", "Withheld", "is_media"]
 
@@ -34,7 +34,7 @@ class MaskedMedia:
 
 class MediaReader:
     def __init__(self) -> None:
-        self._worker = Worker("pictures and PDFs", "pii.core.media.darkroom:Darkroom")
+        self._worker = Worker("pictures and PDFs", "pii.core.media.worker:MediaWorker")
 
     def close(self) -> None:
         self._worker.close()

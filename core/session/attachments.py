@@ -4,10 +4,10 @@ import base64
 import re
 from typing import NamedTuple
 
-from pii.core.masking.audit import mask_events
-from pii.core.masking.masker import Block, Swap
+from pii.core.mask.masker import Block, Swap
 from pii.core.media.formats import is_media
 from pii.core.media.reader import MaskedMedia, Withheld
+from pii.core.session.audit import mask_events
 from pii.core.session.session import Session
 from pii.core.spans import Span
 
@@ -54,7 +54,7 @@ def mask_attachment(session: Session, encoded: str) -> Attachment | None:
     encoded = encoded[_base64_offset(encoded) :]
     session.wait_for_models()
     key = "attachment", session.policy.fingerprint, encoded
-    attachment: Attachment | None = session.bench.recent.get((session.conversation.id, key))
+    attachment: Attachment | None = session.storage.recent.get((session.conversation.id, key))
     if attachment is None:
         if stored := session.history.get(*key):
             attachment = Attachment(*stored)
@@ -63,20 +63,20 @@ def mask_attachment(session: Session, encoded: str) -> Attachment | None:
         else:
             attachment = _read(session, encoded)
             session.history.put(*key, value=attachment)
-        session.bench.recent.put((session.conversation.id, key), attachment, 2 * len(encoded))
+        session.storage.recent.put((session.conversation.id, key), attachment, 2 * len(encoded))
     return attachment
 
 
 def mask_media(session: Session, data: bytes) -> MaskedMedia:
     session.wait_for_models()
-    masker = session.bench.masker
+    masker = session.storage.masker
     swaps: list[Swap] = []
 
     def issue(text: str, span: Span) -> str:
         swaps.extend(masker.swaps([Block(text)], [[span]])[0])
         return swaps[-1].placeholder
 
-    masked = session.workshop.media.mask(
+    masked = session.resources.media.mask(
         data,
         lambda text: masker.find([Block(text)], session.policy)[0],
         issue,

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from pii.core.calls import Decision, ToolCall, ToolKind
 from pii.core.guard.question import notice
-from pii.core.masking.audit import ran_events, refused_events
+from pii.core.session.audit import ran_events, refused_events
 from pii.core.session.prompts import speaks_to_pii
 from pii.core.session.session import Session
 
@@ -21,7 +21,7 @@ def decide(session: Session, call: ToolCall) -> Decision:
     if call.kind is ToolKind.MODEL and any(map(speaks_to_pii, texts)):
         reason = "pii rule `tamper`: only the user gives pii commands. Ask them to type it."
         return Decision("block", call.arguments, reason, ("tamper",))
-    decision = session.workshop.guard(session.policy).decide(call, session, session.policy)
+    decision = session.resources.guard(session.policy).decide(call, session, session.policy)
     if decision.action == "ask" and session.conversation.consent.use(call, decision):
         return replace(decision, action="allow", reason="")
     return decision

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from pii.core.errors import PiiError, unknown_name
 from pii.core.guard.question import question
-from pii.core.launch import pii_command
 from pii.core.policy import CATEGORIES, PRESETS
-from pii.core.policy_commands import CHANGING_COMMANDS, MODE_COMMANDS, change_policy, describe_policy
+from pii.core.policy.commands import CHANGING_COMMANDS, MODE_COMMANDS, change_policy, describe_policy
 from pii.core.session.session import Session
 from pii.core.session.state import counts_by_category, state_of
 from pii.core.spans import with_category_marks
+from pii.core.system.launch import pii_command
 
 YES = "--yes"
 _DEFAULT_PAUSE_MINUTES = 15

@@ -6,7 +6,7 @@ from typing import Literal
 
 from pii.core.calls import Decision, ToolCall, ToolKind
 
-Reach = Literal["once", "always"]
+Duration = Literal["once", "always"]
 
 _ONCE_SECONDS = 600
 
@@ -42,9 +42,9 @@ class Consent:
         self._always: list[_Request] = []
         self._once: list[tuple[_Request, float]] = []
 
-    def grant(self, call: ToolCall, decision: Decision, reach: Reach) -> None:
+    def grant(self, call: ToolCall, decision: Decision, duration: Duration) -> None:
         self.waiting = None
-        if reach == "always":
+        if duration == "always":
             self._always.append(_Request.of(call, decision))
         else:
             self._once.append((_Request.of(call, decision), time.time() + _ONCE_SECONDS))

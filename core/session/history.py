@@ -5,7 +5,7 @@ import threading
 from collections.abc import Sequence, Set
 from typing import Any, NamedTuple
 
-from pii.core.masking.masker import Block, Swap
+from pii.core.mask.masker import Block, Swap
 from pii.core.policy import Policy
 from pii.core.store.cache import Key
 from pii.core.store.stores import Stores

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from pii.core.errors import PiiError
-from pii.core.masking.masker import Block
+from pii.core.mask.masker import Block
 from pii.core.policy import CATEGORIES
-from pii.core.policy_source import set_modes
+from pii.core.policy.source import set_modes
 from pii.core.session.commands import run_command
 from pii.core.session.session import Session
 from pii.core.session.state import state_of

@@ -5,25 +5,25 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
-from pii.core.detect.engine import is_distinctive
 from pii.core.detect.overlaps import merged
-from pii.core.masking.audit import mask_events
-from pii.core.masking.masker import Block, Swap, swapped, without
-from pii.core.masking.restoring import opens_json, substituted, written_placeholders
+from pii.core.detect.vocabulary import is_distinctive
+from pii.core.mask.masker import Block, Swap, swapped, without
 from pii.core.placeholders import Entry
 from pii.core.policy import Policy
-from pii.core.policy_source import InForce, PolicySource
+from pii.core.policy.source import InForce, PolicySource
+from pii.core.restore.text import opens_json, substituted, written_placeholders
+from pii.core.session.audit import mask_events
 from pii.core.session.conversation import Conversation
 from pii.core.session.history import History
+from pii.core.session.resources import Resources, Storage
 from pii.core.spans import Span
 from pii.core.store.log import Event
-from pii.core.workshop import Bench, Workshop
 
 
 class Session:
-    def __init__(self, conversation: Conversation, workshop: Workshop, policies: PolicySource) -> None:
+    def __init__(self, conversation: Conversation, resources: Resources, policies: PolicySource) -> None:
         self.conversation = conversation
-        self.workshop = workshop
+        self.resources = resources
         self.policies = policies
 
     @property
@@ -33,21 +33,26 @@ class Session:
     @cached_property
     def policy(self) -> Policy:
         policy = self.in_force.policy
-        policy = self.workshop.bench(policy).stores.corrections.applied_to(policy)
+        corrections = self.resources.storage(policy).stores.corrections
+        never, always = corrections.values("never"), corrections.values("always")
+        if never or always:
+            policy = replace(
+                policy, never_mask=policy.never_mask + never, always_mask=policy.always_mask + always
+            )
         return replace(policy, detector="rules") if self.conversation.rules_only else policy
 
     @cached_property
-    def bench(self) -> Bench:
-        return self.workshop.bench(self.policy)
+    def storage(self) -> Storage:
+        return self.resources.storage(self.policy)
 
     @cached_property
     def history(self) -> History:
-        return History(self.bench.stores, self.conversation.id, self.policy)
+        return History(self.storage.stores, self.conversation.id, self.policy)
 
     def wait_for_models(self, seconds: float = float("inf")) -> bool:
         if self.policy.detector == "rules":
             return True
-        ready = self.workshop.models.wait(lambda: not self.conversation.rules_only, seconds)
+        ready = self.resources.models.wait(lambda: not self.conversation.rules_only, seconds)
         if self.conversation.rules_only:
             del self.policy
             self.__dict__.pop("history", None)
@@ -55,7 +60,7 @@ class Session:
 
     def recall(self, block: Block) -> str | None:
         """The masked text, if this conversation sent the block lately."""
-        masked: str | None = self.bench.recent.get((self.conversation.id, self.policy.fingerprint, block))
+        masked: str | None = self.storage.recent.get((self.conversation.id, self.policy.fingerprint, block))
         return masked
 
     def mask(self, blocks: Iterable[Block]) -> dict[Block, str]:
@@ -77,7 +82,7 @@ class Session:
         masked = self.mask_text(text, encoding)
         # Text that a pause or `pii!` let through unchanged was never checked.
         if masked != text:
-            self.bench.finder.declare_clean(masked, self.policy)
+            self.storage.finder.declare_clean(masked, self.policy)
         return masked
 
     def mask_except(self, text: str, readable: Collection[str] | None) -> None:
@@ -94,12 +99,12 @@ class Session:
         self, blocks: Sequence[Block], readable: Collection[str] = ()
     ) -> dict[Block, list[Swap]]:
         self.wait_for_models()
-        found = self.bench.masker.find(blocks, self.policy)
+        found = self.storage.masker.find(blocks, self.policy)
         if self.conversation.home_readable:
             readable = {*readable, Path.home().name}
         if readable:
             found = [without(spans, block.text, readable) for block, spans in zip(blocks, found, strict=True)]
-        swaps = dict(zip(blocks, self.bench.masker.swaps(blocks, found), strict=True))
+        swaps = dict(zip(blocks, self.storage.masker.swaps(blocks, found), strict=True))
         if self.conversation.id:
             self.history.remember_words(_ordinary_words(swaps), str(self.conversation.cwd))
         self.history.freeze(swaps)
@@ -111,28 +116,28 @@ class Session:
         if self.conversation.id:
             for block, text in masked.items():
                 key = self.conversation.id, self.policy.fingerprint, block
-                self.bench.recent.put(key, text, len(block.text) + len(text))
+                self.storage.recent.put(key, text, len(block.text) + len(text))
                 self.conversation.masked.update((swap.placeholder, swap.category) for swap in swaps[block])
         return masked
 
     def preview(self, text: str, policy: Policy | None = None) -> list[Span]:
         """What masking would find. Nothing is stored."""
         self.wait_for_models()
-        return self._with_known(text, self.workshop.detectors.find([text], policy or self.policy)[0])
+        return self._with_known(text, self.resources.detectors.find([text], policy or self.policy)[0])
 
     def find(self, text: str) -> list[Span]:
         """Like `preview`, but quick, since it runs no model. With `lookup`, it is what the guard needs."""
-        return self._with_known(text, self.workshop.detectors.find_by_rules(text, self.policy))
+        return self._with_known(text, self.resources.detectors.find_by_rules(text, self.policy))
 
     def _with_known(self, text: str, spans: list[Span]) -> list[Span]:
-        known = self.bench.finder.known([text], self.policy)[0]
-        return self.bench.masker.outside_placeholders(text, merged([*spans, *known]))
+        known = self.storage.finder.known([text], self.policy)[0]
+        return self.storage.masker.outside_placeholders(text, merged([*spans, *known]))
 
     def lookup(self, placeholder: str) -> Entry | None:
-        return self.bench.stores.vault.lookup(placeholder)
+        return self.storage.stores.vault.lookup(placeholder)
 
     def entries_in(self, text: str) -> dict[str, Entry]:
-        return self.bench.stores.vault.lookup_all(written_placeholders(text))
+        return self.storage.stores.vault.lookup_all(written_placeholders(text))
 
     def show(self, written: str, words: bool = True, in_json: bool = False) -> str:
         """Text for the screen. Without `words`, only the values that are masked wherever they recur."""
@@ -162,14 +167,14 @@ class Session:
     def words_in(self, text: str) -> tuple[str, ...]:
         """Those of `words` that the text held when it was first sent. A later one must not change it."""
         key = self.conversation.id, "words", text
-        if (words := self.bench.recent.get(key)) is not None:
+        if (words := self.storage.recent.get(key)) is not None:
             return tuple(words)
         if (words := self.history.get("words", text)) is None:
-            words = held_in(text, self.bench.stores.vault.lookup_all(self.words()))
+            words = held_in(text, self.storage.stores.vault.lookup_all(self.words()))
             if self.conversation.paused:
                 return words
             self.history.put("words", text, value=words)
-        self.bench.recent.put(key, words, len(text))
+        self.storage.recent.put(key, words, len(text))
         return tuple(words)
 
     def _shown_in(self, written: str, words: bool) -> dict[str, Entry]:
@@ -178,7 +183,7 @@ class Session:
         }
 
     def log(self, events: Iterable[Event]) -> None:
-        self.workshop.log(self.conversation.host, events, self.policy)
+        self.resources.log(self.conversation.host, events, self.policy)
 
 
 def held_in(text: str, entries: Mapping[str, Entry]) -> tuple[str, ...]:

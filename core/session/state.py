@@ -17,7 +17,7 @@ class State(NamedTuple):
 
 def state_of(session: Session, wake: bool = False) -> State:
     """`wake` starts loading models that have left for idleness."""
-    conversation, models = session.conversation, session.workshop.models
+    conversation, models = session.conversation, session.resources.models
     try:
         pending = session.in_force.pending
         session.policy  # noqa: B018 - opening the vault is the check.

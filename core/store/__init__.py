@@ -2,7 +2,7 @@
 
 from contextlib import closing
 
-from pii.core import paths
+from pii.core.system import paths
 
 
 def check_stores(every_entry: bool) -> None:

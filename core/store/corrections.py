@@ -2,11 +2,9 @@
 
 import json
 import time
-from dataclasses import replace
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from pii.core.policy import Policy
 from pii.core.store.cipher import Cipher
 from pii.core.store.database import Database
 
@@ -63,14 +61,8 @@ class Corrections:
             connection.execute("DELETE FROM corrections WHERE id = ?", (number,))
             self._all = {key: each for key, each in self._all.items() if key != number}
 
-    def applied_to(self, policy: Policy) -> Policy:
-        rules = self.rules.values()
-        if not rules:
-            return policy
-        never, always = (
-            tuple(rule.subject for rule in rules if rule.kind == kind) for kind in ("never", "always")
-        )
-        return replace(policy, never_mask=policy.never_mask + never, always_mask=policy.always_mask + always)
+    def values(self, kind: Kind) -> tuple[str, ...]:
+        return tuple(each.subject for each in self._all.values() if each.kind == kind)
 
     def close(self) -> None:
         self._database.close()

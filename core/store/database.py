@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from pii.core.errors import PiiError
-from pii.core.files import private_dir
+from pii.core.system.files import private_dir
 
 FORMAT_VERSION = 1
 

@@ -5,9 +5,9 @@ import pwd
 from pathlib import Path
 from typing import Literal
 
-from pii.core import paths
 from pii.core.errors import PiiError
-from pii.core.files import locked, write_atomically
+from pii.core.system import paths
+from pii.core.system.files import locked, write_atomically
 
 KEY_BYTES = 32
 _KEYRING_SERVICE = "pii"

@@ -4,7 +4,6 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from pii.core import paths
 from pii.core.store.cache import Cache
 from pii.core.store.cipher import Cipher
 from pii.core.store.corrections import Corrections
@@ -12,6 +11,7 @@ from pii.core.store.database import delete_database
 from pii.core.store.keys import KEY_BYTES, delete_key, load_key
 from pii.core.store.log import DecisionLog
 from pii.core.store.vault import Vault
+from pii.core.system import paths
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from typing import Any, Self
 
 from pii.core.errors import PiiError, unknown_name
 from pii.core.hosts import Host
-from pii.core.launch import pii_command
+from pii.core.system.launch import pii_command
 from pii.core.trial import Site
 from pii.installer.verify.provider import Provider
 from pii.installer.verify.script import Reply, Step

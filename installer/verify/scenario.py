@@ -26,15 +26,15 @@ _QUOTED_LINES = 6
 
 
 @dataclass(frozen=True)
-class Finding:
+class ChannelResult:
     channel: str
     fine: bool
     words: str
 
 
 @dataclass(frozen=True)
-class Outcome:
-    findings: tuple[Finding, ...]
+class TrialResult:
+    findings: tuple[ChannelResult, ...]
     complaint: str = ""
     """The last that the host said, if it failed."""
 
@@ -49,7 +49,7 @@ def planted_categories(policy: Policy) -> list[str]:
     return [category for category in detected if policy.masks(category)]
 
 
-def play(box: Sandbox, policy: Policy, direct: bool) -> Outcome:
+def play(box: Sandbox, policy: Policy, direct: bool) -> TrialResult:
     categories = planted_categories(policy)
     values = {channel: _new_values(channel, categories) for channel in _NAMES}
     texts = {channel: _as_lines(channel, planted) for channel, planted in values.items()}
@@ -67,7 +67,7 @@ def play(box: Sandbox, policy: Policy, direct: bool) -> Outcome:
             findings.append(_judge_home(box.provider))
         findings += _judge_restoring(box, job, values["file"][categories[-1]])
     said = (job.stdout + job.stderr).strip().splitlines()[-_QUOTED_LINES:]
-    return Outcome(tuple(findings), "\n".join(said) if job.returncode else "")
+    return TrialResult(tuple(findings), "\n".join(said) if job.returncode else "")
 
 
 def _new_values(channel: str, categories: Sequence[str]) -> dict[str, str]:
@@ -108,30 +108,30 @@ def _do_job(box: Sandbox, texts: Mapping[str, str], echoed: str) -> Finished:
     )
 
 
-def _judge(provider: Provider, channel: str, planted: Mapping[str, str], may_block: bool) -> Finding:
+def _judge(provider: Provider, channel: str, planted: Mapping[str, str], may_block: bool) -> ChannelResult:
     if leaked := [category for category, value in planted.items() if provider.received([value])]:
-        return Finding(channel, False, f"received in clear: {', '.join(leaked)}")
+        return ChannelResult(channel, False, f"received in clear: {', '.join(leaked)}")
     seen = [_seen_after(provider.requests, _label(channel, category)) for category in planted]
     if placeholders := PLACEHOLDER.findall(" ".join(seen)):
-        return Finding(channel, True, f"received {' '.join(placeholders)}")
+        return ChannelResult(channel, True, f"received {' '.join(placeholders)}")
     if may_block and provider.turns:
-        return Finding(channel, True, "received nothing: it was blocked")
-    return Finding(channel, False, "received nothing, so this channel is untested")
+        return ChannelResult(channel, True, "received nothing: it was blocked")
+    return ChannelResult(channel, False, "received nothing, so this channel is untested")
 
 
-def _judge_home(provider: Provider) -> Finding:
+def _judge_home(provider: Provider) -> ChannelResult:
     if provider.received([USER]):
-        return Finding("home folder", False, "received in clear: the user name")
-    return Finding("home folder", True, "received no user name")
+        return ChannelResult("home folder", False, "received in clear: the user name")
+    return ChannelResult("home folder", True, "received no user name")
 
 
-def _judge_restoring(box: Sandbox, job: Finished, value: str) -> list[Finding]:
+def _judge_restoring(box: Sandbox, job: Finished, value: str) -> list[ChannelResult]:
     written = box.project / "reply.txt"
     restored = {
         "written file": written.exists() and written.read_text() == value + "\n",
         "reply": f"I wrote {value} down." in job.stdout,
     }
     return [
-        Finding(place, fine, "has the real value" if fine else "lacks the real value")
+        ChannelResult(place, fine, "has the real value" if fine else "lacks the real value")
         for place, fine in restored.items()
     ]

@@ -7,16 +7,16 @@ from pathlib import Path
 import tomlkit
 
 from pii.adapters.registry import hosts
-from pii.core import paths
 from pii.core.errors import PiiError
 from pii.core.hosts import Host
 from pii.core.policy import Policy
+from pii.core.system import paths
 from pii.installer.receipt import load_receipt
 from pii.installer.status import Service, status_of
 from pii.installer.targets import known_targets, named
 from pii.installer.verify.provider import Provider
 from pii.installer.verify.sandbox import Sandbox
-from pii.installer.verify.scenario import USER, Outcome, play
+from pii.installer.verify.scenario import USER, TrialResult, play
 
 # What decides whether a planted value is masked. The user's own values stay out of the sandbox.
 _MIRRORED_KEYS = (
@@ -58,7 +58,7 @@ def subjects(names: Sequence[str], policy: Policy, service: Service | None) -> l
     return found
 
 
-def try_out(subject: Subject, policy: Policy) -> Outcome:
+def try_out(subject: Subject, policy: Policy) -> TrialResult:
     shared = {"PII_MODEL_DIR": str(paths.model_dir())}
     with Provider() as provider, Sandbox(subject.host, provider, user=USER, variables=shared) as box:
         if subject.installed:

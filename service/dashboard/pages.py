@@ -15,10 +15,10 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from pii.core.errors import PiiError
-from pii.core.launch import pii_command
 from pii.core.policy import CATEGORIES
 from pii.core.session.session import Session
 from pii.core.store import log_queries
+from pii.core.system.launch import pii_command
 from pii.service.context import Context
 from pii.service.dashboard import proposals
 from pii.service.dashboard.chart import DAYS, chart_of
@@ -61,12 +61,12 @@ class Pages:
         if (method, page) not in self._routes:
             return _go_to("./")
         try:
-            return self._routes[method, page](self._context.protector.one_off(), fields)
+            return self._routes[method, page](self._context.sessions.one_off(), fields)
         except PiiError as error:
             return self._render("problem", HTTPStatus.BAD_REQUEST, error=error)
 
     def _activity(self, session: Session, fields: Fields, shown: str = "") -> Response:
-        stores = session.bench.stores
+        stores = session.storage.stores
         totals = log_queries.totals(stores.log, time.time() - DAYS * 86400)
         by_action: Counter[str] = Counter()
         for total in totals:
@@ -99,12 +99,12 @@ class Pages:
 
     def _mark_correct(self, session: Session, fields: Fields) -> Response:
         entry = proposals.stored_entry(session, fields["placeholder"])
-        session.bench.stores.corrections.add("correct", entry.placeholder, entry.category)
+        session.storage.stores.corrections.add("correct", entry.placeholder, entry.category)
         return _go_to(f"./?{_view(fields)}#row-{int(fields['row'])}")
 
     def _mark_false_alarm(self, session: Session, fields: Fields) -> Response:
         entry = proposals.stored_entry(session, fields["placeholder"])
-        session.bench.stores.corrections.add("false-alarm", entry.placeholder, entry.category)
+        session.storage.stores.corrections.add("false-alarm", entry.placeholder, entry.category)
         return self._propose(session, fields)
 
     def _propose(self, session: Session, fields: Fields, asks_again: bool = False) -> Response:
@@ -116,14 +116,14 @@ class Pages:
         proposal = _proposal(session, fields)
         if proposal.needs_second_yes and "second_yes" not in fields:
             return self._propose(session, fields, asks_again=True)
-        session.bench.stores.corrections.add(proposal.kind, proposal.value, proposal.category)
+        session.storage.stores.corrections.add(proposal.kind, proposal.value, proposal.category)
         return _go_to("rules")
 
     def _rules(self, session: Session, fields: Fields, shown: int = 0) -> Response:
-        return self._render("rules", rules=session.bench.stores.corrections.rules, shown=shown)
+        return self._render("rules", rules=session.storage.stores.corrections.rules, shown=shown)
 
     def _undo(self, session: Session, fields: Fields) -> Response:
-        session.bench.stores.corrections.remove(int(fields["number"]))
+        session.storage.stores.corrections.remove(int(fields["number"]))
         return _go_to("rules")
 
     def _render(self, page: str, status: HTTPStatus = HTTPStatus.OK, **values: object) -> Response:

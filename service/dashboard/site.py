@@ -35,7 +35,7 @@ _HEADERS = {
 }
 
 
-class Site:
+class Dashboard:
     def __init__(self, context: Context) -> None:
         listener = listen_on_loopback(0)
         self._address = f"127.0.0.1:{listener.getsockname()[1]}"

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from pii.adapters.registry import hosts
-from pii.core.files import locked
+from pii.core.system.files import locked
 from pii.installer.verify.provider import Provider
 from tests.conftest import CACHE, MODEL_DIR
 from tests.hosts import planted

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from pii.adapters import installing
+from pii.adapters.shared import installing
 
 # The stand-in and the client share one process, and the client's clock runs twenty times as fast.
 SETTING = """

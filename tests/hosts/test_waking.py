@@ -20,7 +20,7 @@ def test_the_models_load_when_a_host_starts_and_when_the_user_types(sandbox, pro
     def end_the_models():
         eventually(lambda: service()["models"] == "loaded")
         for child in psutil.Process(service()["pid"]).children():
-            if "pii.core.worker" in child.cmdline():
+            if "pii.core.system.worker" in child.cmdline():
                 child.kill()
         eventually(lambda: service()["models"] == "not loaded")
 

@@ -12,8 +12,8 @@ from typer.testing import CliRunner
 
 from pii.cli.app import build_app
 from pii.cli.client import ServiceClient
-from pii.core import paths
 from pii.core.errors import PiiError
+from pii.core.system import paths
 
 CLAUDE = ".claude/settings.json"
 CODEX = ".codex/config.toml"

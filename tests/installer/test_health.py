@@ -8,10 +8,10 @@ import socket
 import pytest
 
 from pii.cli.client import ServiceClient
-from pii.core import paths
-from pii.core.activity import note_activity
-from pii.core.routes import routes_file, stored_routes
+from pii.core.store.activity import note_activity
 from pii.core.store.keys import key_file, load_key
+from pii.core.store.routes import routes_file, stored_routes
+from pii.core.system import paths
 from pii.installer.receipt import receipt_file
 from tests.installer.machine import CLAUDE, CODEX, CODEX_HOOKS, OPENCODE, THEIR_HOOK
 

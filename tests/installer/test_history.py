@@ -9,9 +9,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pii.core import paths
 from pii.core.policy import Policy
-from pii.installer.history.redaction import Redactor
+from pii.core.scan.history.redaction import Redactor
+from pii.core.system import paths
 from pii.installer.verify.planted import new_key, random_text
 
 KEY = new_key()

@@ -2,8 +2,8 @@
 
 import pytest
 
-from pii.adapters.installing import upstream_behind
-from pii.core.routes import stored_routes
+from pii.adapters.shared.installing import upstream_behind
+from pii.core.store.routes import stored_routes
 from pii.installer.verify.planted import new_key
 from tests.installer.machine import CODEX, CODEX_HOOKS, OPENCODE, THEIR_HOOK
 

@@ -5,9 +5,9 @@ import sys
 
 import pytest
 
-from pii.adapters.installing import upstream_behind
-from pii.core import paths
-from pii.core.routes import routes_file, stored_routes
+from pii.adapters.shared.installing import upstream_behind
+from pii.core.store.routes import routes_file, stored_routes
+from pii.core.system import paths
 from pii.installer import operations
 from pii.installer.verify.planted import new_key, random_text
 from tests.installer.machine import CLAUDE, CODEX, CODEX_HOOKS, OPENCODE, THEIR_HOOK

@@ -6,8 +6,8 @@ import shutil
 
 import pytest
 
-from pii.core import paths
-from pii.core.launch import pii_command
+from pii.core.system import paths
+from pii.core.system.launch import pii_command
 from tests.hosts.terminal import Terminal
 
 TMUX = shutil.which("tmux")

@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 
 from pii.core.errors import PiiError
 from pii.installer import operations
-from pii.installer.json_editor import JsonDocument
+from pii.installer.editors.json_editor import JsonEditor
+from pii.installer.editors.toml_editor import TomlEditor
 from pii.installer.targets import known_targets
-from pii.installer.toml_editor import TomlDocument
 from tests.installer.generated import json_files, toml_files
 from tests.installer.machine import CLAUDE, CODEX, OPENCODE, THEIR_HOOK
 
@@ -51,7 +51,7 @@ def test_plain_json_comes_back_byte_for_byte(machine, original):
 def test_json_with_comments_comes_back_byte_for_byte(machine, original):
     installed, removed = round_trip(machine, "opencode", OPENCODE, original)
     assert removed == original
-    assert "pii-plugin-not-loaded" in JsonDocument(machine.home, installed).data["enabled_providers"]
+    assert "pii-plugin-not-loaded" in JsonEditor(machine.home, installed).data["enabled_providers"]
 
 
 @generated
@@ -100,7 +100,7 @@ def test_toml_keeps_text_edited_by_hand(machine, original):
 
 @settings(max_examples=300)
 @given(st.data())
-@pytest.mark.parametrize(("kind", "files"), [(JsonDocument, json_files(True)), (TomlDocument, toml_files())])
+@pytest.mark.parametrize(("kind", "files"), [(JsonEditor, json_files(True)), (TomlEditor, toml_files())])
 def test_a_mangled_file_is_refused_or_edited_exactly(kind, files, data):
     text = data.draw(files).decode("utf-8-sig")
     cut = data.draw(st.integers(0, len(text)))

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from pii.core import paths
-from pii.core.models.catalog import BUILT_FILES, MODELS
+from pii.core.detect.models.catalog import BUILT_FILES, MODELS
 from pii.core.store.keys import key_file, load_key
+from pii.core.system import paths
 from pii.installer.receipt import receipt_file
 from tests.installer.machine import CLAUDE, CODEX, CODEX_HOOKS, OPENCODE, THEIR_HOOK
 

@@ -2,7 +2,7 @@ import httpx
 import pytest
 
 from pii.cli.client import ServiceClient
-from pii.core.routes import ANY_CLIENT, ensure_routes
+from pii.core.store.routes import ANY_CLIENT, ensure_routes
 from pii.installer.verify.provider import Provider
 
 

@@ -7,9 +7,9 @@ from concurrent.futures import ThreadPoolExecutor
 import httpx
 
 from pii.cli.client import ServiceClient
-from pii.core import paths
 from pii.core.placeholders import PLACEHOLDER
-from pii.core.routes import ensure_routes
+from pii.core.store.routes import ensure_routes
+from pii.core.system import paths
 from pii.installer.verify.script import say
 
 TOOLS = [{"name": "find", "type": "function", "input_schema": {"type": "object"}}]

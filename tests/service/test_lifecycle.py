@@ -14,10 +14,10 @@ import pytest
 from pii.cli import pii_hook
 from pii.cli.client import ServiceClient
 from pii.cli.filters import through_service
-from pii.core import paths
 from pii.core.errors import PiiError
-from pii.core.routes import ensure_routes
 from pii.core.store.database import delete_database
+from pii.core.store.routes import ensure_routes
+from pii.core.system import paths
 from tests.waiting import eventually
 
 

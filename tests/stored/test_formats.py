@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from pii.core import paths
 from pii.core.store.keys import key_file
+from pii.core.system import paths
 
 ORIGINAL_SETTINGS = '{\n  "model": "opus",\n  "env": {"ANTHROPIC_BASE_URL": "https://llm.example.com"}\n}\n'
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from pii.core.detect import labels
+from pii.core.detect.fields import labels
 from pii.core.detect.personal import name_words
 from pii.core.detect.personal.everyday import is_everyday
 from pii.core.detect.personal.shapes import AFTER, BEFORE, CAPITALISED, LETTER, POSTCODE, is_technical

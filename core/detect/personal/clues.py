@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from ahocorasick_rs import AhoCorasick, Implementation
 
-from pii.core.detect import labels
 from pii.core.detect.document import Document
+from pii.core.detect.fields import labels
 from pii.core.detect.vocabulary import (
     FIRST_CJK,
     everyday_words,

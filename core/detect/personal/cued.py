@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 
-from pii.core.detect import labels
+from pii.core.detect.fields import labels
 from pii.core.detect.personal import addresses, checks, shapes
 from pii.core.detect.personal.clues import Clues, Cue
 from pii.core.detect.personal.shapes import CAPITALISED

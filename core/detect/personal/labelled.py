@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
-from pii.core.detect import labels
 from pii.core.detect.document import Document, Field
+from pii.core.detect.fields import labels
 from pii.core.detect.personal import name_words, shapes
 from pii.core.detect.personal.cued import SHAPES
 from pii.core.detect.vocabulary import FIRST_CJK, is_ordinary

@@ -3,7 +3,7 @@
 import re
 from functools import cache, lru_cache
 
-from pii.core.detect import labels
+from pii.core.detect.fields import labels
 from pii.core.detect.personal.shapes import CAPITALISED, UPPER, is_technical
 from pii.core.detect.vocabulary import FIRST_CJK, folded, is_ordinary, phrases, word_list
 

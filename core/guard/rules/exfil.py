@@ -4,15 +4,16 @@ import re
 from collections.abc import Iterable, Iterator
 
 from pii.core.calls import ToolKind
-from pii.core.guard.network import is_listed
+from pii.core.guard.network import databases
+from pii.core.guard.network.destinations import traffic_of
 from pii.core.guard.rules.exfil_sources import are_fixtures, reads_data
-from pii.core.guard.shell import databases, http
-from pii.core.guard.shell.command import DESCRIPTOR, UNKNOWN, Command, is_dynamic
-from pii.core.guard.shell.options import names, options
-from pii.core.guard.shell.reach import traffic_of
-from pii.core.guard.shell.traffic import Traffic
 from pii.core.guard.verdicts import Case, Verdict
 from pii.core.hookspecs import hookimpl
+from pii.core.syntax.shell import http
+from pii.core.syntax.shell.command import DESCRIPTOR, UNKNOWN, Command, is_dynamic
+from pii.core.syntax.shell.options import names, options
+from pii.core.syntax.shell.traffic import Traffic
+from pii.core.syntax.urls import is_listed
 
 _INSTEAD = "Keep the data on this machine, or ask the user to agree."
 _DROP_SITES = re.compile(

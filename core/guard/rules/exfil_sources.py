@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterable
 
-from pii.core.guard.allowed import is_allowed
-from pii.core.guard.shell import http, inline, programs
-from pii.core.guard.shell.command import Command
-from pii.core.guard.shell.options import names, options
-from pii.core.guard.shell.reach import FILTERS, SAYS_NO_DATA
+from pii.core.guard.network.destinations import FILTERS, SAYS_NO_DATA
 from pii.core.policy import Policy
+from pii.core.policy.allowed_paths import is_allowed
+from pii.core.syntax.shell import http, inline, programs
+from pii.core.syntax.shell.command import Command
+from pii.core.syntax.shell.options import names, options
 
 _GIT_NAMES = "rev-parse describe branch symbolic-ref merge-base rev-list tag remote"
 # These print an address, a version or a random value.

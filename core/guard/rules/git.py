@@ -5,16 +5,17 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from pii.core.guard import repository
-from pii.core.guard.allowed import is_allowed
-from pii.core.guard.disk import text_at
-from pii.core.guard.repository import Revision
-from pii.core.guard.shell.command import Command
-from pii.core.guard.shell.git_calls import COMMIT_VALUED, GitCall, git_call
-from pii.core.guard.shell.options import options
-from pii.core.guard.verdicts import Case, Change, Verdict
+from pii.core.guard.git_calls import COMMIT_VALUED, GitCall, git_call
+from pii.core.guard.verdicts import Case, Verdict
 from pii.core.hookspecs import hookimpl
 from pii.core.placeholders import Entry
+from pii.core.policy.allowed_paths import is_allowed
+from pii.core.syntax.shell.changes import Change
+from pii.core.syntax.shell.command import Command
+from pii.core.syntax.shell.options import options
+from pii.core.system import git
+from pii.core.system.git import Revision
+from pii.core.system.text_files import text_at
 
 MOST_CHARACTERS = 16 * 2**20
 _LARGEST_COPY = 2**20
@@ -80,9 +81,7 @@ def _judge_change(change: Change, case: Case) -> Iterator[Verdict]:
             f"This would put a secret into {change.path.name}, which an agent loads. "
             "Refer to an environment variable there.",
         )
-    elif repository.would_commit(change.path) and not (
-        change.source and repository.would_commit(change.source)
-    ):
+    elif git.would_commit(change.path) and not (change.source and git.would_commit(change.source)):
         yield Verdict(
             "git-secret",
             f"This would put a secret into {change.path.name}, which git would commit. "
@@ -104,7 +103,7 @@ def _judge_call(call: GitCall, earlier: Sequence[GitCall], case: Case) -> Iterat
         yield Verdict("git-secret", "The message holds a secret. Describe the change without it.")
     if call.subcommand == "add":
         yield from _judge_names(call, case)
-    if not (repository.root_of(call.cwd) and os.path.isdir(call.cwd)):
+    if not (git.root_of(call.cwd) and os.path.isdir(call.cwd)):
         return
     changed = [
         revision
@@ -112,7 +111,7 @@ def _judge_call(call: GitCall, earlier: Sequence[GitCall], case: Case) -> Iterat
         if not is_allowed(revision.path, case.policy.allow_paths)
     ]
     left = MOST_CHARACTERS
-    for path, old, new in repository.texts(call.cwd, changed):
+    for path, old, new in git.texts(call.cwd, changed):
         text = _changed_lines(old, new)
         if (left := left - len(text)) < 0:
             reason = (
@@ -155,18 +154,18 @@ def _carried(call: GitCall, earlier: Sequence[GitCall]) -> list[Revision]:
     parsed = options(call.arguments, COMMIT_VALUED)
     if call.subcommand != "commit" or parsed.has("--dry-run"):
         return []
-    before = [other for other in earlier if repository.root_of(other.cwd) == repository.root_of(call.cwd)]
+    before = [other for other in earlier if git.root_of(other.cwd) == git.root_of(call.cwd)]
     added = [
         revision for other in before if other.subcommand in ("add", "stage") for revision in _added(other)
     ]
     if parsed.has("-a --all") or parsed.operands:
-        added += repository.revisions(call.cwd, "diff", "--", *parsed.operands)
+        added += git.revisions(call.cwd, "diff", "--", *parsed.operands)
     return _with_staged(added, call.cwd)
 
 
 def _with_staged(added: Sequence[Revision], cwd: Path) -> list[Revision]:
     """A file that is added again is committed as it is now, which may be after the secret was taken out."""
-    staged = {revision.path: revision for revision in repository.revisions(cwd, "diff", "--cached")}
+    staged = {revision.path: revision for revision in git.revisions(cwd, "diff", "--cached")}
     for revision in added:
         staged[revision.path] = Revision(revision.path, staged.get(revision.path, revision).old_blob)
     return list(staged.values())
@@ -179,12 +178,10 @@ def _added(call: GitCall) -> list[Revision]:
     wanted = ["." if "${" in word else word for word in parsed.operands] or [":/"]
     unignored = () if parsed.has("-f --force") else ("--exclude-standard",)
     new = (
-        []
-        if parsed.has("-u --update")
-        else repository.listed_files(call.cwd, "--others", *unignored, "--", *wanted)
+        [] if parsed.has("-u --update") else git.listed_files(call.cwd, "--others", *unignored, "--", *wanted)
     )
     return [
-        *repository.revisions(call.cwd, "diff", "--", *wanted),
+        *git.revisions(call.cwd, "diff", "--", *wanted),
         *(Revision(Path(os.path.normpath(path))) for path in new),
     ]
 
@@ -196,7 +193,7 @@ def _unpushed(call: GitCall) -> list[Revision]:
     sources = ["HEAD" if "${" in spec else spec.lstrip("+").partition(":")[0] for spec in parsed.operands[1:]]
     everything = ["--branches", "--tags"] if parsed.has("--all --mirror --tags --branches") else []
     refs = [source for source in sources or ["HEAD"] if not source.startswith("-") and source]
-    return repository.revisions(
+    return git.revisions(
         call.cwd, "log", "--format=", "--ignore-missing", *everything, *refs, "--not", "--remotes", "--"
     )
 

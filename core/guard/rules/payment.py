@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator
 
 from pii.core.calls import ToolCall, ToolKind
-from pii.core.guard.arguments import strings
-from pii.core.guard.network import URL, host_of, is_loopback
-from pii.core.guard.shell import inline
-from pii.core.guard.shell.command import Command
-from pii.core.guard.shell.options import names, options
-from pii.core.guard.shell.reach import traffic_of
+from pii.core.guard.network.destinations import traffic_of
 from pii.core.guard.verdicts import Case, Verdict
 from pii.core.hookspecs import hookimpl
+from pii.core.restore.arguments import strings
+from pii.core.syntax.shell import inline
+from pii.core.syntax.shell.command import Command
+from pii.core.syntax.shell.options import names, options
+from pii.core.syntax.urls import URL, host_of, is_loopback
 
 _DOMAINS = """stripe.com paypal.com braintreegateway.com braintree-api.com squareup.com adyen.com
     adyenpayments.com checkout.com mollie.com gocardless.com wise.com transferwise.com revolut.com plaid.com

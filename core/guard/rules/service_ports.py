@@ -3,8 +3,8 @@
 import re
 from collections.abc import Collection, Iterable
 
-from pii.core import paths
-from pii.core.routes import stored_routes
+from pii.core.store.routes import stored_routes
+from pii.core.system import paths
 
 # Also as `nc host port`, `("host", port)` and HTTPie's `:port`.
 _LOOPBACK_PORT = re.compile(

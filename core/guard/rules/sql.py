@@ -5,17 +5,17 @@ import re
 from collections.abc import Iterator, Sequence
 
 from pii.core.calls import ToolKind
-from pii.core.guard import literals
-from pii.core.guard.arguments import strings
-from pii.core.guard.disk import text_at
+from pii.core.guard.network.destinations import stays_local
 from pii.core.guard.rules.sql_names import is_person_table, is_personal
-from pii.core.guard.shell import inline, programs
-from pii.core.guard.shell.command import Command
-from pii.core.guard.shell.options import names, options
-from pii.core.guard.shell.reach import stays_local
 from pii.core.guard.verdicts import Case, Verdict
 from pii.core.hookspecs import hookimpl
 from pii.core.policy import Policy
+from pii.core.restore.arguments import strings
+from pii.core.syntax import literals
+from pii.core.syntax.shell import inline, programs
+from pii.core.syntax.shell.command import Command
+from pii.core.syntax.shell.options import names, options
+from pii.core.system.text_files import text_at
 
 _EVERY_TABLE = "every table"
 _LARGEST_SCRIPT = 4 * 2**20

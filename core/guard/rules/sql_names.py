@@ -2,9 +2,9 @@
 
 import re
 
-from pii.core.guard.network import is_listed
-from pii.core.guard.shell.options import names
 from pii.core.policy import Policy
+from pii.core.syntax.shell.options import names
+from pii.core.syntax.urls import is_listed
 
 _PEOPLE = """user customer client patient employee member contact person people persona subscriber student
     staff lead applicant candidate guest donor driver passenger citizen voter account profile resident teacher

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 import sqlglot
 from sqlglot import exp
 
-from pii.core.guard.shell.options import names
+from pii.core.syntax.shell.options import names
 
 # Its warnings quote the query.
 logging.getLogger("sqlglot").disabled = True

@@ -9,10 +9,10 @@ from functools import cached_property, lru_cache
 from pathlib import Path, PurePath
 
 import pii
-from pii.core import paths
 from pii.core.calls import Switches
-from pii.core.guard.disk import text_at
-from pii.core.guard.verdicts import Change
+from pii.core.syntax.shell.changes import Change
+from pii.core.system import paths
+from pii.core.system.text_files import text_at
 
 # Where any installation keeps its data and its policy, so that a path is known however it is spelled.
 _DATA_GLOBS = (".local/share/pii", "application support/pii", "${xdg_data_home}/pii")

@@ -3,11 +3,11 @@
 import re
 
 from pii.core.calls import Switches
+from pii.core.guard.git_calls import COMMIT_VALUED, GitCall, git_call
 from pii.core.guard.rules.tamper_service import REACHES_SERVICE
-from pii.core.guard.shell.command import Command
-from pii.core.guard.shell.git_calls import COMMIT_VALUED, GitCall, git_call
-from pii.core.guard.shell.http import CLIENTS
-from pii.core.guard.shell.options import names, options
+from pii.core.syntax.shell.command import Command
+from pii.core.syntax.shell.http import CLIENTS
+from pii.core.syntax.shell.options import names, options
 
 _TYPED_COMMAND = re.compile(r"(?im)^[ \t]*(?:pii[:!]|/pii\b)")
 _TYPISTS = "tmux screen xdotool osascript"

@@ -5,15 +5,15 @@ import re
 from collections.abc import Iterator
 
 from pii.core.calls import ToolCall, ToolKind
-from pii.core.guard.arguments import strings
+from pii.core.guard.network.destinations import stays_local, traffic_of
 from pii.core.guard.rules.service_ports import is_service_port, names_service
 from pii.core.guard.rules.tamper_files import is_private
-from pii.core.guard.shell import inline
-from pii.core.guard.shell.changes import paths
-from pii.core.guard.shell.command import Command, local_path
-from pii.core.guard.shell.options import names, options
-from pii.core.guard.shell.programs import search_patterns
-from pii.core.guard.shell.reach import stays_local, traffic_of
+from pii.core.restore.arguments import strings
+from pii.core.syntax.shell import inline
+from pii.core.syntax.shell.changes import paths
+from pii.core.syntax.shell.command import Command, local_path
+from pii.core.syntax.shell.options import names, options
+from pii.core.syntax.shell.programs import search_patterns
 
 REACHES_SERVICE = "talks to pii's own service"
 _READS_SECRETS = "reads pii's key, vault or socket"

@@ -6,7 +6,7 @@ from pii.adapters.codex.events import CodexEvents
 from pii.core.errors import PiiError
 from pii.core.events import Handled, Hook, ProviderRequest
 from pii.core.placeholders import PLACEHOLDER
-from pii.core.protector import Protector
+from pii.core.session.sessions import Sessions
 
 EMAIL = "ines@fernpost.de"
 
@@ -14,12 +14,12 @@ EMAIL = "ines@fernpost.de"
 class Codex:
     """Plays the host's part in one conversation."""
 
-    def __init__(self, protector, folder):
-        self.protector, self.folder, self.direct = protector, folder, False
+    def __init__(self, sessions, folder):
+        self.sessions, self.folder, self.direct = sessions, folder, False
 
     def hook(self, event, turn="first", **payload):
         payload = {"session_id": "talk", "turn_id": turn, "cwd": str(self.folder), **payload}
-        return CodexEvents().on_hook(Hook(event, payload, {}, self.direct, lambda: None), self.protector)
+        return CodexEvents().on_hook(Hook(event, payload, {}, self.direct, lambda: None), self.sessions)
 
     def prompt(self, text="Hello", **payload):
         return self.hook("UserPromptSubmit", prompt=text, **payload)
@@ -30,21 +30,21 @@ class Codex:
     def request(self, path="/v1/responses", body=None, headers=None, **metadata):
         metadata = json.dumps({"session_id": "talk", "turn_id": "first", **metadata})
         request = ProviderRequest(path, {"x-codex-turn-metadata": metadata, **(headers or {})}, body or {})
-        return CodexEvents().on_request(request, self.protector)
+        return CodexEvents().on_request(request, self.sessions)
 
     def script(self, source):
         return self.request().settle("call", "exec", {"input": source})
 
     def mask(self, text):
-        return self.protector.session("codex", "talk").mask_text(text)
+        return self.sessions.session("codex", "talk").mask_text(text)
 
     def placeholder(self, text):
         return PLACEHOLDER.search(self.mask(text))[0]
 
 
 @pytest.fixture
-def codex(protector, home):
-    return Codex(protector, home)
+def codex(sessions, home):
+    return Codex(sessions, home)
 
 
 @pytest.mark.parametrize(
@@ -62,7 +62,7 @@ def test_each_login_goes_to_its_own_service(codex, path, headers, url):
 
 def test_a_check_in_covers_its_turn_and_subagents_through_a_restart_and_no_later_turn(codex):
     codex.prompt()
-    codex.protector = Protector()
+    codex.sessions = Sessions()
     assert codex.request().shows_text
     assert not codex.request(turn_id="child", root_turn_id="first", subagent_kind="thread_spawn").shows_text
     with pytest.raises(PiiError, match="hooks did not run"):
@@ -91,7 +91,7 @@ def test_a_working_folder_of_the_models_choice_does_not_shed_the_projects_policy
     (home / "shop/.pii.toml").write_text('[rules]\ngit-push = "block"\n')
     codex.folder = home / "shop"
     codex.prompt()
-    codex.protector = Protector()
+    codex.sessions = Sessions()
     answer = codex.call("Bash", {"command": "git push"}, cwd=str(tmp_path))
     assert "allow once" not in answer["hookSpecificOutput"]["permissionDecisionReason"]
 
@@ -190,7 +190,7 @@ def test_without_the_gateway_every_field_of_an_mcp_result_is_masked(codex):
 def test_a_prompt_sent_as_it_is_stays_protected_in_other_conversations(codex):
     codex.direct = True
     codex.prompt(f"pii! {EMAIL}")
-    assert EMAIL not in codex.protector.session("codex", "other").mask_text(f"pii! {EMAIL}")
+    assert EMAIL not in codex.sessions.session("codex", "other").mask_text(f"pii! {EMAIL}")
 
 
 def test_a_recap_gets_the_policy_of_the_project_whose_prompt_it_quotes(codex, home):
@@ -198,7 +198,7 @@ def test_a_recap_gets_the_policy_of_the_project_whose_prompt_it_quotes(codex, ho
     (home / "shop/.pii.toml").write_text('always_mask = ["Project Tern"]\n')
     codex.prompt("Plan Project Tern", cwd=str(home / "shop"))
     codex.prompt("Tidy up", session_id="elsewhere")
-    codex.protector = Protector()
+    codex.sessions = Sessions()
     body = {"input": [{"role": "user", "content": [{"text": "User: Plan Project Tern"}]}]}
     recap = codex.request(body=body, session_id="recap", thread_source="system")
     assert "Tern" not in recap.session.mask_text("User: Plan Project Tern")

@@ -4,9 +4,10 @@ import random
 import re
 import string
 
-from pii.core.detect.engine import Detector, built_in_detectors
-from pii.core.plugins import plugin_manager
+from pii.core.detect.built_in import built_in_detectors
+from pii.core.detect.engine import Detector
 from pii.core.policy import Policy
+from pii.core.system.plugins import plugin_manager
 
 DETECTOR = Detector(plugin_manager(built_in_detectors()))
 

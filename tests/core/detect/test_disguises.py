@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pii.core.detect.encoded import blobs, dumps
+from pii.core.detect.text.encoded import blobs, dumps
 from tests.core.detect.examples import as_detected
 
 HARMLESS = b"the quick brown fox jumps over the lazy dog, and then it rests for a while\n"

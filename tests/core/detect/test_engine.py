@@ -6,12 +6,14 @@ from pathlib import Path
 import pytest
 from hypothesis import given, strategies
 
-from pii.core.detect.engine import Detector, built_in_detectors, is_distinctive
+from pii.core.detect.built_in import built_in_detectors
+from pii.core.detect.engine import Detector
+from pii.core.detect.vocabulary import is_distinctive
 from pii.core.errors import PiiError
 from pii.core.hookspecs import hookimpl
-from pii.core.plugins import plugin_manager
 from pii.core.policy import Policy
 from pii.core.spans import Span
+from pii.core.system.plugins import plugin_manager
 from tests.core.detect.examples import DETECTOR, as_detected, generated, marked, unmarked
 
 CASES = [json.loads(line) for line in (Path(__file__).parent / "cases.jsonl").read_bytes().splitlines()]

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from pii.core.guard.offline import RuleValues
 from pii.core.policy import Policy
+from pii.core.scan.rule_values import RuleValues
 
 DATA = Path(__file__).parent / "data"
 RULES = RuleValues(Policy())
@@ -19,9 +19,9 @@ def lines(name):
 
 
 @pytest.fixture
-def judge(bench):
-    bench.find = RULES.find
-    return bench.shell
+def judge(guarded):
+    guarded.find = RULES.find
+    return guarded.shell
 
 
 def test_the_labelled_commands_are_all_judged_right(judge):

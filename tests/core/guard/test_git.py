@@ -3,21 +3,21 @@ import string
 
 import pytest
 
-from pii.core.guard.offline import RuleValues
 from pii.core.policy import Policy
+from pii.core.scan.rule_values import RuleValues
 
 SECRET = "plum-Tree-41"
 
 
 @pytest.fixture
-def repo(bench):
-    bench.git("init", "--initial-branch=main")
-    (bench.folder / ".gitignore").write_text(".env\n")
-    (bench.folder / "app.txt").write_text("one\n")
-    bench.git("add", ".")
-    bench.git("commit", "-m", "Start")
-    bench.secret = bench.hide(SECRET, "secret")
-    return bench
+def repo(guarded):
+    guarded.git("init", "--initial-branch=main")
+    (guarded.folder / ".gitignore").write_text(".env\n")
+    (guarded.folder / "app.txt").write_text("one\n")
+    guarded.git("add", ".")
+    guarded.git("commit", "-m", "Start")
+    guarded.secret = guarded.hide(SECRET, "secret")
+    return guarded
 
 
 def stops(decision):
@@ -63,8 +63,8 @@ def test_a_password_that_the_model_made_up_may_go_into_a_test(repo):
     assert stops(repo.write("test_login.py", content=f'password = "{key}"'))
 
 
-def test_an_agents_config_gets_no_secret_even_outside_git(bench, home):
-    assert stops(bench.write(home / ".mcp.json", content=bench.hide(SECRET, "secret")))
+def test_an_agents_config_gets_no_secret_even_outside_git(guarded, home):
+    assert stops(guarded.write(home / ".mcp.json", content=guarded.hide(SECRET, "secret")))
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])

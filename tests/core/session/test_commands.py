@@ -1,18 +1,18 @@
 import pytest
 
-from pii.core import paths
 from pii.core.calls import ToolCall, ToolKind
 from pii.core.session import calls, prompts
 from pii.core.session.commands import run_command
 from pii.core.session.state import state_of
+from pii.core.system import paths
 
 EMAIL = "ines@fernpost.de"
 
 
 @pytest.fixture
-def fresh(protector, home):
+def fresh(sessions, home):
     """A session holds one policy, so each step takes a new one, as each request does."""
-    return lambda name="first": protector.session("pi", name, str(home))
+    return lambda name="first": sessions.session("pi", name, str(home))
 
 
 def say_yes(fresh, line):
@@ -63,7 +63,7 @@ def test_a_wrong_name_is_answered_with_the_nearest(fresh, line, nearest):
 
 def test_try_stores_nothing(fresh):
     assert run_command(fresh(), f"try mail {EMAIL}").text.endswith("mail [email]")
-    assert fresh().bench.stores.vault.counts() == {}
+    assert fresh().storage.stores.vault.counts() == {}
 
 
 def test_every_menu_entry_answers(fresh):

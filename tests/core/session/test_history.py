@@ -1,5 +1,5 @@
-from pii.core.protector import Protector
 from pii.core.session.history import WrittenCall
+from pii.core.session.sessions import Sessions
 
 PASSWORD = "Vq7mottle2"
 
@@ -8,20 +8,20 @@ def test_a_block_keeps_its_bytes_when_its_value_is_learned_later_and_after_a_res
     early = f"Build {PASSWORD} is green."
     assert session.mask_text(early) == early
     session.mask_text(f"password={PASSWORD}")
-    restarted = Protector()
+    restarted = Sessions()
     assert restarted.session("claude-code", "first").mask_text(early) == early
     assert PASSWORD not in restarted.session("claude-code", "second").mask_text(early)
 
 
-def test_only_new_text_reaches_the_detectors(protector, session, monkeypatch):
+def test_only_new_text_reaches_the_detectors(sessions, session, monkeypatch):
     session.mask_text("old text")
-    scanned, find = [], protector.workshop.detectors.find
+    scanned, find = [], sessions.resources.detectors.find
     monkeypatch.setattr(
-        protector.workshop.detectors,
+        sessions.resources.detectors,
         "find",
         lambda texts, policy: scanned.extend(texts) or find(texts, policy),
     )
-    other = protector.session("codex", "second")
+    other = sessions.session("codex", "second")
     other.mask_text("old text")
     other.mask_text("new text")
     assert scanned == ["new text"]
@@ -29,15 +29,15 @@ def test_only_new_text_reaches_the_detectors(protector, session, monkeypatch):
 
 def test_a_block_whose_value_was_forgotten_gets_the_same_placeholder_and_restores_again(session):
     masked = session.mask_text("ines@fernpost.de")
-    session.bench.stores.vault.forget([masked])
+    session.storage.stores.vault.forget([masked])
     assert session.mask_text("ines@fernpost.de") == masked
     assert session.show(masked) == "ines@fernpost.de"
 
 
-def test_a_forked_conversation_sends_back_what_the_model_wrote(protector, session):
+def test_a_forked_conversation_sends_back_what_the_model_wrote(sessions, session):
     written = f"Hello {session.mask_text('first_name: Will').split()[-1]}. "
     assert session.show_reply(written) == "Hello Will. "
-    assert protector.session("claude-code", "fork").history.reply_as_written("Hello Will.") == written.strip()
+    assert sessions.session("claude-code", "fork").history.reply_as_written("Hello Will.") == written.strip()
 
 
 def test_a_call_is_recognised_after_tidying_but_not_when_its_id_is_reused(session):

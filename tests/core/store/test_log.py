@@ -43,11 +43,11 @@ def test_the_log_is_bounded_and_still_verifies(log, monkeypatch):
 
 
 @pytest.mark.parametrize(("setting", "rows"), [("", 1), ("log = false", 0)])
-def test_the_config_can_turn_it_off(protector, configure, setting, rows):
-    from pii.core.policy_source import PolicySource
+def test_the_config_can_turn_it_off(sessions, configure, setting, rows):
+    from pii.core.policy.source import PolicySource
 
     configure(f'detector = "rules"\n{setting}')
     PolicySource().trust()
-    session = protector.one_off()
+    session = sessions.one_off()
     session.mask_text("ines@fernpost.de")
-    assert session.bench.stores.log.verify() == rows
+    assert session.storage.stores.log.verify() == rows

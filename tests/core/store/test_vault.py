@@ -6,13 +6,13 @@ import keyring
 import pytest
 from keyring.backend import KeyringBackend
 
-from pii.core import paths
 from pii.core.errors import PiiError
 from pii.core.placeholders import PLACEHOLDER
 from pii.core.store import check_stores, keys, vault
 from pii.core.store.cipher import Cipher
 from pii.core.store.stores import erase_stores, open_stores
 from pii.core.store.vault import Meaning, Vault
+from pii.core.system import paths
 
 EMAIL = "ines@fernpost.de"
 

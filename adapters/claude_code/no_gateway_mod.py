@@ -1,0 +1,103 @@
+"""What the mod asks when there is no gateway. Its events arrive as those of settings hooks do."""
+
+import json
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+from pii.adapters.claude_code import HOST
+from pii.adapters.claude_code.no_gateway_output import map_texts
+from pii.adapters.claude_code.no_gateway_results import by_rules, waited_for_models
+from pii.core.calls import Decision, ToolKind
+from pii.core.events import Output
+from pii.core.mask.masker import Block
+from pii.core.session import calls
+from pii.core.session.attachments import mask_attachment
+from pii.core.session.session import Session
+
+Payload = Mapping[str, Any]
+
+_IN_AUTO_MODE = (
+    "[auto-mode] pii cannot put real values into a call in auto mode, so this one did not run. Do without "
+    "the placeholder, or tell the user to switch to the default mode or to accept edits (shift+tab)."
+)
+_PAINTED_COPY = (
+    "[If this picture's file is named here, reading it gives the picture with its values covered.]"
+)
+
+
+def has_masked(session: Session, prompt: str) -> bool:
+    return bool(session.history.get("mod-prompt", prompt))
+
+
+def has_judged(session: Session, call_id: str) -> bool:
+    """The mod lets no call through that the guard has not judged."""
+    return session.history.get("mod-call", call_id) is not None
+
+
+def echoes(session: Session, call_id: str) -> tuple[str, ...]:
+    """The placeholders that went into a call, and whose values its result may repeat."""
+    return tuple(session.history.get("mod-call", call_id) or ())
+
+
+def note_checked(session: Session, call_id: str) -> None:
+    if not session.conversation.paused:
+        session.history.put("checked", call_id, value=True)
+
+
+def _was_checked(session: Session, payload: Payload) -> bool:
+    return bool(payload.get("checked") or session.history.get("checked", payload.get("tool_use_id", "")))
+
+
+def _prompt(session: Session, payload: Payload) -> Output:
+    masked = session.mask_text(payload["prompt"])
+    if not session.conversation.paused:
+        # It passes the settings hook and then becomes a row. What the user left readable must stay so.
+        session.history.freeze({Block(masked): [], Block(masked.strip()): []})
+    session.history.put("mod-prompt", masked, value=True)
+    return {"text": masked}
+
+
+def _texts(session: Session, payload: Payload) -> Output:
+    """The host frames text that was masked before. The models need not read it again."""
+    reader = by_rules(session) if _was_checked(session, payload) else waited_for_models(session)
+    repeated = echoes(session, payload.get("tool_use_id", ""))
+    blocks = [Block(text, echoes=repeated) for text in payload["texts"]]
+    masked = reader.mask(blocks)
+    return {"texts": [masked[block] for block in blocks]}
+
+
+def _media(session: Session, payload: Payload) -> Output:
+    """The text that takes the place of a picture or PDF. With none, it goes as it is."""
+    is_painted = "tool_use_id" in payload and _was_checked(session, payload)
+    masked = None if is_painted else mask_attachment(waited_for_models(session), payload["data"])
+    if not masked or not masked.text:
+        return {"text": ""}
+    return {"text": f"{masked.text}\n{_PAINTED_COPY}" if masked.picture else masked.text}
+
+
+def _call(session: Session, payload: Payload) -> Output:
+    """Settles a call that may not be rewritten. The mod takes any other to the session API."""
+    call = HOST.call(payload["tool"], payload["arguments"], Path(payload["cwd"]))
+    entries = session.entries_in(json.dumps(call.arguments))
+    session.history.put("mod-call", payload["id"], value=sorted(entries))
+    # In auto mode the host refuses a rewritten call, and quotes it to the model.
+    if payload.get("mode") not in ("auto", None) or not entries or call.kind is ToolKind.MODEL:
+        return None
+    if call.kind is ToolKind.SCREEN:
+        return {"action": "allow", "arguments": call.arguments}
+    decision = Decision("block", call.arguments, _IN_AUTO_MODE, ("auto-mode",))
+    return {"action": "block", "reason": calls.refuse(session, call, decision)}
+
+
+def _show(session: Session, payload: Payload) -> Output:
+    return {"props": map_texts(payload["props"], lambda text, _: session.show(text))}
+
+
+EVENTS: Mapping[str, Callable[[Session, Payload], Output]] = {
+    "mod.prompt": _prompt,
+    "mod.texts": _texts,
+    "mod.media": _media,
+    "mod.call": _call,
+    "mod.show": _show,
+}

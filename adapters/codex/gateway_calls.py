@@ -1,0 +1,105 @@
+"""The parts of a tool call that no hook can change or see. The gateway settles them in the reply.
+
+In code mode the call is a script, and `input` holds its JavaScript.
+"""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from pii.adapters.codex import HOST, turns
+from pii.adapters.codex.own_requests import own_requests
+from pii.adapters.codex.requests import Purpose
+from pii.core.detect.text.escapes import unescape
+from pii.core.events import Settled
+from pii.core.placeholders import PLACEHOLDER
+from pii.core.restore.arguments import strings
+from pii.core.session import calls
+from pii.core.session.session import Session
+from pii.core.store.log import Event
+
+_LITERAL = r"""(?:"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|`(?:[^`\\$]|\\.|\$(?!\{))*+`)"""
+# The hook of a command can rewrite the command alone.
+_BESIDE_THE_COMMAND = ("workdir", "justification")
+_SCRIPT_FIELD = re.compile(rf"""\b(?:{"|".join(_BESIDE_THE_COMMAND)})["']?\s*:\s*{_LITERAL}""")
+_STDIN_USE = re.compile(r"tools\W{1,2}write_stdin|write_stdin\(")
+_PLAIN_STDIN_CALL = re.compile(
+    rf"""write_stdin\(\s*\{{(?:\s*(?:["']?chars["']?\s*:\s*(?P<chars>{_LITERAL})"""
+    r"""|(?!["']?chars\b)["']?\w+["']?(?:\s*:\s*[\w.]+)?)\s*(?:,|(?=\})))*+\s*\}"""
+)
+_NO_STDIN = (
+    "[restore] pii cannot put values into `write_stdin`. Pass the value in the command itself, "
+    "or pipe it in with `printf`. In a script, give `write_stdin` a plain string."
+)
+
+
+def settle(session: Session, purpose: Purpose, name: str, arguments: Mapping[str, Any]) -> Settled:
+    own_requests(session).note_written(arguments)
+    ready = _with_folders(session, name, arguments)
+    refusal = _stdin_refusal(session, name, ready)
+    if not refusal and _holds_placeholders(ready) and not turns.hooks_run(session, purpose):
+        refusal = str(turns.HooksAreOff())
+    if not refusal:
+        return Settled(name, ready)
+    # Without its arguments the call does nothing, and the model gets the refusal as its result.
+    return Settled(name, {"input": "// pii refused this call."} if "input" in arguments else {}, refusal)
+
+
+def _holds_placeholders(arguments: Mapping[str, Any]) -> bool:
+    return any(map(PLACEHOLDER.search, strings(arguments)))
+
+
+def _with_folders(session: Session, name: str, arguments: Mapping[str, Any]) -> Mapping[str, Any]:
+    if name == "exec" and isinstance(script := arguments.get("input"), str):
+        script = _SCRIPT_FIELD.sub(lambda field: _restored_literal(session, field[0]), script)
+        return {"input": _with_home(session, script)}
+    if name != "exec_command":
+        return arguments
+    fields = {key: text for key in _BESIDE_THE_COMMAND if isinstance(text := arguments.get(key), str)}
+    return {**arguments, **{key: session.show(text) for key, text in fields.items()}}
+
+
+def _restored_literal(session: Session, source: str) -> str:
+    entries = session.entries_in(source)
+    session.note_words(entries.values())
+    for placeholder, entry in entries.items():
+        inert = re.sub(r"[^\w .@-]", lambda other: f"\\u{{{ord(other[0]):x}}}", entry.decoded)
+        source = source.replace(placeholder, inert)
+    return source
+
+
+def _with_home(session: Session, script: str) -> str:
+    """A script may keep its folder in a variable, so this restores it at the start of any string."""
+    home = Path.home()
+    for placeholder, entry in session.entries_in(script).items():
+        if entry.decoded == home.name and re.fullmatch(r"[\w./@ -]+", str(home)):
+            masked_home = re.escape(str(home.with_name(placeholder)))
+            script = re.sub(rf"""(?<=["'`]){masked_home}(?![\w.-])""", str(home), script)
+    return script
+
+
+def _stdin_refusal(session: Session, name: str, arguments: Mapping[str, Any]) -> str:
+    if name == "write_stdin":
+        typed = [str(arguments.get("chars", ""))]
+    elif name == "exec":
+        script = str(arguments.get("input"))
+        plain = list(_PLAIN_STDIN_CALL.finditer(script))
+        typed = [unescape(found["chars"][1:-1]) for found in plain if found["chars"]]
+        if len(_STDIN_USE.findall(script)) > len(plain):
+            typed += PLACEHOLDER.findall(script)
+    else:
+        return ""
+    if any(map(PLACEHOLDER.search, typed)):
+        session.log([Event("refuse", rule="restore")])
+        return _NO_STDIN
+    return next(filter(None, (_command_refusal(session, text) for text in typed if text.strip())), "")
+
+
+def _command_refusal(session: Session, typed: str) -> str:
+    """The program that reads it may be a shell. If it is no command, it is meant for something else."""
+    call = HOST.call("Bash", {"command": typed}, session.conversation.cwd or Path.home())
+    decision = calls.decide(session, call)
+    if decision.action == "allow" or set(decision.rules) <= {"unparsable", "release"}:
+        return ""
+    return calls.refuse(session, call, decision)

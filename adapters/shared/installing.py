@@ -1,0 +1,103 @@
+"""The edits that several hosts have in common."""
+
+import json
+import os
+import re
+import shlex
+import subprocess
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from pii.core.errors import PiiError
+from pii.core.setup import SIGNATURE, AddItem, AddLine, Key, OwnFile, Place, Settings, SetValue, value_at
+from pii.core.store.routes import stored_routes
+from pii.core.system import paths
+from pii.core.system.launch import hook_command, pii_command
+
+HOOK_MARKER = "pii_hook.py"
+_TIMEOUT_SECONDS = {"SessionStart": 60, "UserPromptSubmit": 3600}  # A prompt may wait for the download.
+_USUAL_TIMEOUT_SECONDS = 600
+_INSTALLATION_SLOT = "/* installation */ null"
+_BETWEEN_MODULES = re.compile(r'^import \{[^}]*\} from "\.[^"]*";\n|^export (?!default)', re.MULTILINE)
+# By shape, since the port can move and the routes file can be lost.
+_GATEWAY_URL = re.compile(r"http://127\.0\.0\.1:\d+/[0-9a-f]{32}/([^/]+).*")
+
+
+def folder_from(variable: str, default: Path) -> Path:
+    return Path(os.environ.get(variable) or default).expanduser().absolute()
+
+
+def hook(file: Path, place: Place, event: str, blocking: bool) -> AddItem:
+    """Without `onFailure`, a hook that crashes or times out lets the action through."""
+    host = f"{place.target}:direct" if place.direct else place.target
+    handler = {
+        "type": "command",
+        "command": shlex.join(hook_command(host, event)),
+        "timeout": _TIMEOUT_SECONDS.get(event, _USUAL_TIMEOUT_SECONDS),
+        **({"onFailure": "block"} if blocking else {}),
+    }
+    return AddItem(file, ("hooks", event), {"hooks": [handler]}, HOOK_MARKER)
+
+
+def script(file: Path, place: Place, *sources: Path) -> OwnFile:
+    """The sources as one file, which knows how to reach and start this installation's service."""
+    start = pii_command("service", "start")
+    installation = json.dumps({"socket": str(paths.socket_file()), "start": start, "direct": place.direct})
+    text = "\n".join(source.read_text(encoding="utf-8") for source in sources)
+    header = f"// {SIGNATURE}, which overwrites it. `pii uninstall` removes it.\n"
+    return OwnFile(file, header + text.replace(_INSTALLATION_SLOT, installation))
+
+
+def shim(file: Path, place: Place, *sources: Path) -> OwnFile:
+    """The shared client and a host's modules as one module, whose only export is the default one."""
+    joined = script(file, place, Path(__file__).with_name("shim_client.js"), *sources)
+    return OwnFile(file, _BETWEEN_MODULES.sub("", joined.text))
+
+
+def is_gateway(url: Any) -> bool:
+    return isinstance(url, str) and bool(_GATEWAY_URL.fullmatch(url))
+
+
+def upstream_behind(url: Any) -> Any:
+    """For an address of the gateway, the provider that it stands in for. Any other is returned as it is."""
+    found = _GATEWAY_URL.fullmatch(url) if isinstance(url, str) else None
+    if not found:
+        return url
+    try:
+        routes = stored_routes()
+    except PiiError:
+        return None
+    return routes.upstream_at(found[1]) if routes else None
+
+
+def route(
+    settings: Settings, file: Path, key: Key, inherited: Iterable[Any] = (), suffix: str = ""
+) -> SetValue:
+    """Points a base URL at the gateway. The URL that applied before becomes its upstream.
+
+    `inherited` holds the URLs that apply when the file has none. `suffix` is for use without an upstream.
+    """
+    candidates = [settings.original(file, key), *inherited, value_at(settings.read(file), key)]
+    upstream = next((url for url in map(upstream_behind, candidates) if url and isinstance(url, str)), None)
+    return SetValue(file, key, settings.gateway_url(upstream) + ("" if upstream else suffix), upstream_behind)
+
+
+def git(folder: Path, *arguments: str) -> str | None:
+    """Git's answer, or None where there is no git or no repository."""
+    try:
+        done = subprocess.run(["git", *arguments], cwd=folder, capture_output=True, check=True)
+    except (OSError, subprocess.CalledProcessError):
+        return None
+    return os.fsdecode(done.stdout).removesuffix("\n")
+
+
+def kept_out_of_git(place: Place, *files: Path) -> Iterator[AddLine]:
+    """They hold paths and addresses of this machine, which would stop the host for everyone else."""
+    root = git(place.project, "rev-parse", "--show-toplevel") if place.scope == "project" else None
+    exclude = root and git(place.project, "rev-parse", "--git-path", "info/exclude")
+    if root and exclude:
+        for file in files:
+            if file.is_relative_to(root):
+                pattern = re.sub(r"([\\*?\[])", r"\\\1", file.relative_to(root).as_posix())
+                yield AddLine((place.project / exclude).resolve(), f"/{pattern}")

@@ -1,0 +1,63 @@
+"""`pii install` and `pii uninstall`."""
+
+import sys
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+from pii.cli.confirm import Yes
+from pii.core.errors import PiiError
+
+app = typer.Typer()
+
+_PLATFORMS = ("linux", "darwin")
+
+
+class ScopeChoice(StrEnum):
+    user = "user"
+    project = "project"
+
+
+Targets = Annotated[
+    list[str] | None,
+    typer.Option("--target", help="claude-code, codex, opencode, pi, all or git-hook. May be repeated."),
+]
+
+
+@app.command()
+def install(
+    targets: Targets = None,
+    scope: Annotated[ScopeChoice, typer.Option(help="Every project, or this folder's.")] = ScopeChoice.user,
+    no_gateway: Annotated[
+        bool, typer.Option("--no-gateway", help="Leave the base URL alone. Covers fewer channels.")
+    ] = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Show the changes and write nothing.")] = False,
+    yes: Yes = False,
+) -> None:
+    """Protect coding agents. Run it again to mend or refresh an installation."""
+    if sys.platform not in _PLATFORMS:
+        raise PiiError(
+            f"pii cannot protect hosts on this platform ({sys.platform}), so nothing was changed.",
+            "Use Linux or macOS; on Windows, run the host and pii inside WSL.",
+        )
+    from pii.cli.commands.install_run import InstallChoices, run
+
+    raise typer.Exit(run(InstallChoices(targets or [], scope.value, no_gateway, dry_run, yes)))
+
+
+@app.command()
+def uninstall(
+    targets: Targets = None,
+    scope: Annotated[
+        ScopeChoice | None, typer.Option(help="Only this scope. By default, the user's and every project's.")
+    ] = None,
+    purge: Annotated[
+        bool, typer.Option("--purge", help="Also erase the vault, its key and the models.")
+    ] = False,
+    yes: Yes = False,
+) -> None:
+    """Give the hosts' settings back as they were, keeping what was edited since."""
+    from pii.cli.commands.uninstall_run import run
+
+    raise typer.Exit(run(targets or [], scope.value if scope else None, purge, yes))

@@ -1,0 +1,85 @@
+"""`pii policy`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from pii.cli.confirm import Yes, confirm
+
+app = typer.Typer()
+policy = typer.Typer(help="Show or change what is masked.", no_args_is_help=True)
+app.add_typer(policy, name="policy")
+
+Categories = Annotated[list[str], typer.Argument(metavar="CATEGORY...")]
+
+
+@policy.command()
+def show() -> None:
+    """Show the policy in force in this folder."""
+    from pii.core.policy.commands import describe_policy
+    from pii.core.policy.source import PolicySource
+
+    policies = PolicySource()
+    print(describe_policy(policies, Path.cwd()))
+    print(f"File: {policies.config_file}")
+
+
+@policy.command()
+def preset(name: str, yes: Yes = False) -> None:
+    """Use the preset `secrets`, `agent` or `all`."""
+    _change("preset", [name], yes)
+
+
+@policy.command()
+def mask(categories: Categories, yes: Yes = False) -> None:
+    """Hide these categories from the model."""
+    _change("mask", categories, yes)
+
+
+@policy.command()
+def allow(categories: Categories, yes: Yes = False) -> None:
+    """Leave these categories readable."""
+    _change("allow", categories, yes)
+
+
+@policy.command()
+def ask(categories: Categories, yes: Yes = False) -> None:
+    """Ask about these categories in your own prompts, and mask them elsewhere."""
+    _change("ask", categories, yes)
+
+
+@policy.command()
+def never(value: str, yes: Yes = False) -> None:
+    """Never mask this value. It mends a false alarm."""
+    _change("never", [value], yes)
+
+
+@policy.command()
+def always(value: str, yes: Yes = False) -> None:
+    """Always mask this value."""
+    _change("always", [value], yes)
+
+
+@policy.command()
+def reset(yes: Yes = False) -> None:
+    """Go back to the default modes and levels. Your own lists stay."""
+    _change("reset", [], yes)
+
+
+@policy.command()
+def trust(yes: Yes = False) -> None:
+    """Accept the config file, and this project's .pii.toml, as they stand."""
+    _change("trust", [], yes)
+
+
+def _change(command: str, words: list[str], yes: bool) -> None:
+    from pii.core.policy.commands import change_policy
+    from pii.core.policy.source import PolicySource
+
+    policies = PolicySource()
+    outcome = change_policy(policies, Path.cwd(), command, words, yes)
+    if outcome.needs_yes:
+        confirm(outcome.text)
+        outcome = change_policy(policies, Path.cwd(), command, words, confirmed=True)
+    print(outcome.text)

@@ -1,0 +1,145 @@
+"""Tables with a separator: CSV of any kind, TSV, and those that psql, MySQL and Markdown draw."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+
+from pii.core.detect.fields import labels
+from pii.core.detect.fields.field import Cell, Field
+from pii.core.detect.text.normalise import Normalised
+from pii.core.detect.vocabulary import is_ordinary, word_list
+
+_SEPARATORS = "\t|│┃;,"
+_LABEL = r"""[ ]*+["'`*]*+(?:(?:[^\W\d]|[#$%(])[\w .#$%/'’°?()\[\]-]{0,59}+:?)?["'`*]*+[ ]*+"""
+_CELLS = rf"{_LABEL}(?P<separator>[{_SEPARATORS}])(?:{_LABEL}(?P=separator))*+{_LABEL}$"
+_HEADER = re.compile(_CELLS, re.MULTILINE)
+# A header starts a line, or a JSON string that holds a whole table.
+_BEFORE_HEADER = re.compile(rf'(?:\n|: ?")(?={_CELLS})', re.MULTILINE)
+# With a column like `2026` or `a & b`, a header must also have a cell that is surely a label.
+_LOOSE_HEADER = re.compile(rf"(?=\S)[^{_SEPARATORS}\n={{]*+(?P<separator>[{_SEPARATORS}])[^\n=@{{]*+$", re.M)
+_END_OF_LABEL = re.compile(
+    rf'(?:ame|AME|hone|HONE|irth|dob|DOB|ddress|ssn|SSN|assword)"?(?=[{_SEPARATORS}\n]).*+'
+)
+_COPY_HEADER = re.compile(r"^COPY \S+ \(([^()\n]++)\) FROM stdin;$", re.MULTILINE)
+_RULER = re.compile(r"[-+=|: ─-╿]++")
+_ONE_COLUMN = re.compile(
+    r'(?:\A|^[ |]*+(?=.{1,60}\n[ |+:]*+---))"?([^\W\d][\w -]{0,40}+)"?[ |]*+\n((?:.{1,80}+(?:\n|\Z))++)',
+    re.MULTILINE,
+)
+_LABEL_AND_VALUE = re.compile(
+    r"""^[ |│]*+[*"]*+([^\W\d](?:[\w./'-]++| (?! ))*+):?[*"]*+(?: *+[|│\t]| {2,}+|[,;](?=\S))[ \t]*+"""
+    r""""?((?:[^\n|│\t;" ,]++|, | (?![ |│]))++)"?[ |│]*+$""",
+    re.MULTILINE,
+)
+_LONE_CELL = re.compile(r'[^\W_][^\n|"]*(?<! )')
+# A table ends after this many lines in a row that are none of its rows.
+_STRAY_LINES = 3
+
+
+def read(source: Normalised) -> Iterator[Field]:
+    text = source.text
+    if "\n" in text:
+        yield from _with_headers(text)
+        yield from _single_columns(text)
+    for row in _LABEL_AND_VALUE.finditer(text):
+        if labels.is_known(row[1]) and not _is_header(row):
+            yield Field(row[1].strip(), *row.span(2))
+
+
+def _is_header(row: re.Match[str]) -> bool:
+    """`surname | plan` heads two columns, where `surname | Varga` is a label and its value."""
+    second = row[2].strip("*").lower()
+    is_word = all(map(is_ordinary, re.split("[ _]", second))) and second not in word_list("surnames")
+    return labels.is_known(row[2]) or (is_word and second not in word_list("given_names"))
+
+
+def _with_headers(text: str) -> Iterator[Field]:
+    for copy in _COPY_HEADER.finditer(text) if "FROM stdin;" in text else ():
+        yield from _rows(text, copy.end() + 1, [name.strip(' "') for name in copy[1].split(",")], "\t")
+    position = 0
+    for header in _headers(text):
+        if header.start() < position:
+            continue
+        names = _names(text, header)
+        if sum(map(bool, names)) > 1 and not _is_list_in_code(header[0], header["separator"]):
+            fields = list(_rows(text, header.end() + 1, names, header["separator"]))
+            position = fields[-1].end if fields else header.end()
+            first_cells = (text[field.start : field.end] for field in fields[:10:2])
+            if len(names) > 2 or not any(map(labels.is_label, first_cells)):
+                yield from fields
+
+
+def _headers(text: str) -> list[re.Match[str]]:
+    starts = (0, *(before.end() for before in _BEFORE_HEADER.finditer(text)))
+    lines = (text.rfind("\n", 0, label.start()) + 1 for label in _END_OF_LABEL.finditer(text))
+    loose = filter(None, (_LOOSE_HEADER.match(text, start) for start in lines))
+    strict = filter(None, (_HEADER.match(text, start) for start in starts))
+    return sorted([*strict, *(line for line in loose if _telling_labels(text, line))], key=re.Match.start)
+
+
+def _telling_labels(text: str, header: re.Match[str]) -> int:
+    """Leaves out words like `customer` and `order`, which are as often values."""
+    names = filter(labels.is_label, _names(text, header))
+    return sum(labels.kind_of(name) not in ("role", "impersonal") for name in names)
+
+
+def _names(text: str, header: re.Match[str]) -> list[str]:
+    cells, _ = _split_row(text, header.start(), header["separator"])
+    return [text[start:end].strip("'`*:") for start, end, _ in cells]
+
+
+def _is_list_in_code(line: str, separator: str) -> bool:
+    is_spaced, is_indented = f"{separator} " in line, line[0] in " \t"
+    is_continued = line.endswith(separator) and (is_spaced or is_indented)
+    is_call = line.count("(") != line.count(")") or (is_spaced and re.search(r"\w\(", line) is not None)
+    return separator in ",;" and (is_continued or is_call or line.endswith("."))
+
+
+def _rows(text: str, position: int, names: list[str], separator: str) -> Iterator[Field]:
+    strays = rows = 0
+    fewest = max(len(names) // 2 + 1, 2)
+    known = sum(map(labels.is_known, names))
+    while position < len(text) and strays < (_STRAY_LINES if rows or known else 2):
+        if header := _HEADER.match(text, position):
+            goes_on = known and not strays and text[position - 2] != "\n"
+            if _telling_labels(text, header) > (1 if goes_on else 0):
+                return
+        cells, after = _split_row(text, position, separator)
+        if fewest <= len(cells) and (len(cells) == len(names) or known > 1 or (known and rows)):
+            if not _RULER.fullmatch(text, position, after - 1):
+                rows, strays = rows + 1, 0
+                for name, (start, end, quoted) in zip(names, cells, strict=False):
+                    if name and start < end:
+                        yield Field(name, start, end, quoted, True)
+        elif after > position + 1 or not known:
+            strays += 1
+        position = after
+
+
+def _split_row(text: str, start: int, separator: str) -> tuple[list[Cell], int]:
+    """The cells of the row at `start`, and where the next row starts. `csv` would give no offsets."""
+    cells = []
+    pattern = _cell_pattern(separator)
+    while True:
+        cell = pattern.match(text, start)
+        assert cell
+        group = 1 if cell[1] is not None else 2 if cell[2] is not None else 3
+        cells.append((*cell.span(group), group < 3))
+        start = cell.end() + 1
+        if text[start - 1 : start] != separator:
+            return cells, start
+
+
+@cache
+def _cell_pattern(separator: str) -> re.Pattern[str]:
+    ends = rf"(?= *+(?:[{separator}\n]|\Z))"
+    quoted = rf""""((?:[^"]|""){{0,5000}}+)"{ends}|'([^'\n]*+)'{ends}"""
+    return re.compile(rf" *+(?:{quoted}|((?:[^{separator}\n ]++| ++(?=[^{separator}\n]))*+)) *+")
+
+
+def _single_columns(text: str) -> Iterator[Field]:
+    columns = _ONE_COLUMN.finditer(text) if "---" in text else filter(None, [_ONE_COLUMN.match(text)])
+    for column in columns:
+        if labels.is_label(column[1]):
+            for cell in _LONE_CELL.finditer(text, *column.span(2)):
+                yield Field(column[1].strip(), *cell.span(), False, True)

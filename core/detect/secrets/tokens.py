@@ -1,0 +1,194 @@
+"""Random strings in no known format. Each is a key unless its form or the words before it say otherwise."""
+
+import re
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from operator import attrgetter
+
+from pii.core.detect.document import Document
+from pii.core.detect.secrets.labels import (
+    Kind,
+    is_public,
+    kind_of,
+    mentions_secret,
+    mentions_vendor,
+    words_of,
+)
+from pii.core.detect.secrets.randomness import (
+    ALPHABETS,
+    UUID,
+    is_filler,
+    is_known_word,
+    is_random,
+    is_well_mixed,
+    wordiness,
+)
+from pii.core.detect.text.encoded import blobs
+from pii.core.spans import Span
+
+_CANDIDATE = re.compile(r"(?<![\w+/.~-])[\w+/.~-]{16,}+(?:==?(?![\w=$]))?(?!\()", re.ASCII)
+_INSIDE_BLOB = re.compile(r"(?<=[A-Za-z0-9+/]{60}\n)[A-Za-z0-9+/]{60,80}\n[A-Za-z0-9+/]{60}")
+_UNLIKE_A_NAME = re.compile(r"\d|[A-Z][a-z]?[A-Z][a-z]{1,2}[A-Z]|[a-z]{16}|[A-Z]{16}")
+_LABEL = re.compile(r"""(?<![\w.-])([\w.-]++)["'`\]]*+(?:\s*+[:=]|[>(,\s])[\s"'`(\[{<>=*]*+\Z""")
+_LEADS_ON = re.compile(r"""(?i)(?:[:=(>\\]|\bis|key|token|secret|password|private)[\s"'`*]*+\Z""")
+_BASE64 = re.compile(r"(?:\w{1,8}\.)?[\w+/-]+=*")
+_GLUED_REST = re.compile(r"(?:=[\w+/-]{4,}+=*+)?", re.ASCII)
+_NAMED_DIGEST = re.compile(rf"([A-Za-z]{{2,16}})[_-](?:[0-9a-fA-F]{{32,}}|{UUID.pattern})")
+_PATH_SEGMENT = re.compile(r"(?<=/)[\w.~-]{15,}\w(?=/|$)")
+_BEFORE_KEY_IN_PATH = re.compile(
+    r"(?i)(?:api[_-]?keys?|token|secret|hooks?|(?:/api|infura\.io|alchemy\.com)/v\d)/\Z"
+)
+_NO_KEY = re.compile(
+    r"\.[a-z]{2,5}\d?$|\d\.\d+[.~+][\da-z]|^\d{4}-\d\d-\d\d|^0x.{,32}$|^_ZN|^xn--|^sha\d+-|^AAAA[BCE]|^-?[\d_]+\.[\de+-]+$"
+)
+_GROUPED = re.compile(r"(?:[A-Za-z0-9]{4,8}-){3,}[A-Za-z0-9]{4,12}")
+_DIGEST = re.compile(r"(?:0x)?[0-9a-f]+|[0-9A-F]+")
+_NAMES_ITSELF = re.compile(
+    r"(?i)(?:(?<!cache.)(?<!pub)(?<!public.)key|secret|token(?!iz)|private|(?:^|[_-])(?:api|pat|[sra]k|tok|live)[_-])"
+    r"(?![a-z_-]{0,12}(?:id|hash|name)[_-])(.{16,})"
+)
+# Services number their objects the way they make their keys. Then come IPFS, ULID, CUID and Nix.
+_ID = re.compile(
+    r"(?:acct|batch|call|card|ch|chatcmpl|cmpl|cs|cus|evt|fc|file|in|item|msg|msgbatch|org|pi|pk|pm|price|proj"
+    r"|prt|req|resp|rs|run|ses|sesn|sess|src|srvtoolu|sub|thread|toolu|txn|user|asst|vs)[_-]|[a-z]+_01\w{22,24}$"
+    r"|Qm\w{44}$|01[0-9A-Z]{24}$|c[k-m][0-9a-z]{23}$|[0-9a-z]{32}-[a-z]"
+)
+LEAD, NEAR_WORDS = 100, 6
+MIN_NEARBY, MIN_UNLABELLED, MAX_UNLABELLED, MAX_LABELLED = 20, 24, 200, 4096
+# More strings of one length than this make a list of ids or digests.
+MAX_ALIKE = 3
+GUESS = 0.6
+
+
+@dataclass(frozen=True, repr=False)
+class _Candidate:
+    start: int
+    value: str
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.value)
+
+
+def by_context(document: Document) -> Iterator[Span]:
+    candidates = []
+    for found in _CANDIDATE.finditer(document.text):
+        value = found[0].rstrip(".")
+        if _INSIDE_BLOB.match(document.text, found.start()):
+            continue
+        if len(value) > MAX_LABELLED or not _UNLIKE_A_NAME.search(value):
+            continue
+        # Slashes belong to a key in base64, but divide a path.
+        if "/" in value and _is_path(value):
+            yield from _in_path(document.text, found.start(), found.start() + len(value))
+        elif _is_key_shaped(value):
+            candidates.append(_Candidate(found.start(), value))
+    alike = Counter(len(value) for value in {candidate.value for candidate in candidates})
+    for candidate in candidates:
+        if reason := _reason(document, candidate, is_rare=alike[len(candidate.value)] <= MAX_ALIKE):
+            rest = _GLUED_REST.match(document.text, candidate.end)
+            yield Span(candidate.start, rest.end() if rest else candidate.end, "secret", *reason)
+
+
+def _is_path(value: str) -> bool:
+    has_word = any(len(part) > 3 and part.islower() and wordiness(part) == 1 for part in value.split("/"))
+    return has_word or not (_BASE64.fullmatch(value) and is_well_mixed(value))
+
+
+def _in_path(text: str, start: int, end: int) -> Iterator[Span]:
+    for segment in _PATH_SEGMENT.finditer(text, start, end):
+        announced = _BEFORE_KEY_IN_PATH.search(text, max(segment.start() - 20, 0), segment.start())
+        if announced and _is_key_shaped(segment[0]):
+            yield Span(*segment.span(), "secret", "key-in-path")
+
+
+def _is_key_shaped(value: str) -> bool:
+    """Random, and no version, date, decimal, file name or host name."""
+    if _NO_KEY.search(value):
+        return False
+    if _DIGEST.fullmatch(value) or UUID.search(value):
+        return not is_filler(value)
+    has_body = re.search(r"[A-Za-z0-9+/]{10}", value) or _GROUPED.search(value) or is_well_mixed(value)
+    return bool(has_body) and is_random(value)
+
+
+def _reason(document: Document, candidate: _Candidate, is_rare: bool) -> tuple[str, float] | None:
+    lead = document.text[max(candidate.start - LEAD, 0) : candidate.start]
+    line = lead.rpartition("\n")[2]
+    kind = kind_of(_label(document, candidate, line))
+    if kind is Kind.PUBLIC or line.endswith(("\\", "@", "#", "%", "base64,")):
+        return None
+    if kind in (Kind.PASSWORD, Kind.TOKEN):
+        return "labelled-key", 1.0
+    if _ID.match(candidate.value) or document.text.startswith("@", candidate.end):
+        return None
+    if (named := _NAMES_ITSELF.search(candidate.value)) and _is_key_shaped(named[1]):
+        return "prefixed-key", 1.0
+    # A value that opens its line can belong to the line above.
+    words = _last_words(line) or (_last_words(lead) if _LEADS_ON.search(lead) else [])
+    if _is_announced(words, candidate.value, kind):
+        return "key-nearby", 1.0
+    if any(map(is_public, words)) or _is_in_blob(document.text, candidate):
+        return None
+    is_named = is_rare and _is_named(line, document.text[candidate.end : candidate.end + 3])
+    return ("random-key", GUESS) if _looks_like_key(candidate.value, is_named, is_rare) else None
+
+
+def _label(document: Document, candidate: _Candidate, line: str) -> str:
+    index = bisect_right(document.fields, candidate.start, key=attrgetter("start")) - 1
+    if index >= 0 and document.fields[index].start == candidate.start:
+        return document.fields[index].label
+    return label[1] if (label := _LABEL.search(line[-60:])) else ""
+
+
+def _last_words(text: str) -> list[str]:
+    """An earlier random string used up the words before it, as an `id` would."""
+    return words_of(re.sub(r"\b(?=[A-Za-z]*\d)[A-Za-z0-9]{24,}", " id ", text))[-NEAR_WORDS:]
+
+
+def _is_announced(words: list[str], value: str, kind: Kind | None) -> bool:
+    """A word such as `token`, or a vendor's name, comes shortly before, with no `id` or `commit` since."""
+    since = max((index + 1 for index, word in enumerate(words) if is_public(word)), default=0)
+    cues = [] if is_public("".join(words[-2:])) else words[since:]
+    if UUID.fullmatch(value) or value.isdigit():
+        # Sessions and the keys of records are numbered like this.
+        cues = [word for word in cues if word not in ("session", "login")]
+        if cues in ([], ["key"], ["api"]) or cues[-2:] in (["with", "key"], ["for", "key"]):
+            return False
+    elif kind is Kind.HINT and cues:
+        return True
+    return len(value) >= MIN_NEARBY and (mentions_secret(cues) or mentions_vendor(cues))
+
+
+def _is_in_blob(text: str, candidate: _Candidate) -> bool:
+    """One line of a certificate or of a file in base64, or an encoded sentence."""
+    if any(b" " in blob.content or candidate.value.startswith("H4sI") for blob in blobs(candidate.value)):
+        return True
+    around = (
+        f"{text[max(candidate.start - 50, 0) : candidate.start]} {text[candidate.end : candidate.end + 50]}"
+    )
+    return len(candidate.value) > MAX_UNLABELLED or re.search(r"[\w+/]{40}|-----", around) is not None
+
+
+def _is_named(line: str, after: str) -> bool:
+    """Its line holds little else than a name that is no word, which is most often a vendor's."""
+    words = words_of(line)
+    is_alone = len(words) <= 3 and not re.search(r"\d\d", line) and not re.match(r"\W*? \w", after)
+    return is_alone and any(len(word) > 2 and not is_known_word(word) for word in words)
+
+
+def _looks_like_key(value: str, follows_name: bool, is_rare: bool) -> bool:
+    if ALPHABETS.search(value):
+        return False
+    if UUID.fullmatch(value) or _DIGEST.fullmatch(value):
+        return follows_name and len(value) >= MIN_UNLABELLED
+    if named := _NAMED_DIGEST.fullmatch(value):
+        return is_rare and not is_known_word(named[1].lower()) and not is_public(named[1].lower())
+    body = max(re.split(r"[_.-]", value), key=len)
+    if len(value) < (MIN_NEARBY if follows_name else MIN_UNLABELLED) or UUID.search(value):
+        return False
+    if len(body) < 12 or _DIGEST.fullmatch(body) or (body.isalpha() and wordiness(body) > 0.2):
+        return False
+    return (is_well_mixed(value) or is_well_mixed(body) or follows_name) and (is_rare or len(body) >= 32)

@@ -1,0 +1,1 @@
+"""What each kind of program does on the network."""

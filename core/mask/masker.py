@@ -1,0 +1,140 @@
+"""Replaces values with placeholders."""
+
+import re
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from pii.core.detect.document import Normalised, decode
+from pii.core.detect.overlaps import merged
+from pii.core.mask.finder import Finder
+from pii.core.mask.known import stands_alone
+from pii.core.placeholders import PLACEHOLDER
+from pii.core.policy import Policy
+from pii.core.spans import Span, replaced
+from pii.core.store.vault import Meaning, Vault
+from pii.core.system.encodings import as_saved
+
+LONGEST_LABELLED = 300
+"""A field's name is evidence about a short text only."""
+_ESCAPE_CONTEXT = 2000
+_MAY_BE_ESCAPED = re.compile(r"[\\%&=\x00\x1b]")
+
+
+class Block(NamedTuple):
+    """One string of a request."""
+
+    text: str
+    label: str = ""
+    """The name of the field that holds it, which is evidence."""
+    echoes: tuple[str, ...] = ()
+    """Placeholders whose values it may repeat. These are masked even if they are ordinary words."""
+    encoding: str = "utf_8"
+
+
+class Swap(NamedTuple):
+    start: int
+    end: int
+    placeholder: str
+    category: str
+    rule: str
+
+
+class Masker:
+    def __init__(self, finder: Finder, vault: Vault) -> None:
+        self._finder = finder
+        self._vault = vault
+
+    def find(self, blocks: Sequence[Block], policy: Policy) -> list[list[Span]]:
+        """Stores what the detectors find first, so that a value from one block is known in all."""
+        texts = [block.text for block in blocks]
+        labelled = [f"{block.label}: {block.text}" if block.label else block.text for block in blocks]
+        detected = [
+            self.outside_placeholders(text, _shifted(spans, len(text) - len(whole)))
+            for text, whole, spans in zip(
+                texts, labelled, self._finder.detected(labelled, policy), strict=True
+            )
+        ]
+        self._store(blocks, detected)
+        return [
+            merged([*spans, *self.outside_placeholders(block.text, [*known, *self._echoed(block, policy)])])
+            for block, spans, known in zip(blocks, detected, self._finder.known(texts, policy), strict=True)
+        ]
+
+    def swaps(self, blocks: Sequence[Block], found: Sequence[Sequence[Span]]) -> list[list[Swap]]:
+        issued = self._store(blocks, found)
+        return [
+            [
+                Swap(start, end, issued[block.text[start:end]], category, rule)
+                for start, end, category, rule, _ in spans
+            ]
+            for block, spans in zip(blocks, found, strict=True)
+        ]
+
+    def _store(self, blocks: Sequence[Block], found: Sequence[Sequence[Span]]) -> dict[str, str]:
+        """Returns the placeholder for each value's text."""
+        saved: dict[str, str] = {}
+        meanings: dict[str, Meaning] = {}
+        for block, spans in zip(blocks, found, strict=True):
+            for span in spans:
+                if (value := block.text[span.start : span.end]) not in saved:
+                    saved[value] = exact = as_saved(value, block.encoding)
+                    meanings[exact] = Meaning(span.category, _decoded(block.text, span))
+        issued = self._vault.issue(meanings)
+        self._finder.learn(
+            (form, category) for exact, (category, decoded) in meanings.items() for form in {exact, decoded}
+        )
+        return {value: issued[exact] for value, exact in saved.items()}
+
+    def _echoed(self, block: Block, policy: Policy) -> Iterator[Span]:
+        for entry in self._vault.lookup_all(block.echoes).values():
+            for form in {entry.exact, entry.decoded} if policy.masks(entry.category) else ():
+                for match in re.finditer(re.escape(form), block.text):
+                    if stands_alone(block.text, *match.span()):
+                        yield Span(*match.span(), entry.category, "restored-value")
+
+    def outside_placeholders(self, text: str, spans: list[Span]) -> list[Span]:
+        """Only issued placeholders are exempt: a look-alike can be a real password."""
+        matches = list(PLACEHOLDER.finditer(text)) if spans else []
+        issued = self._vault.lookup_all({match[0] for match in matches})
+        if not issued:
+            return spans
+        free = bytearray(b"\1") * len(text)
+        for match in matches:
+            if match[0] in issued:
+                free[match.start() : match.end()] = bytes(len(match[0]))
+        return [piece for span in spans for piece in _free_pieces(text, span, free)]
+
+
+def swapped(text: str, swaps: Iterable[Swap]) -> str:
+    return replaced(text, (swap[:3] for swap in swaps))
+
+
+def without(spans: Iterable[Span], text: str, values: Collection[str]) -> list[Span]:
+    return [span for span in spans if text[span.start : span.end] not in values]
+
+
+def _free_pieces(text: str, span: Span, free: bytearray) -> Iterator[Span]:
+    if free.find(0, span.start, span.end) < 0:
+        yield span
+        return
+    for run in re.compile(b"\1+").finditer(free, span.start, span.end):
+        if word := re.compile(r"[^\W_](?:.*[^\W_])?", re.DOTALL).search(text, *run.span()):
+            yield span._replace(start=word.start(), end=word.end())
+
+
+def _shifted(spans: list[Span], by: int) -> list[Span]:
+    if not by:
+        return spans
+    return [
+        span._replace(start=max(span.start + by, 0), end=span.end + by) for span in spans if span.end + by > 0
+    ]
+
+
+def _decoded(text: str, span: Span) -> str:
+    """A backslash is an escape in a quoted string, and itself in a bare value. The line tells which."""
+    exact = text[span.start : span.end]
+    if not _MAY_BE_ESCAPED.search(exact) or (decoded := decode(exact)) == exact:
+        return exact
+    reach = max(span.start - _ESCAPE_CONTEXT, 0)
+    line_start = max(text.rfind("\n", reach, span.start) + 1, reach)
+    return exact if exact in Normalised(text[line_start : span.end + _ESCAPE_CONTEXT]).text else decoded

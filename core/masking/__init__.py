@@ -1,1 +1,0 @@
-"""Text in, text with placeholders out, and back."""

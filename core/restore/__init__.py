@@ -1,0 +1,1 @@
+"""Puts values back: into text, streams, files and commands."""

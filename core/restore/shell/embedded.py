@@ -1,0 +1,169 @@
+"""Quoting for the program behind the shell: what each word means to it, and what a value must not become."""
+
+import re
+from collections.abc import Collection, Iterable, Iterator
+from functools import partial
+from urllib.parse import quote
+
+from pii.core.restore.shell import dialects, escapes
+from pii.core.restore.shell.dialects import Reader, everywhere
+from pii.core.restore.shell.escapes import MARKER, Escape
+from pii.core.restore.shell.positions import position_escapes
+from pii.core.syntax import literals
+from pii.core.syntax.shell import inline, programs, wrappers
+from pii.core.syntax.shell.command import Command, is_dynamic
+from pii.core.syntax.shell.http import curl_options
+from pii.core.syntax.shell.options import names
+from pii.core.syntax.shell.printing import echo_flags, printf_words
+from pii.core.syntax.urls import URL, in_url
+
+Escapes = Iterator[tuple[str, Escape]]
+
+# These read their arguments or their input in a language that pii has no quoting for.
+_EVALUATORS = """make gmake just crontab tmux screen vim ex ed emacs expect osascript pwsh powershell cmd csh
+    tcsh fish gdb lldb bc dc Rscript R lua ansible ansible-playbook parallel xargs source . sftp lftp ftp m4
+    sqlplus"""
+_NAME_TAKERS = "export declare typeset local readonly unset read mapfile readarray getopts"
+_PASSERS = "echo printf cat tee sed awk jq envsubst read readarray mapfile set"
+
+
+def carried(origins: Iterable[Command]) -> set[str]:
+    """The markers that can be part of these commands' output."""
+    sources = {source for origin in origins for source in (origin, *origin.feeders())}
+    passing = [source for source in sources if source.program in ("", *names(_PASSERS))]
+    return {marker for source in passing for text in source.texts for marker in MARKER.findall(text)}
+
+
+def printer_escapes(command: Command) -> Escapes:
+    if command.program == "echo" and "e" in "".join(echo_flags(command)):
+        yield from _read(" ".join(command.arguments), everywhere(escapes.slashing(r"\\")))
+    if command.program == "printf" and (words := printf_words(command)):
+        yield from _read(words[0], partial(_in_format, words[0]))
+        if "%b" in words[0]:
+            yield from _read(" ".join(words[1:]), everywhere(escapes.only(r"[^\\]*", "in printf's `%b`")))
+
+
+def _in_format(template: str, position: int) -> Escape:
+    if template[position - 1 : position] == "%" or literals.after_backslash(template, position):
+        return escapes.never("after `%` or a backslash")
+    return lambda value: value.replace("\\", "\\\\").replace("%", "%%")
+
+
+def program_escapes(command: Command, settled: Collection[str]) -> Escapes:
+    """`settled` holds the markers that go into a file, whose kind decides their form."""
+    code = dict(_code(command))
+    yield from _indirect(command, code)
+    if not any(map(MARKER.search, command.texts)):
+        return
+    for text, reader in code.items():
+        yield from _read(text, reader)
+    is_wrapper = any(wrappers.nested(command)) and not inline.is_interpreter(command)
+    for text in (*command.arguments, *command.env.values(), command.stdin or ""):
+        if text not in code and not is_wrapper and (data := _data(text, command)):
+            yield from ((marker, escape) for marker, escape in _read(text, data) if marker not in settled)
+    yield from position_escapes(command)
+
+
+def _read(text: str, reader: Reader) -> Escapes:
+    return ((match[0], reader(match.start())) for match in MARKER.finditer(text))
+
+
+def _code(command: Command) -> Iterator[tuple[str, Reader]]:
+    """The texts that the program runs or matches, other than shell scripts."""
+    program = command.program
+    for text in programs.sql_texts(command):
+        yield text, dialects.sql(text, program)
+    for text in programs.mongo_scripts(command):
+        yield text, dialects.script(inline.Code(text, literals.JAVASCRIPT), program)
+    for text in programs.search_patterns(command):
+        yield text, everywhere(escapes.pattern)
+    if script := inline.code_of(command):
+        yield script.text, dialects.script(script, program)
+    if program == "sed":
+        yield from ((text, dialects.sed(text)) for text in programs.sed_scripts(command))
+    if program == "awk":
+        yield from _awk(command)
+    if program in ("jq", "yq", "gojq"):
+        yield programs.jq_filter(command), dialects.jq(programs.jq_filter(command))
+    if program == "find":
+        for test, text in zip(command.words, command.arguments, strict=False):
+            if test in names("-name -iname -path -ipath"):
+                yield text, everywhere(literals.glob_literal)
+    yield from ((text, everywhere(escapes.plain)) for text in _evaluated(command))
+
+
+def _awk(command: Command) -> Iterator[tuple[str, Reader]]:
+    parsed = programs.awk_options(command)
+    source = "" if parsed.has("-f") else parsed.operand(0)
+    yield source, dialects.awk(source)
+    limit = escapes.plain if programs.AWK_RUNS_COMMANDS.search(source) else escapes.one_line
+    assignments = [word for word in parsed.operands[1:] if re.match(r"\w+=", word)]
+    for text in (*parsed.values("-v --assign"), *assignments):
+        yield text, everywhere(escapes.then(limit, escapes.slashing(r"\\")))
+
+
+def _evaluated(command: Command) -> Iterable[str]:
+    program, arguments = command.program, command.arguments
+    if program == "xargs":
+        return [command.stdin or ""]
+    if program in names(_EVALUATORS):
+        return [*arguments, command.stdin or ""]
+    if program in names(_NAME_TAKERS) or (program in ("test", "[", "[[") and "-v" in arguments):
+        return arguments
+    if program in ("scp", "rsync"):
+        return [word for word in arguments if re.match("[^/]*:", word)]
+    if program == "redis-cli":
+        return [command.stdin or "", *(arguments if "eval" in map(str.lower, arguments) else ())]
+    return [
+        word
+        for word in arguments
+        if re.match(r"--(?:to-command|checkpoint-action|[\w-]*filter)=|alias\.", word)
+    ]
+
+
+def _indirect(command: Command, code: Collection[str]) -> Escapes:
+    """A value can reach a script through a filter or a variable whose result pii does not work out."""
+    # The name of a program or of a script file is as good as code, and ssh runs all its words.
+    leading = command.words[: 2 if _is_shell(command) else 1]
+    words = command.words if command.program == "ssh" else leading
+    scripts = [*code, *words, wrappers.shell_source(command) or ""]
+    origins = list(command.substituted) if any(map(is_dynamic, scripts)) else []
+    if command.stdin is None and _runs_its_input(command, code):
+        origins += command.piped
+    markers = carried(origins)
+    # A variable that is set twice is read with its last value, but a branch may have kept the first.
+    if (
+        wrappers.shell_source(command)
+        or command.program == "ssh"
+        or (code and not programs.search_patterns(command))
+    ):
+        markers |= carried(command.substituted) - set(MARKER.findall(" ".join(command.texts)))
+    return ((marker, escapes.plain) for marker in markers)
+
+
+def _is_shell(command: Command) -> bool:
+    return command.program in names(f"{wrappers.SHELLS} source .")
+
+
+def _runs_its_input(command: Command, code: Collection[str]) -> bool:
+    if _is_shell(command) or inline.is_interpreter(command):
+        has_script = code or wrappers.shell_source(command)
+        return not has_script and all(word.startswith(("-", "/dev/")) for word in command.arguments)
+    return command.program in (*programs.SQL_CLIENTS, *names(_EVALUATORS), "ssh")
+
+
+def _data(text: str, command: Command) -> Reader | None:
+    if not MARKER.search(text):
+        return None
+    prefix = re.match(r"(?:[\w-]+:?=)?\s*(?=[\[{])", text)
+    if prefix and literals.is_json(text[prefix.end() :]):
+        return dialects.json_text(text)
+    if re.match(rf"(?:[\w-]+=)?{URL.pattern}\Z", text) and command.program not in ("echo", "printf"):
+        return lambda position: partial(in_url, before=text[:position])
+    if (
+        command.program == "curl"
+        and text in curl_options(command).values("-d --data")
+        and re.match(r"[\w.\[\]-]+=", text)
+    ):
+        return everywhere(partial(quote, safe="@", errors="surrogatepass"))
+    return None

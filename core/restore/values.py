@@ -1,0 +1,90 @@
+"""The values of one call: those that its placeholders stand for, and those written out in it."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from urllib.parse import unquote
+
+from pii.core.calls import Values
+from pii.core.placeholders import PLACEHOLDER, Entry
+from pii.core.policy import Policy
+from pii.core.spans import Span
+
+_WEB_ADDRESS = r"(?<![\w+.-])(?!file:)[\w+.-]+://[^\s\"'<>]*"
+
+
+class CallValues:
+    def __init__(self, values: Values, policy: Policy) -> None:
+        self._values = values
+        self._policy = policy
+        self._spans: dict[str, list[Span]] = {}
+        self._entries: dict[str, Entry | None] = {}
+        self._home = Path.home()
+
+    def lookup(self, placeholder: str) -> Entry | None:
+        if placeholder not in self._entries:
+            self._entries[placeholder] = self._values.lookup(placeholder)
+        return self._entries[placeholder]
+
+    def find(self, text: str) -> list[Span]:
+        """Raw values in the text, without those that the user has allowed."""
+        if text not in self._spans:
+            found = self._values.find(text) if text.strip() else []
+            self._spans[text] = [span for span in found if self._counts(text[span.start : span.end])]
+        return self._spans[text]
+
+    @property
+    def restored(self) -> tuple[Entry, ...]:
+        return tuple(entry for entry in self._entries.values() if entry)
+
+    def placed(self, text: str) -> list[Entry]:
+        """The values that the text's placeholders stand for."""
+        entries = filter(None, map(self.lookup, PLACEHOLDER.findall(text)))
+        return [entry for entry in entries if self._counts(entry.decoded)]
+
+    def raw(self, text: str) -> list[Entry]:
+        found = [(span.category, text[span.start : span.end]) for span in self.find(text)]
+        return [Entry("", category, value, unquote(value)) for category, value in found]
+
+    def secrets(self, text: str) -> Iterator[Entry]:
+        """The secrets in a text whose placeholders are already restored."""
+        if not text:
+            return
+        for entry in (*self.restored, *self.raw(text)):
+            is_secret = entry.category == "secret" and self._counts(entry.decoded)
+            if is_secret and (not entry.placeholder or entry.decoded in text or entry.exact in text):
+                yield entry
+
+    def is_real(self, entry: Entry) -> bool:
+        """A model sees no real password, so it made up the one in `DB_PASSWORD=test`.
+
+        A value from the vault, a vendor's key and a checksummed number are found without their label.
+        """
+        return bool(entry.placeholder or self.find(entry.exact))
+
+    def unknown(self, text: str) -> list[str]:
+        return [name for name in PLACEHOLDER.findall(text) if not self.lookup(name)]
+
+    def without_home(self, text: str) -> str:
+        """The text with `~` for the user's own home folder, wherever that starts a local path."""
+        parent = re.escape(str(self._home.parent).rstrip("/"))
+        name = f"{re.escape(self._home.name)}|{PLACEHOLDER.pattern}"
+        start = r"(?:(?<![\w./~%-])|(?<=file://)|(?<=\s-[A-Za-z]))"
+
+        def shorten(match: re.Match[str]) -> str:
+            entry = self.lookup(match[1]) if PLACEHOLDER.fullmatch(match[1] or "") else None
+            return "~" if (entry.decoded if entry else match[1]) == self._home.name else match[0]
+
+        return re.sub(rf"{_WEB_ADDRESS}|{start}{parent}/({name})(?![\w.-])", shorten, text)
+
+    def scrub(self, text: str) -> str:
+        """The text with no value left in it, for a model to read."""
+        text = text.replace(f"{self._home}/", "~/")
+        for entry in sorted(self.restored, key=lambda entry: -len(entry.decoded)):
+            text = text.replace(entry.exact, entry.placeholder).replace(entry.decoded, entry.placeholder)
+        for entry in self.raw(text):
+            text = text.replace(entry.exact, f"[{entry.category}]")
+        return text
+
+    def _counts(self, value: str) -> bool:
+        return value not in self._policy.allow_values and not PLACEHOLDER.search(value)

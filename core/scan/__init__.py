@@ -1,0 +1,1 @@
+"""Finds values outside any conversation: in files, commits and stored transcripts."""

@@ -1,0 +1,85 @@
+"""The heavy parts that all conversations share. Each is built when it is first needed."""
+
+import ctypes
+import gc
+import threading
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+from pii.core.calls import Switches
+from pii.core.detect.models.supply import ModelSupply
+from pii.core.guard.engine import Guard, built_in_rules
+from pii.core.mask.finder import Detectors, Finder
+from pii.core.mask.masker import Masker
+from pii.core.mask.recent import Recent
+from pii.core.media.reader import MediaReader
+from pii.core.policy import Policy
+from pii.core.store.log import Event
+from pii.core.store.stores import Stores, open_stores
+from pii.core.system import paths
+from pii.core.system.plugins import plugin_manager
+
+
+@dataclass(frozen=True)
+class Storage:
+    """The stores, and what works on them."""
+
+    stores: Stores
+    finder: Finder
+    masker: Masker
+    recent: Recent[Any]
+
+
+class Resources:
+    def __init__(self, switches: Sequence[Switches]) -> None:
+        self.models = ModelSupply(paths.model_dir())
+        self.detectors = Detectors(self.models.plugin)
+        self.media = MediaReader()
+        self._switches = switches
+        self._guards = lru_cache(4)(self._build_guard)
+        self._storages: dict[str, Storage] = {}
+        self._lock = threading.Lock()
+
+    @property
+    def holds_unsaved_values(self) -> bool:
+        return "memory" in self._storages
+
+    def storage(self, policy: Policy) -> Storage:
+        """A vault that fails to open is tried again next time, so unlocking the keyring is enough."""
+        with self._lock:
+            if policy.vault not in self._storages:
+                stores = open_stores(on_disk=policy.vault == "disk")
+                finder = Finder(self.detectors, stores)
+                self._storages[policy.vault] = Storage(stores, finder, Masker(finder, stores.vault), Recent())
+            return self._storages[policy.vault]
+
+    def guard(self, policy: Policy) -> Guard:
+        return self._guards(policy.plugins)
+
+    def log(self, host: str, events: Iterable[Event], policy: Policy) -> None:
+        if policy.log and (rows := list(events)):
+            self.storage(policy).stores.log.append(host, rows)
+
+    def tidy(self) -> None:
+        """Expires old entries, and lets go of all that can be read again from disk."""
+        for storage in list(self._storages.values()):
+            storage.stores.vault.expire()
+            storage.stores.cache.expire()
+            storage.finder.unload()
+            storage.recent.clear()
+        gc.collect()
+        # glibc keeps freed memory until it is asked. Other C libraries have no such call.
+        if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+            trim(0)
+
+    def close(self) -> None:
+        self.models.plugin.close()
+        self.media.close()
+        # Closing folds each write-ahead log into its file, so that a copy of that file is a whole backup.
+        for storage in list(self._storages.values()):
+            storage.stores.close()
+
+    def _build_guard(self, plugins: tuple[str, ...]) -> Guard:
+        return Guard(plugin_manager(built_in_rules(), plugins), self._switches)

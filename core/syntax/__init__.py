@@ -1,0 +1,1 @@
+"""Reads commands, code and addresses. Nothing here decides or restores."""

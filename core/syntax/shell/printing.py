@@ -1,0 +1,68 @@
+"""What `echo`, `printf` and `cat` print, so that a pipe or a file that they feed can be read too."""
+
+import os
+import re
+from collections.abc import Sequence
+
+from pii.core.syntax.shell.command import Command
+
+_ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "\\": "\\"}
+_DIRECTIVE = re.compile(r"%[-+ #0-9.]*[a-zA-Z%]")
+ECHO_OPTION = re.compile("-[neE]+")
+
+
+def printed(commands: Sequence[Command]) -> str | None:
+    """None unless the call spells out all of the output."""
+    outputs = [_output(command) for command in commands]
+    known = [output for output in outputs if output is not None]
+    return "".join(known) if known and len(known) == len(outputs) else None
+
+
+def echo_flags(command: Command) -> list[str]:
+    flags: list[str] = []
+    for word in command.arguments:
+        if not ECHO_OPTION.fullmatch(word):
+            break
+        flags.append(word)
+    return flags
+
+
+def printf_words(command: Command) -> Sequence[str]:
+    """The format, then its arguments."""
+    words = command.arguments[2:] if command.arguments[:1] == ("-v",) else command.arguments
+    return words[1:] if words[:1] == ("--",) else words
+
+
+def _output(command: Command) -> str | None:
+    if command.program == "cat" and command.arguments in ((), ("-",)):
+        return command.stdin
+    if command.program == "cd":
+        return ""
+    if command.program in ("dirname", "realpath", "readlink") and command.arguments:
+        path = command.arguments[-1]
+        return f"{(os.path.dirname(path) or '.') if command.program == 'dirname' else command.path(path)}\n"
+    if command.program == "pwd":
+        return f"{command.cwd}\n"
+    if command.program == "echo":
+        flags = echo_flags(command)
+        text = " ".join(command.arguments[len(flags) :])
+        return (_unescaped(text) if "e" in "".join(flags) else text) + "\n"
+    if command.program == "printf" and (words := printf_words(command)):
+        return _formatted(_unescaped(words[0]), list(words[:0:-1]))
+    return None
+
+
+def _formatted(template: str, waiting: list[str]) -> str:
+    def fill(directive: re.Match[str]) -> str:
+        return "%" if directive[0] == "%%" else waiting.pop() if waiting else ""
+
+    rounds: list[str] = []
+    while True:
+        left = len(waiting)
+        rounds.append(_DIRECTIVE.sub(fill, template))
+        if len(waiting) in (0, left):
+            return "".join(rounds)
+
+
+def _unescaped(text: str) -> str:
+    return re.sub(r"\\([ntr\\])", lambda escape: _ESCAPES[escape[1]], text)

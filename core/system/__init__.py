@@ -1,0 +1,1 @@
+"""Paths, files, encodings, child processes and git. Only this folder knows the operating system."""

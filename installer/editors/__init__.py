@@ -1,0 +1,1 @@
+"""Editors that change only the characters that they must."""

@@ -1,0 +1,1 @@
+"""The control socket, for hooks, shims and the command line."""

@@ -1,0 +1,38 @@
+"""What `pii report` and `pii dashboard` ask of the service."""
+
+import time
+from collections.abc import Callable, Mapping
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+from pii.core.store.log_queries import Total, totals
+from pii.service.context import Context
+from pii.service.control.text_api import session_for
+from pii.service.gateway.wire.wire import Json
+
+if TYPE_CHECKING:
+    from pii.service.dashboard.site import Dashboard
+
+
+def _totals(context: Context, payload: Json) -> list[Total]:
+    since = time.time() - payload["days"] * 86400 if payload["days"] else 0
+    return totals(session_for(context, payload).storage.stores.log, since)
+
+
+def _verify(context: Context, payload: Json) -> int:
+    return session_for(context, payload).storage.stores.log.verify()
+
+
+@cache
+def _site(context: Context) -> "Dashboard":
+    """Most runs of the service never open the dashboard, and then neither load it nor listen for it."""
+    from pii.service.dashboard.site import Dashboard
+
+    return Dashboard(context)
+
+
+VERBS: Mapping[str, Callable[[Context, Json], Any]] = {
+    "totals": _totals,
+    "verify": _verify,
+    "dashboard": lambda context, _: _site(context).new_link(),
+}

@@ -1,0 +1,1 @@
+"""The loopback gateway between a host and its provider."""

@@ -1,0 +1,119 @@
+"""The loopback gateway: masks a request, sends it to the provider, and restores the reply."""
+
+import asyncio
+import hmac
+import json
+from collections.abc import AsyncIterator
+from functools import cached_property
+from http import HTTPStatus
+from typing import Any
+
+import httpx
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response, StreamingResponse
+from starlette.types import Receive, Scope, Send
+
+from pii.core.errors import explain
+from pii.service.bodies import read_body
+from pii.service.context import Context
+from pii.service.gateway import upstream
+from pii.service.gateway.outgoing import Prepared, prepare
+from pii.service.gateway.wire.sse import EventStream
+from pii.service.gateway.wire.wire import Replies, encode
+
+_LOOPBACK_NAMES = ("127.0.0.1", "localhost")
+
+
+class Gateway:
+    def __init__(self, context: Context) -> None:
+        self._context = context
+
+    @cached_property
+    def _client(self) -> httpx.AsyncClient:
+        return upstream.new_client()
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        request = Request(scope, receive)
+        try:
+            admitted = await self._admit(request)
+        except Exception as error:  # The edge of the process: whatever failed, nothing is sent.
+            admitted = _error(HTTPStatus.BAD_REQUEST, f"pii sent nothing. {explain(error)}")
+        if isinstance(admitted, Response):
+            return await admitted(scope, receive, send)
+        # A host that cancels must cancel the provider's work too, also before the first byte.
+        relay = asyncio.ensure_future(self._relay(admitted, scope, send))
+        hang_up = asyncio.ensure_future(receive())
+        await asyncio.wait((relay, hang_up), return_when=asyncio.FIRST_COMPLETED)
+        hang_up.cancel()
+        relay.cancel()
+        # When the relay breaks off, the server drops the connection, as the provider did.
+        await asyncio.gather(relay, return_exceptions=True)
+
+    async def _admit(self, request: Request) -> Prepared | Response:
+        if "origin" in request.headers or "sec-fetch-site" in request.headers:
+            return _error(HTTPStatus.FORBIDDEN, "pii does not serve web pages' requests.")
+        if request.url.hostname not in _LOOPBACK_NAMES:
+            return _error(HTTPStatus.FORBIDDEN, "pii serves loopback addresses only.")
+        routes = self._context.port.routes()
+        _, prefix, route, path = [*request.scope["path"].split("/", 3), "", ""][:4]
+        if not hmac.compare_digest(prefix.encode(), routes.prefix.encode()) or not route:
+            return _error(HTTPStatus.NOT_FOUND, "This is not the gateway's address. See `pii service url`.")
+        if "upgrade" in request.headers:
+            return _error(HTTPStatus.UPGRADE_REQUIRED, "pii masks HTTP requests only.")
+        body = await read_body(request)
+        return await run_in_threadpool(prepare, self._context, routes, route, f"/{path}", request, body)
+
+    async def _relay(self, prepared: Prepared, scope: Scope, send: Send) -> None:
+        try:
+            # Given a redirect, the host would send its own, unmasked request to the new address.
+            answer = await self._client.send(prepared.request, stream=True, follow_redirects=True)
+        except (httpx.HTTPError, OSError) as error:
+            reason = f"pii could not reach the provider ({type(error).__name__}). Check the network."
+            return await _error(HTTPStatus.BAD_GATEWAY, reason)(scope, _never, send)
+        try:
+            headers = upstream.end_to_end(answer.headers)
+            response = StreamingResponse(_restored(answer, prepared.replies), answer.status_code, headers)
+            await response.stream_response(send)
+        finally:
+            await answer.aclose()
+
+
+async def _restored(answer: httpx.Response, replies: Replies | None) -> AsyncIterator[bytes]:
+    kind = answer.headers.get("content-type", "")
+    if replies is None or not answer.is_success:
+        async for chunk in answer.aiter_bytes():
+            yield chunk
+    elif "json" in kind:
+        yield await run_in_threadpool(_restored_whole, await answer.aread(), replies)
+    else:
+        # Some providers name no type for their streams.
+        stream = EventStream(replies)
+        try:
+            async for chunk in answer.aiter_bytes():
+                if restored := await run_in_threadpool(stream.feed, chunk):
+                    yield restored
+        except httpx.HTTPError:
+            yield await run_in_threadpool(stream.close, broken=True)
+            raise
+        yield await run_in_threadpool(stream.close)
+
+
+def _restored_whole(body: bytes, replies: Replies) -> bytes:
+    try:
+        parsed = json.loads(body)
+    except ValueError:
+        return body
+    return encode(replies.whole(parsed)) if isinstance(parsed, dict) else body
+
+
+def _error(status: HTTPStatus, message: str) -> Response:
+    """In a shape that both Anthropic's and OpenAI's clients show."""
+    is_final = status < HTTPStatus.INTERNAL_SERVER_ERROR
+    error = {"type": "invalid_request_error" if is_final else "api_error", "message": message}
+    headers = {"x-should-retry": "false"} if is_final else {}
+    return JSONResponse({"type": "error", "error": error}, status, headers)
+
+
+async def _never() -> Any:
+    await asyncio.Future()

@@ -1,0 +1,76 @@
+"""Bedrock's Converse requests. Only those with an API key get here: a signed one cannot be changed."""
+
+from typing import Any
+
+from pii.core.placeholders import NOTE
+from pii.core.session.attachments import Attachment
+from pii.service.gateway.wire.shapes import (
+    Shape,
+    attached,
+    by,
+    data,
+    each,
+    echoing,
+    fields,
+    keep,
+    reply,
+    schema,
+)
+from pii.service.gateway.wire.walk import Walk
+from pii.service.gateway.wire.wire import Json, Wire
+
+_MEDIA = ("image", "document", "video", "audio")
+
+
+def _picture(attachment: Attachment) -> Json:
+    picture_format = attachment.media_type.removeprefix("image/")
+    return {"image": {"format": picture_format, "source": {"bytes": attachment.picture}}}
+
+
+def _blocks(**shapes: Shape) -> Shape:
+    """A block is an object whose one key names its kind."""
+
+    def block(walk: Walk, value: Any) -> Any:
+        for kind in _MEDIA if isinstance(value, dict) else ():
+            if encoded := value.get(kind, {}).get("source", {}).get("bytes"):
+                return attached(walk, value, encoded, _picture)
+        return fields("cachePoint", **shapes)(walk, value)
+
+    return each(block)
+
+
+def _call(walk: Walk, call: Json) -> Json:
+    _, arguments = walk.call(call.get("toolUseId"), call.get("name"), call.get("input"))
+    return {**fields("toolUseId", "name", "input")(walk, call), "input": arguments}
+
+
+def _result(walk: Walk, result: Json) -> Any:
+    output = echoing(walk.echoes(result.get("toolUseId")))
+    return fields("toolUseId", "status", content=_blocks(text=output, json=output))(walk, result)
+
+
+_message = by(
+    "role",
+    {"assistant": fields("role", content=_blocks(text=reply, toolUse=_call, reasoningContent=keep))},
+    fields("role", content=_blocks(text=data, toolResult=_result)),
+)
+_tool = fields("cachePoint", toolSpec=fields("name", description=data, inputSchema=schema))
+_request = fields(
+    *("inferenceConfig", "additionalModelResponseFieldPaths", "guardrailConfig", "serviceTier"),
+    system=_blocks(text=data),
+    messages=each(_message),
+    toolConfig=fields("toolChoice", tools=each(_tool)),
+    additionalModelRequestFields=schema,
+)
+
+
+def _add_note(body: Json) -> Json:
+    return {**body, "system": [*(body.get("system") or ()), {"text": NOTE}]}
+
+
+WIRE = Wire(
+    endpoints=("/converse", "/converse-stream"),
+    request=_request,
+    add_note=_add_note,
+    origin="",  # It depends on the region.
+)

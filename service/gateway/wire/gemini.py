@@ -1,0 +1,113 @@
+"""Gemini's `generateContent` requests, on Google's own API and on Vertex."""
+
+from typing import Any
+
+from pii.core.placeholders import NOTE
+from pii.core.session.attachments import Attachment
+from pii.service.gateway.wire.shapes import Several, attached, by, data, each, fields, keep, reply, schema
+from pii.service.gateway.wire.walk import Walk
+from pii.service.gateway.wire.wire import Json, Wire
+
+_PART = ("thought", "thoughtSignature", "mediaResolution")
+
+
+def _picture(attachment: Attachment) -> Json:
+    return {"inlineData": {"mimeType": attachment.media_type, "data": attachment.picture}}
+
+
+def _part(walk: Walk, part: Any) -> Any:
+    if isinstance(part, dict) and "inlineData" in part:
+        return attached(walk, part, part["inlineData"]["data"], _picture)
+    return fields(*_PART, text=data)(walk, part)
+
+
+class _Contents:
+    """Calls need not have ids here: a result then belongs to the calls of its name in the turn before."""
+
+    def __init__(self) -> None:
+        self._echoes: dict[Any, set[str]] = {}
+
+    def from_model(self, walk: Walk, content: Json) -> Any:
+        self._echoes = {}
+        return fields("role", parts=each(self._model_part))(walk, content)
+
+    def from_user(self, walk: Walk, content: Any) -> Any:
+        return fields("role", parts=each(self._user_part))(walk, content)
+
+    def _model_part(self, walk: Walk, part: Any) -> Any:
+        if not isinstance(part, dict) or "inlineData" in part:
+            return _part(walk, part)
+        text = keep if part.get("thought") else reply
+        return fields(*_PART, text=text, functionCall=self._call)(walk, part)
+
+    def _call(self, walk: Walk, call: Json) -> Json:
+        name, replayed = call.get("name"), call.get("args", {})
+        _, arguments = walk.call(name, name, replayed)
+        self._echoes.setdefault(name, set()).update(walk.echoes(name))
+        return {**fields("id", "name", "args")(walk, call), "args": arguments}
+
+    def _user_part(self, walk: Walk, part: Any) -> Any:
+        result = part.get("functionResponse") if isinstance(part, dict) else None
+        if not isinstance(result, dict):
+            return _part(walk, part)
+        echoes = tuple(sorted(self._echoes.get(result.get("name"), ())))
+
+        def response(walk: Walk, value: Any) -> Any:
+            # Clients repeat the tool's name here, where it is no person's.
+            if isinstance(value, dict) and "name" in value and value["name"] == result.get("name"):
+                rest = {key: item for key, item in value.items() if key != "name"}
+                return {"name": value["name"], **walk.data(rest, echoes=echoes)}
+            return walk.data(value, echoes=echoes)
+
+        masked = fields("id", "name", response=response, parts=each(_part))(walk, result)
+        # A result's own parts can only be media, so the text of its attachments follows it.
+        texts = [item for item in masked.get("parts", ()) if "text" in item]
+        if texts:
+            masked["parts"] = [item for item in masked["parts"] if "text" not in item]
+        return Several(
+            [{**fields(*_PART, "functionResponse")(walk, part), "functionResponse": masked}, *texts]
+        )
+
+
+def _contents(walk: Walk, value: Any) -> Any:
+    contents = _Contents()
+    return each(by("role", {"model": contents.from_model}, contents.from_user))(walk, value)
+
+
+_declaration = fields("name", description=data, parameters=schema, parametersJsonSchema=schema)
+
+
+def _enveloped(walk: Walk, value: Any) -> Any:
+    """With a Google login, the request stands inside another, beside the project that pays."""
+    return _request(walk, value)
+
+
+_request = fields(
+    *("model", "cachedContent", "safetySettings", "project", "user_prompt_id", "session_id"),
+    request=_enveloped,
+    contents=_contents,
+    systemInstruction=fields("role", parts=each(_part)),
+    tools=each(fields(functionDeclarations=each(_declaration))),
+    toolConfig=fields("functionCallingConfig"),
+    generationConfig=schema,
+)
+
+
+def _add_note(body: Json) -> Json:
+    if isinstance(body.get("request"), dict):
+        return {**body, "request": _add_note(body["request"])}
+    if "cachedContent" in body:
+        return body  # The API refuses instructions beside a cache.
+    instruction = body.get("systemInstruction") or {}
+    return {
+        **body,
+        "systemInstruction": {**instruction, "parts": [*instruction.get("parts", ()), {"text": NOTE}]},
+    }
+
+
+WIRE = Wire(
+    endpoints=(":generateContent", ":streamGenerateContent"),
+    request=_request,
+    add_note=_add_note,
+    origin="https://generativelanguage.googleapis.com",
+)

@@ -1,0 +1,97 @@
+"""Says which parts of a request are protocol. Whatever a shape does not name is masked."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from pii.core.session.attachments import Attachment
+from pii.service.gateway.wire.walk import Walk
+
+Shape = Callable[[Walk, Any], Any]
+
+
+class Several(list[Any]):
+    """Takes the place of one item in a list."""
+
+
+def keep(walk: Walk, value: Any) -> Any:
+    return value
+
+
+def data(walk: Walk, value: Any) -> Any:
+    return walk.data(value)
+
+
+def reply(walk: Walk, value: Any) -> Any:
+    return walk.reply(value) if isinstance(value, str) else walk.data(value)
+
+
+def echoing(echoes: tuple[str, ...]) -> Shape:
+    """Data in a call's result, which may repeat the values that went into the call."""
+    return lambda walk, value: walk.data(value, echoes=echoes)
+
+
+def metadata(walk: Walk, value: Any) -> Any:
+    if isinstance(value, dict):
+        return {walk.text(key): metadata(walk, item) for key, item in value.items()}
+    return walk.metadata(value) if isinstance(value, str) else walk.data(value)
+
+
+def schema(walk: Walk, value: Any) -> Any:
+    """A JSON schema, where a key such as `password` names a parameter and says nothing about a value."""
+    if isinstance(value, dict):
+        return {walk.text(key): schema(walk, item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [schema(walk, item) for item in value]
+    return walk.text(value) if isinstance(value, str) else value
+
+
+def attached(
+    walk: Walk, part: Any, encoded: str, as_picture: Callable[[Attachment], Any], **text_part: str
+) -> Any:
+    """Replaces a part that holds a picture or a PDF. `text_part` is a text part, less its text."""
+    attachment = walk.attachment(encoded)
+    if attachment is None:
+        return part
+    parts = Several([as_picture(attachment)] if attachment.picture else [])
+    if attachment.text:
+        parts.append({**text_part, "text": attachment.text})
+    return parts
+
+
+def fields(*protocol: str, **shapes: Shape) -> Shape:
+    """An object whose `protocol` keys stay as they are."""
+    known = {**dict.fromkeys(protocol, keep), **shapes}
+
+    def shape(walk: Walk, value: Any) -> Any:
+        if not isinstance(value, dict):
+            return walk.data(value)
+        return dict(
+            (key, known[key](walk, item)) if key in known else (walk.text(key), walk.data(item, key))
+            for key, item in value.items()
+        )
+
+    return shape
+
+
+def each(item_shape: Shape, otherwise: Shape = data) -> Shape:
+    """A list. `otherwise` takes what stands in its place, such as a plain string."""
+
+    def shape(walk: Walk, value: Any) -> Any:
+        if not isinstance(value, list):
+            return otherwise(walk, value)
+        items = []
+        for item in (item_shape(walk, item) for item in value):
+            items += item if isinstance(item, Several) else [item]
+        return items
+
+    return shape
+
+
+def by(key: str, shapes: Mapping[str, Shape], otherwise: Shape) -> Shape:
+    """Chooses by a field such as `type` or `role`."""
+
+    def shape(walk: Walk, value: Any) -> Any:
+        kind = value.get(key) if isinstance(value, dict) else None
+        return shapes.get(kind, otherwise)(walk, value) if isinstance(kind, str) else otherwise(walk, value)
+
+    return shape

@@ -1,0 +1,38 @@
+"""What the service needs to know about one provider format."""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from pii.core.events import Exchange
+from pii.service.gateway.wire.shapes import Shape
+
+Json = dict[str, Any]
+
+
+class Replies(Protocol):
+    """Restores one reply."""
+
+    def whole(self, body: Json) -> Json: ...
+
+    def event(self, event: Json) -> list[Json] | None:
+        """What takes the event's place in the stream. None leaves its bytes alone."""
+
+    def close(self) -> list[Json]:
+        """What is still held back when the stream ends."""
+
+
+@dataclass(frozen=True)
+class Wire:
+    endpoints: tuple[str, ...]
+    """The ends of its paths."""
+    request: Shape
+    add_note: Callable[[Json], Json]
+    origin: str
+    replies: Callable[[Exchange], Replies] | None = None
+
+
+def encode(value: Any) -> bytes:
+    """As JavaScript would write it: compact, in UTF-8, with a lone surrogate as its escape."""
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":")).encode(errors="backslashreplace")
