@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from pathlib import Path
-from typing import Any, Literal, Protocol
+from types import MappingProxyType
+from typing import Any, Literal, NamedTuple, Protocol
 
 from pii.core.placeholders import Entry
 from pii.core.spans import Span
@@ -27,6 +28,33 @@ class ToolKind(Enum):
     """Web, MCP and unknown tools."""
 
 
+class Role(Enum):
+    """What an argument is to its tool, where that changes how a value goes into it."""
+
+    FOLDER = auto()
+    """Where a command runs."""
+    REPLACED = auto()
+    """Text that an edit looks for in the file."""
+    CELL = auto()
+    """The source of a notebook cell, which the tool encodes itself."""
+    MENTION = auto()
+    """A path that may start with the `@` of a file mention."""
+    REGEX = auto()
+    IS_LITERAL = auto()
+    """A switch that makes the `REGEX` argument plain text."""
+    GLOB = auto()
+    URL = auto()
+    """The one address that the tool is known to contact."""
+
+
+class Tool(NamedTuple):
+    kind: ToolKind
+    subject: str = ""
+    """The argument that holds the command, the patch or the path."""
+    roles: Mapping[str, Role] = MappingProxyType({})
+    """By the name of the argument, at any depth."""
+
+
 @dataclass(frozen=True)
 class ToolCall:
     name: str
@@ -35,6 +63,12 @@ class ToolCall:
     cwd: Path = field(repr=False)
     subject: str = ""
     """The argument that holds the command, the patch or the path."""
+    roles: Mapping[str, Role] = field(default_factory=dict)
+
+    def argument(self, role: Role, arguments: Mapping[str, Any] | None = None) -> Any:
+        """The argument that has this role, or None. `arguments` stands in for the call's own."""
+        given = self.arguments if arguments is None else arguments
+        return next((item for name, item in given.items() if self.roles.get(name) is role), None)
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from pii.core.calls import Switches, ToolCall, ToolKind
+from pii.core.calls import Switches, Tool, ToolCall, ToolKind
 
 if TYPE_CHECKING:
     from pii.core.events import Events
@@ -21,8 +21,8 @@ class Host:
     name: str
     title: str
     switches: Switches
-    tools: Mapping[str, tuple[ToolKind, str]]
-    """Each built-in tool's kind, and the argument that holds its command, patch or path."""
+    tools: Mapping[str, Tool | tuple[ToolKind, str]]
+    """The built-in tools. Any other counts as outbound."""
     setup: Callable[[], Setup] = field(repr=False)
     """Installing. It and `events` are built on demand, so that listing hosts imports little."""
     events: Callable[[], Events] | None = field(default=None, repr=False)
@@ -30,9 +30,12 @@ class Host:
     trial: Callable[[], Trial] | None = field(default=None, repr=False)
     """Running the host offline. Without it, `pii verify` cannot try this host."""
 
+    def tool(self, name: str) -> Tool:
+        return Tool(*self.tools.get(name, Tool(ToolKind.OUTBOUND)))
+
     def call(self, tool: str, arguments: Mapping[str, Any], cwd: Path) -> ToolCall:
-        kind, subject = self.tools.get(tool, (ToolKind.OUTBOUND, ""))
-        return ToolCall(tool, kind, arguments, cwd, subject)
+        kind, subject, roles = self.tool(tool)
+        return ToolCall(tool, kind, arguments, cwd, subject, roles)
 
 
 def on_demand(target: str) -> Callable[[], Any]:

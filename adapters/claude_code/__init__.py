@@ -1,6 +1,6 @@
 """Claude Code: the gateway masks and restores; settings hooks start, confirm and guard."""
 
-from pii.core.calls import Switches, ToolKind
+from pii.core.calls import Role, Switches, Tool, ToolKind
 from pii.core.hosts import Host, on_demand
 
 # Its prompts reach the hooks as if the user had typed them.
@@ -32,19 +32,20 @@ HOST = Host(
         other_config=("CLAUDE.md", "CLAUDE.local.md", ".mcp.json", ".claude.json", ".claude/*"),
     ),
     tools={
-        **dict.fromkeys(_SCREEN, (ToolKind.SCREEN, "")),
-        **dict.fromkeys(_MODEL, (ToolKind.MODEL, "")),
-        "Read": (ToolKind.READ, "file_path"),
-        "Grep": (ToolKind.READ, "path"),
-        "Glob": (ToolKind.READ, "path"),
-        "LSP": (ToolKind.READ, "filePath"),
-        "Write": (ToolKind.WRITE, "file_path"),
-        "Edit": (ToolKind.WRITE, "file_path"),
-        "MultiEdit": (ToolKind.WRITE, "file_path"),
-        "NotebookEdit": (ToolKind.WRITE, "notebook_path"),
-        "Bash": (ToolKind.SHELL, "command"),
-        "Monitor": (ToolKind.SHELL, "command"),
-        "PowerShell": (ToolKind.POWERSHELL, "command"),
+        **dict.fromkeys(_SCREEN, Tool(ToolKind.SCREEN)),
+        **dict.fromkeys(_MODEL, Tool(ToolKind.MODEL)),
+        "Read": Tool(ToolKind.READ, "file_path"),
+        "Grep": Tool(ToolKind.READ, "path", {"pattern": Role.REGEX, "glob": Role.GLOB}),
+        "Glob": Tool(ToolKind.READ, "path", {"pattern": Role.GLOB}),
+        "LSP": Tool(ToolKind.READ, "filePath"),
+        "Write": Tool(ToolKind.WRITE, "file_path"),
+        "Edit": Tool(ToolKind.WRITE, "file_path", {"old_string": Role.REPLACED}),
+        "MultiEdit": Tool(ToolKind.WRITE, "file_path", {"old_string": Role.REPLACED}),
+        "NotebookEdit": Tool(ToolKind.WRITE, "notebook_path", {"new_source": Role.CELL}),
+        "WebFetch": Tool(ToolKind.OUTBOUND, roles={"url": Role.URL}),
+        "Bash": Tool(ToolKind.SHELL, "command"),
+        "Monitor": Tool(ToolKind.SHELL, "command"),
+        "PowerShell": Tool(ToolKind.POWERSHELL, "command"),
     },
     setup=on_demand("pii.adapters.claude_code.setup:ClaudeCodeSetup"),
     events=on_demand("pii.adapters.claude_code.events:ClaudeCodeEvents"),

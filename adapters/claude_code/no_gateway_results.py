@@ -35,7 +35,7 @@ def waited_for_models(session: Session) -> Session:
 
 def mask_result(session: Session, tool: str, output: Any, echoes: tuple[str, ...]) -> MaskedResult:
     # An edit's output holds the whole file for the screen, and tells the model only its path.
-    is_edit = tool in HOST.tools and HOST.tools[tool][0] is ToolKind.WRITE
+    is_edit = HOST.tool(tool).kind is ToolKind.WRITE
     reader = by_rules(session) if is_edit else waited_for_models(session)
     attachments: list[Attachment] = []
     painted: set[str] = set()

@@ -1,6 +1,6 @@
 """Codex: the gateway masks and restores text; trusted hooks restore and guard tool input."""
 
-from pii.core.calls import Switches, ToolKind
+from pii.core.calls import Role, Switches, Tool, ToolKind
 from pii.core.hosts import Host, on_demand
 
 _AGENTS = (
@@ -34,11 +34,11 @@ HOST = Host(
         other_config=("AGENTS.md", ".codex/*"),
     ),
     tools={
-        **dict.fromkeys(_MODEL, (ToolKind.MODEL, "")),
-        **dict.fromkeys(_SCREEN, (ToolKind.SCREEN, "")),
-        "view_image": (ToolKind.READ, "path"),
-        "apply_patch": (ToolKind.PATCH, "command"),
-        "Bash": (ToolKind.SHELL, "command"),
+        **dict.fromkeys(_MODEL, Tool(ToolKind.MODEL)),
+        **dict.fromkeys(_SCREEN, Tool(ToolKind.SCREEN)),
+        "view_image": Tool(ToolKind.READ, "path"),
+        "apply_patch": Tool(ToolKind.PATCH, "command"),
+        "Bash": Tool(ToolKind.SHELL, "command", {"workdir": Role.FOLDER}),
     },
     setup=on_demand("pii.adapters.codex.setup:CodexSetup"),
     events=on_demand("pii.adapters.codex.events:CodexEvents"),

@@ -1,6 +1,6 @@
 """OpenCode: one plugin wraps `fetch`, and restores and guards before each tool."""
 
-from pii.core.calls import Switches, ToolKind
+from pii.core.calls import Role, Switches, Tool, ToolKind
 from pii.core.hosts import Host, on_demand
 
 HOST = Host(
@@ -18,20 +18,21 @@ HOST = Host(
         other_config=("AGENTS.md", ".opencode/*"),
     ),
     tools={
-        "question": (ToolKind.SCREEN, ""),
-        "todowrite": (ToolKind.SCREEN, ""),
-        "task": (ToolKind.MODEL, ""),
-        "skill": (ToolKind.MODEL, ""),
-        "execute": (ToolKind.MODEL, ""),
-        "invalid": (ToolKind.MODEL, ""),
-        "read": (ToolKind.READ, "filePath"),
-        "grep": (ToolKind.READ, "path"),
-        "glob": (ToolKind.READ, "path"),
-        "lsp": (ToolKind.READ, "filePath"),
-        "write": (ToolKind.WRITE, "filePath"),
-        "edit": (ToolKind.WRITE, "filePath"),
-        "apply_patch": (ToolKind.PATCH, "patchText"),
-        "bash": (ToolKind.SHELL, "command"),
+        "question": Tool(ToolKind.SCREEN),
+        "todowrite": Tool(ToolKind.SCREEN),
+        "task": Tool(ToolKind.MODEL),
+        "skill": Tool(ToolKind.MODEL),
+        "execute": Tool(ToolKind.MODEL),
+        "invalid": Tool(ToolKind.MODEL),
+        "read": Tool(ToolKind.READ, "filePath"),
+        "grep": Tool(ToolKind.READ, "path", {"pattern": Role.REGEX, "include": Role.GLOB}),
+        "glob": Tool(ToolKind.READ, "path", {"pattern": Role.GLOB}),
+        "lsp": Tool(ToolKind.READ, "filePath"),
+        "write": Tool(ToolKind.WRITE, "filePath"),
+        "edit": Tool(ToolKind.WRITE, "filePath", {"oldString": Role.REPLACED}),
+        "apply_patch": Tool(ToolKind.PATCH, "patchText"),
+        "webfetch": Tool(ToolKind.OUTBOUND, roles={"url": Role.URL}),
+        "bash": Tool(ToolKind.SHELL, "command", {"workdir": Role.FOLDER}),
     },
     setup=on_demand("pii.adapters.opencode.setup:OpenCodeSetup"),
     trial=on_demand("pii.adapters.opencode.trial:OpenCodeTrial"),

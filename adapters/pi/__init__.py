@@ -1,6 +1,6 @@
 """Pi: one extension wraps the provider, and restores and guards in `tool_call`."""
 
-from pii.core.calls import Switches, ToolKind
+from pii.core.calls import Role, Switches, Tool, ToolKind
 from pii.core.hosts import Host, on_demand
 
 HOST = Host(
@@ -20,12 +20,16 @@ HOST = Host(
         other_config=("AGENTS.md", ".pi/*"),
     ),
     tools={
-        **dict.fromkeys(("codemode", "tool_search"), (ToolKind.MODEL, "")),
-        **dict.fromkeys(("read", "grep", "find", "ls"), (ToolKind.READ, "path")),
-        "write": (ToolKind.WRITE, "path"),
-        "edit": (ToolKind.WRITE, "path"),
-        "bash": (ToolKind.SHELL, "command"),
-        "powershell": (ToolKind.POWERSHELL, "command"),
+        **dict.fromkeys(("codemode", "tool_search"), Tool(ToolKind.MODEL)),
+        **dict.fromkeys(("read", "ls"), Tool(ToolKind.READ, "path")),
+        "grep": Tool(
+            ToolKind.READ, "path", {"pattern": Role.REGEX, "literal": Role.IS_LITERAL, "glob": Role.GLOB}
+        ),
+        "find": Tool(ToolKind.READ, "path", {"pattern": Role.GLOB}),
+        "write": Tool(ToolKind.WRITE, "path", {"path": Role.MENTION}),
+        "edit": Tool(ToolKind.WRITE, "path", {"path": Role.MENTION, "oldText": Role.REPLACED}),
+        "bash": Tool(ToolKind.SHELL, "command"),
+        "powershell": Tool(ToolKind.POWERSHELL, "command"),
     },
     setup=on_demand("pii.adapters.pi.setup:PiSetup"),
     trial=on_demand("pii.adapters.pi.trial:PiTrial"),

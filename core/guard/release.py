@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from pii.core.calls import ToolCall
+from pii.core.calls import Role, ToolCall
 from pii.core.guard.network.code_traffic import sent_strings
 from pii.core.guard.network.destinations import stays_local, traffic_of
 from pii.core.placeholders import Entry
@@ -35,7 +35,7 @@ def released_by_tool(call: ToolCall, restored: Mapping[str, Any], values: CallVa
     others = {key: value for key, value in call.arguments.items() if not isinstance(value, str | int)}
     entries = tuple(_entries_in([*labelled, *strings(others)], values))
     # Only a host's own web tool is known to go where its `url` says. An MCP server sees the values itself.
-    url = restored.get("url") if call.name.lower().replace("_", "") == "webfetch" else None
+    url = call.argument(Role.URL, restored)
     host = host_of(url) if isinstance(url, str) and URL.match(url) else ""
     return [Release(host or call.name, bool(host), entries)] if entries else []
 

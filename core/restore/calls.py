@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from pii.core.calls import ToolCall, ToolKind
+from pii.core.calls import Role, ToolCall, ToolKind
 from pii.core.placeholders import PLACEHOLDER, Entry
 from pii.core.restore.arguments import fill, fill_all, rewrite
 from pii.core.restore.file_forms import SavedFile
@@ -54,7 +54,7 @@ def restore(call: ToolCall, values: CallValues) -> Restored:
 
 
 def _shell(call: ToolCall, source: str, rest: Mapping[str, Any], values: CallValues) -> Restored:
-    cwd = local_path(str(rest.get("workdir") or "."), call.cwd)
+    cwd = local_path(str(call.argument(Role.FOLDER, rest) or "."), call.cwd)
     if call.kind is ToolKind.POWERSHELL:
         ready = _powershell(source, values)
         masked = commands = read_script(as_bash(ready), cwd).commands
@@ -84,9 +84,9 @@ def _powershell(source: str, values: CallValues) -> str:
 
 def _search(call: ToolCall, key: str, values: CallValues) -> Any:
     def form(entry: Entry) -> str:
-        if key == "pattern" and "grep" in call.name.lower():
-            return entry.exact if call.arguments.get("literal") else _either_form(entry)
-        return glob_literal(entry.decoded) if key in ("pattern", "glob", "include") else entry.decoded
+        if call.roles.get(key) is Role.REGEX:
+            return entry.exact if call.argument(Role.IS_LITERAL) else _either_form(entry)
+        return glob_literal(entry.decoded) if call.roles.get(key) is Role.GLOB else entry.decoded
 
     return rewrite(call.arguments[key], lambda text: fill(text, values, form))
 

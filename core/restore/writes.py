@@ -1,11 +1,11 @@
 """Restores file writes, edits and patches, and says which files they change."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Set
 from pathlib import Path
 from typing import Any
 
-from pii.core.calls import ToolCall
+from pii.core.calls import Role, ToolCall
 from pii.core.placeholders import PLACEHOLDER
 from pii.core.restore.arguments import fill, rewrite, strings
 from pii.core.restore.file_forms import FileForms, SavedFile
@@ -45,20 +45,20 @@ class _File:
         )
         return whole[len(lead) :]
 
-    def restore_edits(self, node: Any) -> Any:
+    def restore_edits(self, node: Any, replaced: Set[str]) -> Any:
         """An edit can start in the middle of a quoted string, so its texts take their lead from the file."""
         if isinstance(node, list):
-            return [self.restore_edits(item) for item in node]
+            return [self.restore_edits(item, replaced) for item in node]
         if not isinstance(node, Mapping):
             return rewrite(node, self.restore)
-        old = next((text for key, text in node.items() if _is_old(key) and isinstance(text, str)), "")
+        old = next((text for key, text in node.items() if key in replaced and isinstance(text, str)), "")
         old, lead = self._locate(old) if old and any(map(PLACEHOLDER.search, strings(node))) else (old, "")
         restored = {}
         for key, item in node.items():
             if isinstance(item, str):
-                item = old if _is_old(key) else self.restore(item, lead)
+                item = old if key in replaced else self.restore(item, lead)
             else:
-                item = self.restore_edits(item)
+                item = self.restore_edits(item, replaced)
             restored[fill(key, self._values)] = item
         return restored
 
@@ -76,26 +76,22 @@ class _File:
         return candidates[0], ""
 
 
-def _is_old(key: str) -> bool:
-    return key.lower().startswith("old")
-
-
 def restore_write(call: ToolCall, values: CallValues) -> tuple[dict[str, Any], list[Change]]:
     name = fill(str(call.arguments[call.subject]), values)
-    # Pi lets a path start with the `@` of a file mention.
-    path = local_path(name.removeprefix("@"), call.cwd)
+    path = local_path(name.removeprefix("@") if call.argument(Role.MENTION) else name, call.cwd)
     refuse_unknown("" if os.path.exists(path) else name, SavedFile(path), values)
-    file = _File(path, values, takes_cells="notebook" in call.name.lower())
-    rest = file.restore_edits({**call.arguments, call.subject: ""})
-    return {**rest, call.subject: name}, [Change(path, "\n".join(_new_texts(rest)))]
+    file = _File(path, values, takes_cells=Role.CELL in call.roles.values())
+    replaced = {key for key, role in call.roles.items() if role is Role.REPLACED}
+    rest = file.restore_edits({**call.arguments, call.subject: ""}, replaced)
+    return {**rest, call.subject: name}, [Change(path, "\n".join(_new_texts(rest, replaced)))]
 
 
-def _new_texts(node: Any) -> Iterator[str]:
+def _new_texts(node: Any, replaced: Set[str]) -> Iterator[str]:
     if isinstance(node, Mapping):
-        node = [item for key, item in node.items() if not _is_old(key)]
+        node = [item for key, item in node.items() if key not in replaced]
     if isinstance(node, list):
         for item in node:
-            yield from _new_texts(item)
+            yield from _new_texts(item, replaced)
     elif isinstance(node, str):
         yield node
 

@@ -15,6 +15,13 @@ from pii.core.system.plugins import plugin_manager
 GUARD = Guard(plugin_manager(built_in_rules()), [host.switches for host in hosts().values()])
 
 
+def roles_of(name):
+    """Those that any host gives a tool of this name. `Write` stands for the edit tools too."""
+    names = ("write", "edit") if name == "Write" else (name.lower(),)
+    tools = (host.tool(one) for host in hosts().values() for one in host.tools if one.lower() in names)
+    return {argument: role for tool in tools for argument, role in tool.roles.items()}
+
+
 class GuardedProject:
     """The guard, a project folder, and a vault that finds exactly the values that it holds."""
 
@@ -40,7 +47,7 @@ class GuardedProject:
         ]
 
     def call(self, name, kind, subject="", policy=None, /, **arguments):
-        call = ToolCall(name, kind, arguments, self.folder, subject)
+        call = ToolCall(name, kind, arguments, self.folder, subject, roles_of(name))
         return GUARD.decide(call, self, policy or Policy())
 
     def shell(self, command, policy=None):
