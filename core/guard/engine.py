@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 import pluggy
 
 from pii.core.calls import Decision, Switches, ToolCall, ToolKind, Values
-from pii.core.errors import explain
+from pii.core.errors import PiiError, explain
+from pii.core.guard.reasons import reason_for, stand_ins
 from pii.core.guard.release import Release, released_by_shell, released_by_tool
 from pii.core.guard.rules import exfil, git, payment, sql, tamper
 from pii.core.guard.scripts import judge_scripts
@@ -25,10 +27,9 @@ _RELEASE = Verdict(
     "This call would hand protected values to something that may send them off this machine, "
     "which needs the user's yes. Leave them out, or ask the user.",
 )
-_UNPARSABLE = Verdict(
-    "unparsable",
+_UNPARSABLE = (
     "pii cannot read this command, so it cannot tell what it would do. "
-    "Mend its syntax, or split it into simpler commands.",
+    "Mend its syntax, or split it into simpler commands."
 )
 
 
@@ -48,28 +49,51 @@ class Guard:
             return Decision("allow", call.arguments)
         values = CallValues(source, policy)
         try:
-            return self._decide(call, values, policy)
+            decision, objections = self._decide(call, values, policy)
+            blind = stand_ins(source, policy, call.cwd)
+            reason = reason_for(objections, values, blind, partial(self._objections, call, policy))
+            return replace(decision, reason=reason or decision.reason)
         except Exception as error:
             # Most hosts run a call whose hook fails, so a failure has to become a refusal here.
-            reason = f"[error] pii could not check this call. {explain(error)}"
-            return Decision("block", call.arguments, reason, ("error",))
+            return Decision("block", call.arguments, f"[error] {_failure(error).reason}", ("error",))
 
-    def _decide(self, call: ToolCall, values: CallValues, policy: Policy) -> Decision:
+    def _decide(self, call: ToolCall, values: CallValues, policy: Policy) -> tuple[Decision, list[Verdict]]:
+        """The objections come apart from the decision, since only `reason_for` may word them."""
         try:
-            restored = restore(call, values)
-            releases = _releases(call, restored, values)
+            return _conclude(call, *self._examine(call, values, policy))
         except Refusal as refusal:
-            reason = _reason([Verdict(refusal.rule, refusal.reason)], values)
-            return Decision("block", call.arguments, reason, (refusal.rule,))
+            return Decision(
+                "block", call.arguments, f"[{refusal.rule}] {refusal.reason}", (refusal.rule,)
+            ), []
         except Unparsable:
-            return _unreadable(call, values)
+            return _unreadable(call, values), []
+        except PiiError as error:
+            return Decision("block", call.arguments, rules=("error",)), [_failure(error)]
+
+    def _objections(self, call: ToolCall, policy: Policy, values: CallValues) -> list[Verdict]:
+        try:
+            return [_RELEASE, *self._examine(call, values, policy)[1]]
+        except (Refusal, Unparsable):
+            return [_RELEASE]
+        except PiiError as error:
+            return [_RELEASE, _failure(error)]
+
+    def _examine(
+        self, call: ToolCall, values: CallValues, policy: Policy
+    ) -> tuple[Case, list[Verdict], list[Release]]:
+        restored = restore(call, values)
+        releases = _releases(call, restored, values)
         ready = replace(call, arguments=restored.arguments)
         case = Case(ready, policy, values, self._switches, restored.commands, restored.changes)
         verdicts, by_scripts = judge_scripts(case, self._judge)
-        return _conclude(call, case, [*self._judge(case), *verdicts], [*by_scripts, *releases])
+        return case, [*self._judge(case), *verdicts], [*by_scripts, *releases]
 
     def _judge(self, case: Case) -> list[Verdict]:
         return [verdict for answer in self._manager.hook.pii_judge(case=case) for verdict in answer]
+
+
+def _failure(error: Exception) -> Verdict:
+    return Verdict("error", f"pii could not check this call. {explain(error)}")
 
 
 def _releases(call: ToolCall, restored: Restored, values: CallValues) -> list[Release]:
@@ -81,14 +105,16 @@ def _releases(call: ToolCall, restored: Restored, values: CallValues) -> list[Re
 def _unreadable(call: ToolCall, values: CallValues) -> Decision:
     """The user may let it run as it is, but no value can be quoted for a spot that is not understood."""
     text = "\n".join(strings(call.arguments))
-    blocked = Decision("block", call.arguments, _reason([_UNPARSABLE], values), (_UNPARSABLE.rule,))
+    blocked = Decision("block", call.arguments, f"[unparsable] {_UNPARSABLE}", ("unparsable",))
     if PLACEHOLDER.search(text):
         return blocked
     raw = {entry.decoded: entry for entry in values.raw(values.without_home(text))}
     return replace(blocked, action="ask", released=tuple(raw.values()), destination=call.name)
 
 
-def _conclude(call: ToolCall, case: Case, verdicts: list[Verdict], releases: list[Release]) -> Decision:
+def _conclude(
+    call: ToolCall, case: Case, verdicts: list[Verdict], releases: list[Release]
+) -> tuple[Decision, list[Verdict]]:
     values, policy = case.values, case.policy
     trusted_tool = is_listed(call.name, policy.trusted_tools)
     levels: dict[Verdict, Level] = {
@@ -101,27 +127,21 @@ def _conclude(call: ToolCall, case: Case, verdicts: list[Verdict], releases: lis
     strictest = max(levels.values(), key=LEVELS.index, default="off")
     fired = [verdict for verdict, level in levels.items() if level != "off"]
     rules = tuple(dict.fromkeys(verdict.rule for verdict in fired))
-    reason = _reason([verdict for verdict in fired if levels[verdict] == strictest], values)
+    objections = [verdict for verdict in fired if levels[verdict] == strictest]
     if strictest == "block":
-        return Decision("block", call.arguments, reason, rules)
+        return Decision("block", call.arguments, rules=rules), objections
     places = [*(release.destination for release in releases), *(v.destination for v in fired)]
     released = {entry.decoded: entry for release in releases for entry in release.entries}
     return Decision(
         "ask" if strictest == "ask" else "allow",
         case.call.arguments,
-        reason,
+        "",
         rules,
         values.restored,
         tuple(released.values()),
         values.scrub(", ".join(dict.fromkeys(filter(None, places)))),
-    )
+    ), objections
 
 
 def _is_trusted(release: Release, policy: Policy) -> bool:
     return release.is_host and is_listed(release.destination, policy.trusted_hosts)
-
-
-def _reason(verdicts: Sequence[Verdict], values: CallValues) -> str:
-    """One objection of each rule is enough for the model to change course."""
-    first = {verdict.rule: verdict for verdict in reversed(verdicts)}
-    return " ".join(f"[{rule}] {values.scrub(verdict.reason)}" for rule, verdict in reversed(first.items()))

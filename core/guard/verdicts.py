@@ -31,6 +31,6 @@ class Verdict:
 
     rule: str
     reason: str = field(repr=False)
-    """What the call would do, and what to do instead. The guard takes any value out of it."""
+    """What the call would do, and what to do instead. The model gets it from a second run, without values."""
     destination: str = field(default="", repr=False)
     """The host that gets the data. The objection is dropped if the user trusts that host."""

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from pii.core.calls import Role, ToolCall, ToolKind
@@ -16,6 +16,7 @@ from pii.core.restore.writes import refuse_unknown, restore_patch, restore_write
 from pii.core.syntax.literals import backslashed, glob_literal, is_json, regex_literal
 from pii.core.syntax.shell.changes import Change, changes_of
 from pii.core.syntax.shell.command import Command, Unparsable, local_path
+from pii.core.syntax.shell.inline import code_of
 from pii.core.syntax.shell.powershell import as_bash
 from pii.core.syntax.shell.script import read_script
 from pii.core.syntax.urls import URL, in_url
@@ -65,10 +66,23 @@ def _shell(call: ToolCall, source: str, rest: Mapping[str, Any], values: CallVal
         commands = read_script(ready, cwd).commands
     if len(commands) != len(masked):
         raise Unparsable
-    changes = [change for command in commands for change in changes_of(command)]
+    changes = [change for pair in zip(masked, commands, strict=True) for change in _changes(*pair, values)]
     for change in changes:
         refuse_unknown(change.text, SavedFile(change.path), values)
     return Restored({**rest, call.subject: ready}, commands, changes, masked)
+
+
+def _changes(written: Command, ready: Command, values: CallValues) -> list[Change]:
+    """A script's files are told by the look of its strings, which a value's own `/` must not change."""
+    code = code_of(written)
+    if not (code and values.placed(values.without_home(code.text))):
+        return list(changes_of(ready))
+    return [
+        replace(
+            change, path=local_path(fill(str(change.path), values), ready.cwd), text=fill(change.text, values)
+        )
+        for change in changes_of(written)
+    ]
 
 
 def _powershell(source: str, values: CallValues) -> str:
