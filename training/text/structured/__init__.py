@@ -1,0 +1,1 @@
+"""Tables, fixtures, mail, logs and listings: the text that is not made of sentences."""

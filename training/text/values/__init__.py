@@ -1,0 +1,1 @@
+"""Invented names, addresses and other values, drawn from lists and from Faker."""
