@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pii.adapters import claude_code, codex, opencode, pi
 from pii.core.hookspecs import hookimpl
 from pii.core.hosts import Host
-from pii.core.system.plugins import plugin_manager
+from pii.core.system.plugins import answers, broken, plugin_manager
 
 
 class _BuiltIn:
@@ -16,5 +16,10 @@ class _BuiltIn:
 
 def hosts(plugins: Iterable[str] = ()) -> dict[str, Host]:
     """By name, in the order of installing."""
-    answers = plugin_manager([_BuiltIn()], plugins).hook.pii_hosts()
-    return {host.name: host for answer in answers for host in answer}
+    found: dict[str, Host] = {}
+    manager = plugin_manager([_BuiltIn()], plugins)
+    for plugin, answer in answers(manager, "pii_hosts", lambda _: {}, lambda _, given: list(given or ())):
+        for host in answer:
+            if found.setdefault(host.name, host) != host:
+                raise broken(plugin.plugin_name, f"gives a host the name `{host.name}`, which is taken")
+    return found

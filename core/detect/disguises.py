@@ -1,4 +1,4 @@
-"""The detector plugin for encoded text: it is masked if the rules find anything in what it stands for."""
+"""The detector for encoded text: it is masked if any other detector finds something in what it stands for."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
@@ -22,7 +22,7 @@ class Disguises:
     """Looks through one encoding. The plugin for the next depth looks at what comes out."""
 
     plugins: tuple[object, ...]
-    """The detectors that read the decoded text."""
+    """The detectors that read the decoded text, beside those that the policy lists."""
     depth: int = 1
 
     @hookimpl
@@ -34,7 +34,8 @@ class Disguises:
         contents = [
             b"".join(part.content for part in group).decode(errors="surrogateescape") for group in groups
         ]
-        findings = _detector_below(self.plugins, self.depth).find(contents, policy) if groups else []
+        below = _detector_below(self.plugins, policy.plugins, self.depth)
+        findings = below.find(contents, policy) if groups else []
         for group, content, spans in zip(groups, contents, findings, strict=True):
             if not group[0].complete or self.depth > MAX_LAYERS:
                 yield Span(group[0].start, group[-1].end, "secret", "encoded-unchecked")
@@ -42,9 +43,9 @@ class Disguises:
 
 
 @cache
-def _detector_below(plugins: tuple[object, ...], depth: int) -> Detector:
+def _detector_below(plugins: tuple[object, ...], listed: tuple[str, ...], depth: int) -> Detector:
     deeper = [Disguises(plugins, depth + 1)] if depth <= MAX_LAYERS else []
-    return Detector(plugin_manager([*plugins, *deeper]))
+    return Detector(plugin_manager([*plugins, *deeper], listed))
 
 
 def _parts_holding(parts: list[Encoded], content: str, spans: list[Span]) -> Iterator[Span]:

@@ -1,6 +1,9 @@
 """What a detector plugin is given. Its spans count code points of `Document.text`."""
 
+from collections.abc import Iterable
+from copy import copy
 from functools import cached_property
+from typing import Self
 
 from pii.core.detect.fields import Field, read_fields
 from pii.core.detect.text.normalise import Normalised, decode
@@ -14,6 +17,13 @@ class Document(Normalised):
         super().__init__(original)
         self.settled: list[Span] = []
         """What the plugins that ran earlier found and the policy masks, unsorted."""
+
+    def copy(self, also_settled: Iterable[list[Span]] = ()) -> Self:
+        """One that a plugin may change without changing this one."""
+        other = copy(self)
+        vars(other).update({name: copy(value) for name, value in vars(self).items()})
+        other.settled += [span for spans in also_settled for span in spans]
+        return other
 
     @cached_property
     def fields(self) -> list[Field]:

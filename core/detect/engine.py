@@ -1,8 +1,10 @@
 """Runs every detector plugin, and turns their findings into the spans that the policy masks."""
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import cache
+from copy import deepcopy
+from functools import cache, partial
 from math import inf
+from typing import Any
 
 import pluggy
 
@@ -10,55 +12,64 @@ from pii.core.detect import exemptions
 from pii.core.detect.completion import completed
 from pii.core.detect.document import Document
 from pii.core.detect.overlaps import merged
-from pii.core.errors import PiiError
 from pii.core.policy import Policy
 from pii.core.spans import Span
+from pii.core.system.plugins import answers, broken, is_built_in
+
+_FAULT = "did not give one list of valid spans for each document"
 
 
 class Detector:
     """Holds no state between calls, so threads can share one."""
 
     def __init__(self, manager: pluggy.PluginManager) -> None:
-        # Called one by one, so that each sees what is settled: in order of registration, `trylast` ones last.
-        self._plugins = sorted(manager.hook.pii_detect.get_hookimpls(), key=lambda plugin: plugin.trylast)
+        self._manager = manager
 
     def find(self, texts: Sequence[str], policy: Policy) -> list[list[Span]]:
         """For each text, sorted spans that do not overlap, in its own code points."""
-        documents = {text: Document(text) for text in dict.fromkeys(texts)}
-        arguments = {"documents": list(documents.values()), "policy": policy}
+        documents = [Document(text) for text in dict.fromkeys(texts)]
+        # What each of the user's plugins found stays apart, so that it cannot change what the others find.
+        added: dict[Document, list[list[Span]]] = {document: [] for document in documents}
+
+        def arguments(plugin: pluggy.HookImpl) -> dict[str, object]:
+            if is_built_in(plugin):
+                return {"documents": documents, "policy": policy}
+            return {"documents": [each.copy(added[each]) for each in documents], "policy": deepcopy(policy)}
+
         lowest = cache(lambda category: policy.threshold_for(category) if policy.masks(category) else inf)
-        for plugin in self._plugins:
-            answers = plugin.function(*(arguments[name] for name in plugin.argnames))
-            if not isinstance(answers, Sequence) or len(answers) != len(documents):
-                raise _broken(plugin.plugin_name)
-            for document, spans in zip(documents.values(), answers, strict=True):
-                document.settled += _masked(document, spans, lowest, plugin.plugin_name)
-        found = {text: _in_original(document, policy) for text, document in documents.items()}
+        read = partial(_masked, documents, lowest)
+        for plugin, answer in answers(self._manager, "pii_detect", arguments, read):
+            for document, spans in zip(documents, answer, strict=True):
+                if is_built_in(plugin):
+                    document.settled += spans
+                elif spans:
+                    added[document].append(spans)
+        found = {each.original: _in_original(each, added[each], policy) for each in documents}
         return [list(found[text]) for text in texts]
 
 
 def _masked(
-    document: Document, spans: Iterable[Span], lowest: Callable[[str], float], plugin: str
-) -> list[Span]:
-    kept = []
-    for span in spans:
-        if not 0 <= span.start <= span.end <= len(document.text):
-            raise _broken(plugin)
-        if span.score >= lowest(span.category):
-            kept.append(span)
+    documents: Sequence[Document], lowest: Callable[[str], float], plugin: pluggy.HookImpl, answer: Any
+) -> list[list[Span]]:
+    if not isinstance(answer, Sequence) or len(answer) != len(documents):
+        raise broken(plugin.plugin_name, _FAULT)
+    kept: list[list[Span]] = []
+    for document, spans in zip(documents, answer, strict=True):
+        kept.append([])
+        for span in spans:
+            if not 0 <= span.start <= span.end <= len(document.text):
+                raise broken(plugin.plugin_name, _FAULT)
+            if span.score >= lowest(span.category):
+                kept[-1].append(span)
     return kept
 
 
-def _in_original(document: Document, policy: Policy) -> list[Span]:
-    if not document.settled:
-        return []
-    spans = merged(exemptions.applied(document.text, document.settled, policy))
+def _in_original(document: Document, added: Iterable[list[Span]], policy: Policy) -> list[Span]:
+    groups = [document.settled, *(document.settled + spans for spans in added)]
+    return merged(span for group in groups if group for span in _finished(document, group, policy))
+
+
+def _finished(document: Document, found: list[Span], policy: Policy) -> Iterable[Span]:
+    spans = merged(exemptions.applied(document.text, found, policy))
     spans = merged(exemptions.applied(document.text, completed(document, spans, policy), policy))
-    return merged(document.spans_in_original(spans))
-
-
-def _broken(plugin: str) -> PiiError:
-    return PiiError(
-        f"The detector `{plugin}` did not give one list of valid spans for each document.",
-        "Mend it, or take it out of `plugins` in the config.",
-    )
+    return document.spans_in_original(spans)

@@ -1,6 +1,7 @@
 """Decides about one tool call: puts the values back, then lets every rule judge what would run."""
 
 from collections.abc import Sequence
+from copy import deepcopy
 from dataclasses import replace
 from functools import partial
 
@@ -21,6 +22,7 @@ from pii.core.restore.refusal import Refusal
 from pii.core.restore.values import CallValues
 from pii.core.syntax.shell.command import Unparsable
 from pii.core.syntax.urls import is_listed
+from pii.core.system.plugins import answers, is_built_in
 
 _RELEASE = Verdict(
     "release",
@@ -89,7 +91,11 @@ class Guard:
         return case, [*self._judge(case), *verdicts], [*by_scripts, *releases]
 
     def _judge(self, case: Case) -> list[Verdict]:
-        return [verdict for answer in self._manager.hook.pii_judge(case=case) for verdict in answer]
+        def arguments(plugin: pluggy.HookImpl) -> dict[str, Case]:
+            return {"case": case if is_built_in(plugin) else deepcopy(case)}
+
+        said = answers(self._manager, "pii_judge", arguments, lambda _, given: list(given or ()))
+        return [verdict for _, answer in said for verdict in answer]
 
 
 def _failure(error: Exception) -> Verdict:

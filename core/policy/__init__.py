@@ -1,10 +1,12 @@
-"""What is masked and which calls are stopped. `policy_file` reads and writes it."""
+"""What is masked and which calls are stopped. `file.py` reads and writes it."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, fields
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
+
+from pii.core.policy.directions import Direction, fewer_paths, fixed, free, longer, ranked, shorter
 
 Mode = Literal["off", "ask", "mask"]
 Level = Literal["off", "warn", "ask", "block"]
@@ -37,35 +39,47 @@ DEFAULT_LEVELS: Mapping[str, Level] = {
 }
 
 
+def _setting(default: object, stricter: Direction) -> Any:
+    return field(default=default, metadata={"stricter": stricter})
+
+
+def _table(stricter: Direction, in_force: Callable[["Policy", str], object], names: Iterable[str]) -> Any:
+    """`in_force` gives an entry's value with defaults applied, and `names` are the entries that have one."""
+    return field(default_factory=dict, metadata={"stricter": stricter, "in_force": in_force, "names": names})
+
+
 @dataclass(frozen=True, repr=False)
 class Policy:
-    """Each field is a key of the config file."""
+    """Each field is a key of the config file, and declares which way is stricter."""
 
-    preset: str = "agent"
-    detector: Literal["models", "rules"] = "models"
-    vault: Literal["disk", "memory"] = "disk"
-    log: bool = True
-    plugins: tuple[str, ...] = ()
+    preset: str = _setting("agent", free)
+    detector: Literal["models", "rules"] = _setting("models", ranked("rules", "models"))
+    vault: Literal["disk", "memory"] = _setting("disk", ranked("disk", "memory"))
+    log: bool = _setting(True, ranked(False, True))
+    # A new plugin sees every secret, and a dropped one finds none.
+    plugins: tuple[str, ...] = _setting((), fixed)
 
-    categories: Mapping[str, Mode] = field(default_factory=dict)
-    threshold: float = 0.5
-    thresholds: Mapping[str, float] = field(default_factory=dict)
-    always_mask: tuple[str, ...] = ()
-    always_mask_patterns: tuple[str, ...] = ()
-    never_mask: tuple[str, ...] = ()
-    never_mask_patterns: tuple[str, ...] = ()
-    allow_email_domains: tuple[str, ...] = ()
-    urls: Mapping[str, Literal["off", "mask"]] = field(default_factory=dict)
+    categories: Mapping[str, Mode] = _table(ranked(*MODES), lambda self, name: self.mode(name), CATEGORIES)
+    threshold: float = _setting(0.5, min)
+    thresholds: Mapping[str, float] = _table(min, lambda self, name: self.threshold_for(name), ())
+    always_mask: tuple[str, ...] = _setting((), longer)
+    always_mask_patterns: tuple[str, ...] = _setting((), longer)
+    never_mask: tuple[str, ...] = _setting((), shorter)
+    never_mask_patterns: tuple[str, ...] = _setting((), shorter)
+    allow_email_domains: tuple[str, ...] = _setting((), shorter)
+    urls: Mapping[str, Literal["off", "mask"]] = _table(
+        ranked("off", None, "mask"), lambda self, host: self.urls.get(host), ()
+    )
 
-    rules: Mapping[str, Level] = field(default_factory=dict)
-    allow_values: tuple[str, ...] = ()
-    allow_paths: tuple[str, ...] = ()
-    trusted_tools: tuple[str, ...] = ()
-    trusted_hosts: tuple[str, ...] = ()
-    sql_extra_columns: tuple[str, ...] = ()
-    sql_extra_tables: tuple[str, ...] = ()
-    sql_ignored_columns: tuple[str, ...] = ()
-    sql_ignored_tables: tuple[str, ...] = ()
+    rules: Mapping[str, Level] = _table(ranked(*LEVELS), lambda self, name: self.level(name), DEFAULT_LEVELS)
+    allow_values: tuple[str, ...] = _setting((), shorter)
+    allow_paths: tuple[str, ...] = _setting((), fewer_paths)
+    trusted_tools: tuple[str, ...] = _setting((), shorter)
+    trusted_hosts: tuple[str, ...] = _setting((), shorter)
+    sql_extra_columns: tuple[str, ...] = _setting((), longer)
+    sql_extra_tables: tuple[str, ...] = _setting((), longer)
+    sql_ignored_columns: tuple[str, ...] = _setting((), shorter)
+    sql_ignored_tables: tuple[str, ...] = _setting((), shorter)
 
     def mode(self, category: str) -> Mode:
         """A category that only a plugin knows is masked."""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from copy import deepcopy
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -20,6 +21,12 @@ class CallValues:
         self._spans: dict[str, list[Span]] = {}
         self._entries: dict[str, Entry | None] = {}
         self._home = Path.home()
+
+    def __deepcopy__(self, memo: object) -> "CallValues":
+        """For a plugin, which shares the vault and nothing else."""
+        other = CallValues(self._values, deepcopy(self._policy))
+        other._entries = dict(self._entries)
+        return other
 
     def lookup(self, placeholder: str) -> Entry | None:
         if placeholder not in self._entries:

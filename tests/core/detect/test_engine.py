@@ -123,7 +123,7 @@ def test_no_part_stays_readable_between_the_parts_that_a_plugin_found(category, 
 
 @pytest.mark.parametrize("answer", [None, [], [[Span(0, 99, "person", "far")]]])
 def test_a_plugin_that_does_not_answer_for_each_document_stops_the_scan(answer):
-    with pytest.raises(PiiError, match="detector"):
+    with pytest.raises(PiiError, match="valid spans"):
         detector_with(lambda _: answer).find(["text"], Policy())
 
 
