@@ -10,6 +10,8 @@ validators     `module.function` in `pii.core.detect`, or a `stdnum.` module; ea
 not_after      a pattern that rejects a value if it matches the end of the text before it
 not_before     the same for the start of the text after it
 score          1.0 unless given
+hosts          where the vendor takes this key as a login, which the guard allows without a question.
+               `*` stands for any text. List no name whose requests a customer of the vendor can read.
 true, false    examples. «» marks each exact span, and `{{a-z0-9:20}}` is 20 random characters of a class.
 """
 
@@ -59,6 +61,7 @@ class Rule:
     not_after: str = ""
     not_before: str = ""
     score: float = 1.0
+    hosts: Sequence[str] = ()
 
     def find(self, text: str, start: int, end: int) -> Iterator[Span]:
         window = text[start:end]
