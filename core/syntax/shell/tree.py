@@ -4,25 +4,16 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache
 
-import tree_sitter_bash
-from tree_sitter import Language, Node, Parser
+from tree_sitter import Node
 
+from pii.core.syntax.grammars import parse_as
+from pii.core.syntax.grammars import text_of as text_of
 from pii.core.syntax.shell.command import Unparsable
 from pii.core.syntax.shell.preparse import RESERVED, TEST, Extracted, Preparser
 
 _HEREDOC_SPECIAL = re.compile(r"\\[\\$`\n]|\$\w+|\$\{[^{}`('\"]*\}|`(?:[^`\\]|\\.)*`|\$[({]", re.DOTALL)
 _MOST_CLOSING_BRACKETS = 64
-
-
-@cache
-def _language() -> Language:
-    return Language(tree_sitter_bash.language())
-
-
-def text_of(node: Node) -> str:
-    return (node.text or b"").decode()
 
 
 @dataclass(frozen=True, repr=False)
@@ -33,7 +24,7 @@ class Source:
 
 def parse(text: str, already_lifted: int = 0) -> Source:
     preparser = Preparser(text + "\n", already_lifted)
-    root = Parser(_language()).parse(preparser.respelled().encode(errors="replace")).root_node
+    root = parse_as("bash", preparser.respelled())
     if root.has_error or "\0" in text or RESERVED in text:
         raise Unparsable
     return Source(root, preparser.extracted)
