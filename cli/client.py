@@ -50,7 +50,6 @@ class ServiceClient:
 
     def stop(self) -> bool:
         """Returns once it has let go of its port and files. False if none was running."""
-        lock = paths.data_dir() / "service.lock"
         try:
             if self.running() is None:
                 return False
@@ -62,8 +61,8 @@ class ServiceClient:
 
             # A suspended process takes the first signal only after the second.
             for number in (signal.SIGTERM, signal.SIGCONT):
-                os.kill(int(lock.read_text()), number)
-        with locked(lock):
+                os.kill(int(paths.service_pid().read_text()), number)
+        with locked(paths.service_lock()):
             return True
 
     def warm(self) -> None:

@@ -11,7 +11,7 @@ def main() -> None:
     except KeyboardInterrupt:
         sys.exit(130)
     except Exception as error:
-        from pii.core.errors import explain
+        from pii.core.system.crashes import explain
 
         print(f"pii: {explain(error)}", file=sys.stderr)
         sys.exit(2)

@@ -1,13 +1,11 @@
-"""`pii mask` and `pii restore`. Pipelines call them often, so they only carry bytes to the service and back.
-
-Loading `pathlib`, `json` and `platformdirs` would take longer than masking a small file does.
-"""
+"""`pii mask` and `pii restore`. They only carry bytes to the service and back."""
 
 import os
 import sys
 
 from pii.cli.exchange import exchange
 from pii.core.errors import PiiError
+from pii.core.system import paths
 from pii.service import limits
 
 File = str | os.PathLike[str] | None
@@ -27,19 +25,9 @@ def restore(file: File = None) -> None:
     _write(through_service("restore", read_bytes(file)), None)
 
 
-def usual_places() -> tuple[str, str]:
-    """The socket and the config, where `paths` has them on Linux. Elsewhere, nothing answers there."""
-    data, config = (
-        os.environ.get(variable, "").strip() or os.path.expanduser(default)
-        for variable, default in (("XDG_DATA_HOME", "~/.local/share"), ("XDG_CONFIG_HOME", "~/.config"))
-    )
-    socket = f"{data}/pii/control.sock" if sys.platform == "linux" and data[0] == config[0] == "/" else ""
-    return socket, os.path.join(os.getcwd(), os.environ.get("PII_CONFIG") or f"{config}/pii/config.toml")
-
-
 def through_service(verb: str, data: bytes) -> bytes:
     try:
-        answer = _send(verb, data, *usual_places())
+        answer = _send(verb, data)
     except OSError:
         answer = b""
     notice, _, result = (answer or _send_when_ready(verb, data)).partition(b"\0")
@@ -50,7 +38,6 @@ def through_service(verb: str, data: bytes) -> bytes:
 
 def _send_when_ready(verb: str, data: bytes) -> bytes:
     from pii.cli.client import ServiceClient, stopped_early
-    from pii.core.system import paths
 
     client = ServiceClient()
     if verb == "restore":
@@ -58,7 +45,7 @@ def _send_when_ready(verb: str, data: bytes) -> bytes:
     else:
         client.fetch_models()
     try:
-        answer = _send(verb, data, str(paths.socket_file()), str(paths.config_file()))
+        answer = _send(verb, data)
     except ConnectionError as error:
         raise stopped_early() from error
     if not answer:
@@ -66,9 +53,9 @@ def _send_when_ready(verb: str, data: bytes) -> bytes:
     return answer
 
 
-def _send(verb: str, data: bytes, socket: str, config: str) -> bytes:
-    place = os.fsencode(f"cwd={os.getcwd()}\0config={config}").hex()
-    return exchange(socket, f"file/{verb}", data, f"x-pii-environment: {place}\r\n")
+def _send(verb: str, data: bytes) -> bytes:
+    place = os.fsencode(f"cwd={os.getcwd()}\0config={paths.config_file()}").hex()
+    return exchange(str(paths.socket_file()), f"file/{verb}", data, f"x-pii-environment: {place}\r\n")
 
 
 def read_bytes(file: File) -> bytes:

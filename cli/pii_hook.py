@@ -31,12 +31,23 @@ def run(host: str, event: str, socket_path: str) -> int:
         except OSError:
             _start_service(socket_path)
             accepted, answer = _exchange(host, event, socket_path, payload)
-    except Exception:  # The edge of the process: a crash would exit 1, which lets the call through.
-        accepted, answer = False, _UNREACHABLE.encode()
+    except Exception as error:  # The edge of the process: a crash would exit 1, which lets the call through.
+        accepted, answer = False, (_UNREACHABLE + _logged(error)).encode()
     if not accepted and host.endswith(":direct") and (instead := _instead(host, event, payload, answer)):
         accepted, answer = True, instead
     (sys.stdout if accepted else sys.stderr).buffer.write(answer)
     return 0 if accepted else 2
+
+
+def _logged(error: Exception) -> str:
+    try:
+        if sys.flags.no_site:
+            __import__("site").main()
+        from pii.core.system.crashes import record_error
+
+        return record_error(error)
+    except Exception:  # The package may be gone, and the answer must still be "block".
+        return ""
 
 
 def _exchange(host: str, event: str, socket_path: str, payload: bytes) -> tuple[bool, bytes]:

@@ -15,15 +15,6 @@ class PiiError(Exception):
         return f"{self.cause} {self.fix}".rstrip()
 
 
-def explain(error: BaseException) -> str:
-    """Words for any error. A foreign error's text can quote a value, so only its type is shown."""
-    if isinstance(error, PiiError):
-        return str(error)
-    if isinstance(error, OSError) and error.strerror:
-        return f"The system reported: {error.strerror}. Run `pii doctor`."
-    return f"An internal check failed ({type(error).__name__}). Run `pii doctor`."
-
-
 def unknown_name(kind: str, name: str, known: Iterable[str]) -> PiiError:
     import difflib  # Late, since every command imports this module.
 

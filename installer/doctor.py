@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import tempfile
+import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -14,11 +15,12 @@ from typing import Literal, NamedTuple
 
 from pii import __version__
 from pii.adapters.registry import hosts
-from pii.core.errors import PiiError, explain
+from pii.core.errors import PiiError
 from pii.core.policy.source import PolicySource
 from pii.core.setup import Place
 from pii.core.store import check_stores
 from pii.core.system import paths
+from pii.core.system.crashes import explain
 from pii.installer import operations, summary
 from pii.installer.gateway_address import port_is_taken, readable_routes
 from pii.installer.receipt import load_receipt
@@ -56,6 +58,7 @@ class Doctor:
             "service": self._service,
             "port": self._port,
             "receipt": _receipt,
+            "crashes": _crashes,
             "hosts": self._any_host,
         }
         for name, check in checks.items():
@@ -69,7 +72,7 @@ class Doctor:
     def _policy(self) -> Iterator[Diagnosis]:
         in_force = PolicySource().current(self.cwd)
         hosts(in_force.policy.plugins)
-        yield Diagnosis("ok", f"preset {in_force.policy.preset}, from {summary.short(paths.config_file())}")
+        yield Diagnosis("ok", f"preset {in_force.policy.preset}, from {paths.short(paths.config_file())}")
         if in_force.pending:
             pending = ", ".join(in_force.pending)
             yield Diagnosis("note", f"A file loosens {pending}, which waits for `pii policy trust`.")
@@ -155,7 +158,16 @@ def _disk() -> Iterator[Diagnosis]:
         raise PiiError(f"{folder} is not a folder that pii can write to.", "Mend its owner and mode.")
     if shutil.disk_usage(folder).free < _LOW_DISK_BYTES:
         raise PiiError(f"The disk of {folder} is full, so new values cannot be stored.", "Free some space.")
-    yield Diagnosis("ok", summary.short(paths.data_dir()))
+    yield Diagnosis("ok", paths.short(paths.data_dir()))
+
+
+def _crashes() -> Iterator[Diagnosis]:
+    log = paths.crash_log()
+    if log.exists():
+        last = time.strftime("%Y-%m-%d %H:%M", time.localtime(log.stat().st_mtime))
+        yield Diagnosis("note", f"The last was on {last}. {paths.short(log)} has the trace, and no value.")
+    else:
+        yield Diagnosis("ok", f"none in {paths.short(log)}")
 
 
 def _receipt() -> Iterator[Diagnosis]:
@@ -187,7 +199,7 @@ def _models() -> Iterator[Diagnosis]:
         yield Diagnosis("note", f'With `detector = "rules"`, {RULES_ONLY}.')
     else:
         check(paths.model_dir())
-        yield Diagnosis("ok", f"intact, in {summary.short(paths.model_dir())}")
+        yield Diagnosis("ok", f"intact, in {paths.short(paths.model_dir())}")
 
 
 def _version(target: Target) -> Iterator[Diagnosis]:

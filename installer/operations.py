@@ -130,5 +130,5 @@ def _note_doubts(installation: Installation, doubts: Sequence[PiiError]) -> None
     save_receipt(receipt)
 
 
-def _only_writer() -> contextlib.AbstractContextManager[None]:
+def _only_writer() -> contextlib.AbstractContextManager[object]:
     return locked(paths.data_dir() / "install.lock")

@@ -2,16 +2,12 @@
 
 import difflib
 from collections.abc import Iterable, Iterator, Sequence
-from pathlib import Path
 
 from pii.adapters.shared.installing import git
 from pii.core.setup import Coverage, Place
 from pii.core.spans import replaced
+from pii.core.system.paths import short
 from pii.installer.draft import Draft
-
-
-def short(path: Path) -> str:
-    return f"~/{path.relative_to(Path.home())}" if Path.home() in path.parents else str(path)
 
 
 def where(place: Place) -> str:

@@ -1,15 +1,24 @@
 """The HTTP server behind every socket."""
 
 import uvicorn
-from starlette.types import ASGIApp
+from starlette.types import ASGIApp, Receive, Scope, Send
 
+from pii.core.system.crashes import record_error
 from pii.service.port import BACKLOG
 
 
 def quiet_server(app: ASGIApp) -> uvicorn.Server:
-    """It logs nothing: a path or a traceback could hold a value."""
+    """It keeps no log of its own: a path or a traceback could hold a value."""
+
+    async def traced(scope: Scope, receive: Receive, send: Send) -> None:
+        try:
+            await app(scope, receive, send)
+        except Exception as error:  # Too late for a refusal: the server drops the connection.
+            record_error(error)
+            raise
+
     config = uvicorn.Config(
-        app,
+        traced,
         interface="asgi3",
         http="httptools",
         ws="none",

@@ -1,13 +1,14 @@
 """The service's process: one for each installation, which listens before it loads anything heavy."""
 
-import fcntl
 import os
 import socket
 import subprocess
 import sys
+from contextlib import ExitStack
 
 from pii.core.system import paths
-from pii.core.system.files import private_dir
+from pii.core.system.crashes import report_uncaught
+from pii.core.system.files import locked, private_dir
 from pii.core.system.launch import pii_command
 from pii.service.port import BACKLOG, GatewayPort
 
@@ -18,14 +19,14 @@ _WATCHDOG = 'read -r _ || exec "$0" -P -m pii service start'
 def run_service(revive: bool) -> None:
     """Returns only if another one is running. `revive` starts the service again if it is killed."""
     os.umask(0o077)
-    with open(private_dir(paths.data_dir()) / "service.lock", "a") as lock:
+    report_uncaught()
+    with ExitStack() as held:
         try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
+            held.enter_context(locked(paths.service_lock(), wait=False))
+        except TimeoutError:
             return
         # `pii service stop` reads it when the service does not answer.
-        lock.truncate(0)
-        print(os.getpid(), file=lock, flush=True)
+        paths.service_pid().write_text(str(os.getpid()))
         port = GatewayPort()
         control = _listen_for_control()
 

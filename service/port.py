@@ -2,8 +2,9 @@
 
 import socket
 
-from pii.core.errors import PiiError, explain
+from pii.core.errors import PiiError
 from pii.core.store.routes import Routes, ensure_routes, routes_file, stored_routes
+from pii.core.system.crashes import explain
 
 BACKLOG = 512
 

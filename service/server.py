@@ -8,15 +8,14 @@ import socket
 import sys
 import threading
 import time
-from contextlib import suppress
 from pathlib import Path
 
 import anyio.to_thread
 from starlette.types import Receive, Scope, Send
 
 import pii
-from pii.core.errors import PiiError
 from pii.core.system import paths
+from pii.core.system.crashes import explain
 from pii.core.system.worker import IDLE_SECONDS
 from pii.service.context import Context
 from pii.service.control.app import Control
@@ -87,8 +86,10 @@ class Server:
                 break
             if (tidied < last_used < now - IDLE_SECONDS) or tidied < now - _DAY_SECONDS:
                 tidied = now
-                with suppress(PiiError):
+                try:
                     await asyncio.to_thread(resources.tidy)
+                except Exception as error:  # The next round must still notice an upgrade.
+                    explain(error)
         self._stop()
 
 

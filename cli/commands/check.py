@@ -80,16 +80,16 @@ def scan(
     from pii.core.policy import CATEGORIES
     from pii.core.policy.source import PolicySource
     from pii.core.scan import reports
-    from pii.core.scan.files import scan_paths, scan_staged, scanning_for, with_ignore_file
+    from pii.core.scan.files import scan_paths, scan_staged, scanning_for
 
     in_force = PolicySource().current(Path.cwd())
     if in_force.pending:
         print("pii: a looser policy is not in force until you run `pii policy trust`.", file=sys.stderr)
-    policy = scanning_for(
-        with_ignore_file(in_force.policy, Path.cwd()), CATEGORIES if every else category or ()
-    )
+    policy = scanning_for(in_force.policy, CATEGORIES if every else category or ())
     findings = (
-        scan_staged(Path.cwd(), paths or (), policy) if staged else scan_paths(paths or [Path()], policy)
+        scan_staged(Path.cwd(), paths or (), policy)
+        if staged
+        else scan_paths(Path.cwd(), paths or [Path()], policy)
     )
     form = ScanFormat.json if as_json else form
     render = {

@@ -8,11 +8,12 @@ import pii
 from pii.cli.client import ServiceClient
 from pii.cli.exit_codes import FAILED, NOTHING_SELECTED
 from pii.cli.model_download import fetch_with_progress
-from pii.core.errors import PiiError, explain
+from pii.core.errors import PiiError
 from pii.core.policy.file import read_table
 from pii.core.policy.source import PolicySource, use_preset
 from pii.core.setup import Place, Scope
 from pii.core.system import paths
+from pii.core.system.crashes import explain
 from pii.installer import operations, summary
 from pii.installer.gateway_address import readable_routes, secure_address
 from pii.installer.receipt import owner_of

@@ -6,9 +6,10 @@ from pathlib import Path
 from pii.cli.client import ServiceClient
 from pii.cli.confirm import confirm
 from pii.cli.exit_codes import FAILED
-from pii.core.errors import PiiError, explain
+from pii.core.errors import PiiError
 from pii.core.setup import Place, Scope
 from pii.core.system import paths
+from pii.core.system.crashes import explain
 from pii.installer import operations, summary
 from pii.installer.purge import purge as erase_stored_data
 from pii.installer.targets import Target, known_targets, named

@@ -8,7 +8,7 @@ from functools import partial
 import pluggy
 
 from pii.core.calls import Decision, Switches, ToolCall, ToolKind, Values
-from pii.core.errors import PiiError, explain
+from pii.core.errors import PiiError
 from pii.core.guard.reasons import reason_for, stand_ins
 from pii.core.guard.release import Release, released_by_shell, released_by_tool
 from pii.core.guard.rules import exfil, git, payment, sql, tamper
@@ -22,6 +22,7 @@ from pii.core.restore.refusal import Refusal
 from pii.core.restore.values import CallValues
 from pii.core.syntax.shell.command import Unparsable
 from pii.core.syntax.urls import is_listed
+from pii.core.system.crashes import explain
 from pii.core.system.plugins import answers, is_built_in
 
 _RELEASE = Verdict(

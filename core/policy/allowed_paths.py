@@ -2,9 +2,13 @@
 
 import os
 from collections.abc import Sequence
-from fnmatch import fnmatchcase
+from functools import lru_cache
 from pathlib import Path
 
+from pathspec import GitIgnoreSpec
+from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
+
+from pii.core.errors import PiiError
 from pii.core.system.git import root_of
 
 
@@ -12,12 +16,23 @@ def is_allowed(path: Path, patterns: Sequence[str]) -> bool:
     """A pattern names a file or a folder. A relative one matches at any depth within the repository."""
     if not patterns:
         return False
-    whole = os.path.abspath(path)
+    whole = Path(os.path.abspath(path))
     # Otherwise `tests` would allow all of a repository that happens to lie in a folder of that name.
-    inside = whole.removeprefix(str(root_of(Path(whole).parent) or "").rstrip("/"))
-    for pattern in patterns:
-        glob = os.path.expanduser(pattern).removeprefix("./").removeprefix("**/").rstrip("/")
-        text, glob = (whole, glob) if glob.startswith("/") else (inside, f"*/{glob}")
-        if any(fnmatchcase(f"{text}/", f"{form}/*") for form in (glob, glob.replace("/**/", "/"))):
-            return True
-    return False
+    root = root_of(whole.parent) or Path(whole.anchor)
+    anchored = tuple(_anchored(pattern, root) for pattern in patterns)
+    return gitignore(anchored, "`allow_paths`").match_file(whole.as_posix() + "/" * os.path.isdir(whole))
+
+
+@lru_cache(32)
+def gitignore(patterns: tuple[str, ...], source: str) -> GitIgnoreSpec:
+    try:
+        return GitIgnoreSpec.from_lines(patterns, backend="simple")
+    except ValueError:
+        raise PiiError(f"A pattern in {source} is not valid.", "Write it as in a .gitignore file.") from None
+
+
+def _anchored(pattern: str, root: Path) -> str:
+    sign, glob = "!" * pattern.startswith("!"), os.path.expanduser(pattern.removeprefix("!"))
+    if glob and not os.path.isabs(glob):
+        glob = f"{GitIgnoreSpecPattern.escape(root.as_posix()).rstrip('/')}/**/{glob.removeprefix('./')}"
+    return sign + glob

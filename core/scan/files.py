@@ -1,18 +1,18 @@
 """Finds values in files, or in what is staged for a commit."""
 
-import glob
 import os
 import re
 import tempfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import filterfalse
 from pathlib import Path
 
 from pii.core.errors import PiiError, unknown_name
 from pii.core.policy import CATEGORIES, Mode, Policy
-from pii.core.policy.allowed_paths import is_allowed
+from pii.core.policy.allowed_paths import gitignore, is_allowed
 from pii.core.scan.rule_values import RuleValues
 from pii.core.system import git
 from pii.core.system.text_files import read_text, text_at
@@ -42,19 +42,22 @@ def scanning_for(policy: Policy, categories: Sequence[str]) -> Policy:
     return replace(policy, categories={**policy.categories, **modes})
 
 
-def with_ignore_file(policy: Policy, cwd: Path) -> Policy:
-    """Unlike `.pii.toml`, the file needs no trust, so it works in CI. It has no say in an agent's calls."""
+def _skipper(policy: Policy, cwd: Path) -> Callable[[Path], bool]:
+    """The ignore file needs no trust, so it works in CI. It has no say in an agent's calls."""
     folder = git.root_of(cwd) or cwd
-    lines = [line.strip() for line in text_at(folder / IGNORE_FILE).splitlines()]
-    patterns = [line for line in lines if line and not line.startswith("#")]
-    below = [line.lstrip("/") if "/" in line[:-1] else f"**/{line}" for line in patterns]
-    anchored = [f"{glob.escape(str(folder))}/{pattern}" for pattern in below]
-    return replace(policy, allow_paths=(*policy.allow_paths, *anchored))
+    ignored = gitignore(tuple(text_at(folder / IGNORE_FILE).splitlines()), IGNORE_FILE)
+
+    def skips(file: Path) -> bool:
+        whole = Path(os.path.abspath(file))
+        is_ignored = whole.is_relative_to(folder) and ignored.match_file(whole.relative_to(folder))
+        return is_ignored or is_allowed(file, policy.allow_paths)
+
+    return skips
 
 
-def scan_paths(paths: Sequence[Path], policy: Policy) -> list[Finding]:
+def scan_paths(cwd: Path, paths: Sequence[Path], policy: Policy) -> list[Finding]:
     listed = dict.fromkeys(file for path in paths for file in _files(path))
-    files = [file for file in listed if not is_allowed(file, policy.allow_paths)]
+    files = list(filterfalse(_skipper(policy, cwd), listed))
     tasks = [files[first : first + _FILES_PER_TASK] for first in range(0, len(files), _FILES_PER_TASK)]
     if len(tasks) < 4:
         return sorted(_scan_files(policy, files))
@@ -67,7 +70,8 @@ def scan_staged(cwd: Path, paths: Sequence[Path], policy: Policy) -> list[Findin
     if not git.root_of(cwd):
         raise PiiError("This folder is not in a git repository.", "Run `pii scan` without --staged.")
     staged = git.revisions(cwd, "diff", "--cached", "--", *map(str, paths))
-    wanted = [revision for revision in staged if not is_allowed(revision.path, policy.allow_paths)]
+    skips = _skipper(policy, cwd)
+    wanted = [revision for revision in staged if not skips(revision.path)]
     values = RuleValues(policy)
     versions = git.texts(cwd, wanted)
     return sorted(found for path, old, new in versions for found in _findings(path, new, values, policy, old))

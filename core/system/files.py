@@ -1,10 +1,8 @@
 """Writes that survive a crash, and locks between processes."""
 
-import fcntl
 import os
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from pathlib import Path
 
 from pii.core.errors import PiiError
@@ -37,8 +35,8 @@ def write_atomically(path: Path, content: bytes, new_mode: int = 0o600) -> None:
         Path(draft).unlink(missing_ok=True)
 
 
-@contextmanager
-def locked(path: Path) -> Iterator[None]:
-    with open(private_dir(path.parent) / path.name, "a") as file:
-        fcntl.flock(file, fcntl.LOCK_EX)
-        yield
+def locked(path: Path, wait: bool = True) -> AbstractContextManager[object]:
+    """Without `wait`, entering raises TimeoutError while another process holds the lock."""
+    from filelock import FileLock  # Late: it loads asyncio, and most commands take no lock.
+
+    return FileLock(private_dir(path.parent) / path.name, timeout=-1 if wait else 0)

@@ -36,6 +36,23 @@ def socket_file() -> Path:
     return Path("/tmp") / f"pii-{os.getuid()}-{installation_id()}" / "control.sock"
 
 
+def service_lock() -> Path:
+    return data_dir() / "service.lock"
+
+
+def service_pid() -> Path:
+    return data_dir() / "service.pid"
+
+
+def crash_log() -> Path:
+    return data_dir() / "crashes.log"
+
+
+def short(path: Path) -> str:
+    """For messages: the home folder's name is personal."""
+    return f"~/{path.relative_to(Path.home())}" if Path.home() in path.parents else str(path)
+
+
 def vault_file() -> Path:
     return data_dir() / "vault.db"
 

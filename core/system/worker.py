@@ -11,7 +11,8 @@ from concurrent.futures import ThreadPoolExecutor
 from contextvars import ContextVar
 from typing import Any
 
-from pii.core.errors import PiiError, explain
+from pii.core.errors import PiiError
+from pii.core.system.crashes import explain, record
 
 IDLE_SECONDS = 600
 
@@ -37,11 +38,13 @@ class Worker:
             raise PiiError("The request was cancelled.", "Send it again.")
         return self._turns.submit(self._call, (method, arguments), seconds).result()
 
-    def close(self) -> None:
-        if process := self._process:
-            self._process = None
+    def close(self) -> int | None:
+        """Returns the child's exit status."""
+        process, self._process = self._process, None
+        if process:
             process.kill()
             process.communicate()
+        return process.returncode if process else None
 
     def _call(self, request: object, seconds: float) -> Any:
         # The child can leave for idleness just as a call arrives, so one death earns a second try.
@@ -49,12 +52,15 @@ class Worker:
             try:
                 failure, result = self._exchange(request, seconds)
             except (EOFError, BrokenPipeError, pickle.UnpicklingError):
-                self.close()
+                status = self.close()
                 continue
             if failure:
                 raise failure
             return result
-        raise PiiError(f"The process for {self._purpose} died.", "Free some memory, then run `pii doctor`.")
+        death = f"The process for {self._purpose} died."
+        raise PiiError(
+            death + record(f"{death} Exit status: {status}"), "Free some memory, then run `pii doctor`."
+        )
 
     def _exchange(self, request: object, seconds: float) -> Any:
         if self._process is None:

@@ -14,8 +14,9 @@ from starlette.types import Receive, Scope, Send
 
 from pii import __version__
 from pii.adapters.shared.hook_protocol import Payload, unreadable
-from pii.core.errors import PiiError, explain, unknown_name
+from pii.core.errors import PiiError, unknown_name
 from pii.core.events import Handled, Hook
+from pii.core.system.crashes import explain
 from pii.core.system.worker import is_abandoned
 from pii.service.bodies import NotJson, parse_body, read_body
 from pii.service.context import Context

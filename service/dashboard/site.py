@@ -13,7 +13,7 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from starlette.types import Receive, Scope, Send
 
-from pii.core.errors import explain
+from pii.core.system.crashes import explain
 from pii.service.bodies import read_body
 from pii.service.context import Context
 from pii.service.dashboard.pages import Pages

@@ -4,6 +4,7 @@ import asyncio
 import hmac
 import json
 from collections.abc import AsyncIterator
+from contextlib import suppress
 from functools import cached_property
 from http import HTTPStatus
 from typing import Any
@@ -14,7 +15,7 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response, StreamingResponse
 from starlette.types import Receive, Scope, Send
 
-from pii.core.errors import explain
+from pii.core.system.crashes import explain
 from pii.service.bodies import read_body
 from pii.service.context import Context
 from pii.service.gateway import upstream
@@ -48,7 +49,8 @@ class Gateway:
         hang_up.cancel()
         relay.cancel()
         # When the relay breaks off, the server drops the connection, as the provider did.
-        await asyncio.gather(relay, return_exceptions=True)
+        with suppress(asyncio.CancelledError, httpx.HTTPError):
+            await relay
 
     async def _admit(self, request: Request) -> Prepared | Response:
         if "origin" in request.headers or "sec-fetch-site" in request.headers:

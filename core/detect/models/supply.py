@@ -7,7 +7,8 @@ from pathlib import Path
 
 from pii.core.detect.models import fetch
 from pii.core.detect.models.detector import ModelDetector
-from pii.core.errors import PiiError, explain
+from pii.core.errors import PiiError
+from pii.core.system.crashes import explain
 
 
 class ModelSupply:

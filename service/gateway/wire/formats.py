@@ -4,9 +4,10 @@ import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from pii.core.errors import PiiError, explain
+from pii.core.errors import PiiError
 from pii.core.events import Exchange
 from pii.core.session.session import Session
+from pii.core.system.crashes import explain
 from pii.service import limits
 from pii.service.gateway.wire import anthropic, chat, converse, gemini, pi, responses
 from pii.service.gateway.wire.shapes import fields

@@ -89,6 +89,13 @@ def test_scan_skips_the_paths_in_the_ignore_file(pii, project, token):
     ]
 
 
+def test_the_ignore_file_takes_exceptions(pii, project, token):
+    for name in ("test.env", "prod.env"):
+        (project / name).write_text(token)
+    (project / ".piiignore").write_text("*.env\r\n!prod.env\r\n")
+    assert pii("scan", cwd=project).stdout.startswith("prod.env:1:1")
+
+
 def test_scan_of_many_files_misses_none(pii, project, token):
     for number in range(300):
         (project / f"{number}.txt").write_text(token)

@@ -1,11 +1,7 @@
 import json
 import shutil
-import sys
 
 import pytest
-
-from pii.cli.filters import usual_places
-from pii.core.system import paths
 
 EMAIL = "ines@fernpost.de"
 TABLE = f"id;Vorname;Nachname;E-Mail;Tarif\r\n1;Jörg;Brückenhaus;{EMAIL};Basis\r\n"
@@ -87,15 +83,3 @@ def test_a_packed_file_is_refused_and_never_passed_off_as_masked(pii, home, form
 def test_a_pdf_is_not_overwritten_with_its_masked_text(pii, home):
     (home / "scan.pdf").write_bytes(b"%PDF-1.7")
     assert "another name" in pii("mask", "scan.pdf", "--output", home / "scan.pdf").stderr
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere the short cut is not taken")
-@pytest.mark.parametrize("variable", ["XDG_DATA_HOME", "XDG_CONFIG_HOME", "PII_CONFIG"])
-@pytest.mark.parametrize("value", ["", " ", "/srv/elsewhere", "relative"])
-def test_the_short_cut_to_the_service_leads_where_the_long_way_does_or_nowhere(monkeypatch, variable, value):
-    monkeypatch.setenv("HOME", "/srv/someone")
-    monkeypatch.setenv(variable, value)
-    socket, config = usual_places()
-    assert (socket, config) == (str(paths.socket_file()), str(paths.config_file())) or (
-        value == "relative" and not socket
-    )
