@@ -1,167 +1,120 @@
-"""Leaks, precision and false alarms, for pii and for Presidio.
+"""Leaks, precision and false alarms of a `pii` program, on the sets of `benchmarks.scoring_sets`.
 
-    python -m benchmarks.accuracy LABELLED_FOLDER [--cases FILE] [--detectors rules models presidio]
+    python -m benchmarks.accuracy FOLDER [--pii PROGRAM] [--only KIND ...] [--show]
 
-The folder holds JSONL files of `{"id", "text", "spans": [{"start", "end", "label"}]}`. A third of each file,
-split by template, is the unseen part: `--show` never prints it.
+The program runs with your environment, so its policy and its running service apply.
 """
 
 import argparse
 import json
-import re
-import zlib
-from collections import Counter
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+import subprocess
+import sys
+from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks import clean_text, peers, tables
-from pii.core.detect.built_in import built_in_detectors
-from pii.core.detect.engine import Detector
-from pii.core.policy import CONTEXT_CATEGORIES, Policy
-from pii.core.system import paths
-from pii.core.system.plugins import plugin_manager
+from benchmarks import tables
+from benchmarks.scores import Document, Score, false_masks, leaked, read_set, score
 
-Ranges = list[tuple[int, int]]
-Finder = Callable[[list[str], Policy], list[Ranges]]
-
-SCORED = ("person", "email", "phone", "address", "account", "secret")
-DETECTORS = ("rules", "models", "everything", "presidio")
+Predictions = list[list[tuple[int, int, str, str]]]
 
 
-@dataclass(frozen=True)
-class Sample:
-    id: str
-    text: str
-    gold: list[tuple[int, int, str]]
-
-    @property
-    def unseen(self) -> bool:
-        """The sets carry no template ids, so a group is the first words outside the labelled values."""
-        frame = self.text
-        for start, end, _ in sorted(self.gold, reverse=True):
-            frame = f"{frame[:start]} {frame[end:]}"
-        vendor = re.fullmatch(r"kingfisher-(\w+)\..*", self.id)
-        group = vendor[1] if vendor else " ".join(re.findall(r"\b[A-Za-z]{2,}\b", frame)[:3])
-        return zlib.crc32(group.encode()) % 3 == 0
-
-
-def finder(name: str) -> Finder:
-    if name == "presidio":
-        return lambda texts, _: peers.presidio(texts).spans
-    plugins = built_in_detectors()
-    if name != "rules":
-        from pii.core.detect.models.detector import ModelDetector
-
-        plugins.append(ModelDetector(paths.model_dir(), read_everything=name == "everything"))
-    detector = Detector(plugin_manager(plugins))
-    return lambda texts, policy: [[span[:2] for span in spans] for spans in detector.find(texts, policy)]
-
-
-def read_samples(path: Path) -> list[Sample]:
-    rows = map(json.loads, path.read_text(encoding="utf-8").rstrip("\n").split("\n"))
+def detect(program: Path, texts: list[str]) -> Predictions:
+    lines = "".join(json.dumps({"text": text}) + "\n" for text in texts)
+    answer = subprocess.check_output([program, "detect", "--jsonl", "-"], input=lines, text=True)
     return [
-        Sample(row["id"], row["text"], [(span["start"], span["end"], span["label"]) for span in row["spans"]])
-        for row in rows
+        [(span["start"], span["end"], span["category"], span["rule"]) for span in json.loads(line)["spans"]]
+        for line in answer.splitlines()
     ]
 
 
-def leaked(sample: Sample, masked: Ranges, labels: tuple[str, ...]) -> list[tuple[int, int, str]]:
-    """A value leaks if any letter or digit of it stays readable, whatever label masked the rest."""
-    hidden = {position for start, end in masked for position in range(start, end)}
-    return [
-        (start, end, label)
-        for start, end, label in sample.gold
-        if label in labels and any(sample.text[at].isalnum() and at not in hidden for at in range(start, end))
-    ]
+def predictions(program: Path, documents: list[Document], kept: Path | None) -> Predictions:
+    if kept and kept.exists():
+        return json.loads(kept.read_text())
+    found = detect(program, [document.text for document in documents])
+    if kept:
+        kept.parent.mkdir(parents=True, exist_ok=True)
+        kept.write_text(json.dumps(found))
+    return found
 
 
-def stray(sample: Sample, masked: Ranges) -> Ranges:
-    return [
-        each for each in masked if not any(start < each[1] and each[0] < end for start, end, _ in sample.gold)
-    ]
+def show_mistakes(name: str, documents: list[Document], found: Predictions) -> None:
+    for document, predicted in zip(documents, found, strict=True):
+        text = document.text
+        for mistake, spans in (("leak", leaked), ("false", false_masks)):
+            for start, end, *about in spans(document, predicted):
+                excerpt = f"{text[max(start - 40, 0) : start]}«{text[start:end]}»{text[end : end + 25]}"
+                print(name, mistake, *about, repr(excerpt))
 
 
-def percent(part: int, whole: int) -> str:
-    return f"{100 * part / whole:.1f}" if whole else "-"
+def with_totals(scores: dict[str, Score]) -> Iterator[tuple[str, Score]]:
+    """Each kind of text, and then its sources if it has several."""
+    kinds = defaultdict(list)
+    for name, each in scores.items():
+        kinds[name.partition(".")[0]].append((name, each))
+    for kind, sources in kinds.items():
+        yield f"**{kind}**", sum((each for _, each in sources), Score())
+        yield from sources if len(sources) > 1 else ()
 
 
-def scores(results: list[tuple[Sample, Ranges]], labels: tuple[str, ...]) -> list[str]:
-    gold = Counter(label for sample, _ in results for _, _, label in sample.gold if label in labels)
-    leaks = Counter(label for result in results for _, _, label in leaked(*result, labels))
-    masked = sum(len(ranges) for _, ranges in results)
-    precision = percent(masked - sum(len(stray(*result)) for result in results), masked)
-    by_label = (percent(leaks[label], gold[label]) for label in labels)
-    return [str(gold.total()), percent(leaks.total(), gold.total()), precision, *by_label]
+def show_tables(scores: dict[str, Score]) -> None:
+    labelled, clean, prompts = [], [], []
+    for name, each in with_totals(scores):
+        kind = name.strip("*").partition(".")[0]
+        if kind == "tools":
+            prompts.append([f"{name}, with a mask", f"{each.documents_with_false_mask} of {each.documents}"])
+        elif kind == "people":
+            prompts.append([f"{name}, leaked", f"{each.leaks} of {each.values}"])
+        elif each.values:
+            labelled.append([name, str(each.values), f"{each.leak:.1f}", f"{each.precision:.0f}"])
+        else:
+            size = str(round(each.characters / 1000))
+            clean.append([name, size, str(each.false_masks), f"{each.alarms_per_100_kb:.1f}"])
+    tables.show(["Text", "Values", "Leak %", "Precision %"], labelled)
+    tables.show(["Text with nothing to mask", "KB", "False alarms", "Per 100 KB"], clean)
+    tables.show(["Prompts", "Count"], prompts)
 
 
-def labelled_rows(find: Finder, folder: Path, context: bool, show: bool) -> Iterator[list[str]]:
-    labels, policy = (CONTEXT_CATEGORIES, Policy(preset="all")) if context else (SCORED, Policy())
-    for path in sorted(folder.glob("*.jsonl")):
-        samples = read_samples(path)
-        results = list(zip(samples, find([sample.text for sample in samples], policy), strict=True))
-        seen = [result for result in results if not result[0].unseen]
-        yield [path.stem, "tuned on", *scores(seen, labels)]
-        yield [path.stem, "unseen", *scores([result for result in results if result[0].unseen], labels)]
-        for sample, masked in seen if show else ():
-            for kind, ranges in (("leak", leaked(sample, masked, labels)), ("stray", stray(sample, masked))):
-                for start, end, *_ in ranges:
-                    print(kind, sample.id, excerpt(sample.text, start, end))
-
-
-def excerpt(text: str, start: int, end: int) -> str:
-    return repr(f"{text[max(start - 40, 0) : start]}«{text[start:end]}»{text[end : end + 25]}")
-
-
-def cases_right(find: Finder, path: Path, show: bool) -> str:
-    cases = [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
+def show_cases(program: Path, path: Path, show: bool) -> None:
+    with path.open(encoding="utf-8") as lines:
+        cases = [json.loads(line) for line in lines]
     right = 0
-    for case, masked in zip(cases, find([case["text"] for case in cases], Policy()), strict=True):
+    for case, predicted in zip(cases, detect(program, [case["text"] for case in cases]), strict=True):
         text = case["text"]
-        for start, end in masked:
+        for start, end, *_ in predicted:
             text = text[:start] + "█" * (end - start) + text[end:]
-        wrong = [value for value in case["hide"] if value in text] + [
-            v for v in case["keep"] if v not in text
-        ]
+        wrong = [each for each in case["hide"] if each in text]
+        wrong += [each for each in case["keep"] if each not in text]
         right += not wrong
         if wrong and show:
             print("case", case["id"], wrong)
-    return f"{right} of {len(cases)}"
-
-
-def false_alarms(find: Finder, texts: list[str], show: bool) -> str:
-    """Per 100 KB."""
-    count = 0
-    for text, masked in zip(texts, find(texts, Policy()), strict=True):
-        count += len(masked)
-        for start, end in masked if show else ():
-            print("alarm", excerpt(text, start, end))
-    return f"{count * 100_000 / sum(map(len, texts)):.2f}"
+    print(f"\nCases right: {right} of {len(cases)}")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("folder", type=Path, nargs="?", help="labelled JSONL files")
-    parser.add_argument("--cases", type=Path, help='JSONL of {"id", "text", "hide", "keep"}')
-    parser.add_argument("--detectors", nargs="+", choices=DETECTORS, default=DETECTORS)
-    parser.add_argument("--context", action="store_true", help="score the categories that are off by default")
-    parser.add_argument("--show", action="store_true", help="print the mistakes, except in the unseen part")
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--pii", type=Path, default=Path(sys.executable).with_name("pii"), metavar="PROGRAM")
+    parser.add_argument("--only", nargs="+", default=[""], metavar="KIND", help="files that start so")
+    parser.add_argument("--keep", type=Path, metavar="FOLDER", help="save predictions here, and reuse them")
+    parser.add_argument("--cases", type=Path, help='also score this JSONL of {"id", "text", "hide", "keep"}')
+    parser.add_argument("--show", action="store_true", help="list the mistakes; for the tuning set only")
     options = parser.parse_args()
-    clean = {} if options.context else clean_text.corpora()
-    labelled, other = [], []
-    for name in options.detectors:
-        find = finder(name)
-        if options.folder:
-            labelled += [
-                [name, *row] for row in labelled_rows(find, options.folder, options.context, options.show)
-            ]
-        alarms = [false_alarms(find, texts, options.show) for texts in clean.values()]
-        other.append(
-            [name, cases_right(find, options.cases, options.show) if options.cases else "-", *alarms]
-        )
-    labels = CONTEXT_CATEGORIES if options.context else SCORED
-    tables.show(["Detector", "Set", "Part", "Values", "Leak %", "Precision %", *labels], labelled)
-    tables.show(["Detector", "Cases right", *(f"False alarms per 100 KB, {kind}" for kind in clean)], other)
+    paths = [
+        path for path in sorted(options.folder.glob("*.jsonl")) if path.name.startswith((*options.only,))
+    ]
+    if not paths:
+        parser.error(f"no such sets in {options.folder}; build them with benchmarks.scoring_sets")
+    scores = {}
+    for path in paths:
+        documents = read_set(path)
+        found = predictions(options.pii, documents, options.keep and options.keep / f"{path.stem}.json")
+        scores[path.stem] = score(documents, found)
+        if options.show:
+            show_mistakes(path.stem, documents, found)
+    show_tables(scores)
+    if options.cases:
+        show_cases(options.pii, options.cases, options.show)
 
 
 if __name__ == "__main__":
