@@ -14,6 +14,8 @@ _VARIABLE_PREFIXES = (
     b"CLAUDE_CODE_USE_",
     b"CLAUDE_CODE_ENTRYPOINT",
     b"CLAUDE_PROJECT_DIR",
+    b"PII_CODEX_ENV",
+    *(b"HTTP_PROXY", b"HTTPS_PROXY", b"ALL_PROXY", b"NO_PROXY"),
 )
 _UNREACHABLE = "pii: the service is not running and did not start, so this was blocked. Run `pii doctor`."
 NO_ANSWER = "The service does not answer. Run `pii service stop`, then try again."
@@ -52,7 +54,9 @@ def _logged(error: Exception) -> str:
 
 def _exchange(host: str, event: str, socket_path: str, payload: bytes) -> tuple[bool, bytes]:
     wanted = [
-        name + b"=" + value for name, value in posix.environ.items() if name.startswith(_VARIABLE_PREFIXES)
+        name + b"=" + value
+        for name, value in posix.environ.items()
+        if name.upper().startswith(_VARIABLE_PREFIXES)
     ]
     variables = b"\0".join(wanted).hex()
     return post(socket_path, f"hook/{host}/{event}", payload, f"x-pii-environment: {variables}\r\n")

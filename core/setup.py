@@ -36,6 +36,8 @@ class AddItem:
 
 @dataclass(frozen=True)
 class AddLine:
+    """With `SIGNATURE` in the line, it is known even without a receipt."""
+
     file: Path
     line: str
 
@@ -125,6 +127,10 @@ class Setup(Protocol):
     """Subclass it to inherit the methods that a host may leave out."""
 
     uses_gateway: bool = False
+    minds_proxies: bool = False
+    """Whether it exempts the gateway from a proxy. Otherwise the user's own `NO_PROXY` has to."""
+    shared_keys: Set[Key] = frozenset()
+    """Values that pii sets and the user may edit too. `problems` judges what they hold."""
     tested_version: str = ""
 
     def folder(self, scope: Scope, project: Path) -> Path:

@@ -127,9 +127,8 @@ class Draft:
             self._remove_items(change.key, change.marker)
         elif change.kind == "file":
             self._deleted = self.holds(change) or SIGNATURE in self._text or self._deleted
-        elif change.kind == "line" and self.holds(change):
-            line = re.escape(change.marker)
-            self._text = re.sub(rf"(?m)^{line}\r?\n|(\r?\n|\A){line}\Z", "", self._text, count=1)
+        elif change.kind == "line":
+            self._remove_line(change.marker)
         elif change.kind == "value" and self.holds(change):
             self._put(change.key, self._replaced_source(change))
         if "document" in vars(self):
@@ -140,6 +139,8 @@ class Draft:
         match edit:
             case OwnFile():
                 self._deleted = self._deleted or self._is_own(edit)
+            case AddLine() if SIGNATURE in edit.line:
+                self._remove_line(edit.line)
             case AddItem() if self._find_item(edit.key, edit.marker):
                 self._remove_items(edit.key, edit.marker)
                 self._prune(edit.key)
@@ -192,9 +193,13 @@ class Draft:
     def _add_line(self, edit: AddLine, owner: str) -> RecordedEdit | None:
         change, end = RecordedEdit(owner, "line", "", marker=edit.line), line_end(self._text)
         if self.holds(change):
-            return change if change in self.changes else None
+            return change if change in self.changes or SIGNATURE in edit.line else None
         self._text += edit.line + end if self._text[-1:] in ("", "\n") else end + edit.line
         return change
+
+    def _remove_line(self, line: str) -> None:
+        text = re.escape(line)
+        self._text = re.sub(rf"(?m)^{text}\r?\n|(\r?\n|\A){text}\Z", "", self._text, count=1)
 
     def _own_file(self, edit: OwnFile, owner: str) -> RecordedEdit:
         recorded = any(change.kind == "file" and self.holds(change) for change in self.changes)

@@ -21,6 +21,7 @@ from pii.installer.receipt import (
     DamagedReceipt,
     Installation,
     Receipt,
+    RecordedEdit,
     gateway_digest,
     load_receipt,
     owner_of,
@@ -88,7 +89,19 @@ def uninstall(setup: Setup | None, place: Place) -> Sequence[Draft]:
 def is_current(installation: Installation, setup: Setup) -> bool:
     """False after an upgrade, or once the package or the gateway has moved."""
     now = _as_of_now(setup, installation.place)
-    return replace(installation, since=now.since, doubts=()) == now
+    plan = new_plan(installation.place, usable_receipt())
+    with contextlib.suppress(PiiError):  # Settings that cannot be read are a problem of their own.
+        plan.install(setup)
+    recorded = {_gist(file, change) for file, change in plan.recorded()}
+    wanted = {
+        _gist(file, one) for file in plan.order for one in plan.draft(file).changes if one.owner == plan.owner
+    }
+    return replace(installation, since=now.since, doubts=()) == now and wanted <= recorded
+
+
+def _gist(file: Path, change: RecordedEdit) -> object:
+    """A value can depend on the shell that pii runs in, so it does not count."""
+    return file, change.key, change.marker, change.digest if change.kind == "file" else ""
 
 
 def unrecorded_places(target: Target, scopes: Iterable[Scope], cwd: Path) -> Iterator[Place]:

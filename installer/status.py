@@ -8,7 +8,7 @@ from pathlib import Path
 from pii.core.errors import PiiError
 from pii.core.setup import Coverage, Place, Setup
 from pii.core.store.activity import last_seen
-from pii.installer.gateway_address import port_is_taken, readable_routes
+from pii.installer.gateway_address import port_is_taken, proxy_warning, readable_routes
 from pii.installer.operations import gathered, new_plan
 from pii.installer.plan import Plan
 from pii.installer.receipt import Installation, Receipt, gateway_digest
@@ -99,9 +99,12 @@ def _problems(installation: Installation, setup: Setup, plan: Plan, cwd: Path) -
         yield PiiError(
             "The host starts pii from a place where it no longer is.", installation.place.reinstall
         )
-    altered = (file for file, change in plan.recorded() if not plan.draft(file).holds(change))
+    ours = (pair for pair in plan.recorded() if pair[1].key not in setup.shared_keys)
+    altered = (file for file, change in ours if not plan.draft(file).holds(change))
     for file in dict.fromkeys(altered):
         yield PiiError(f"What pii wrote to {file} has been changed or removed.", installation.place.reinstall)
+    if installation.gateway and not setup.minds_proxies and (warning := proxy_warning()):
+        yield warning
     yield from setup.problems(plan.place, plan, cwd)
 
 

@@ -24,11 +24,15 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+def _is_proxy(name):
+    return name.lower().endswith("_proxy")
+
+
 @pytest.fixture(autouse=True)
 def home(tmp_path_factory, monkeypatch):
     """Every test gets its own home, and so its own installation."""
     folder = tmp_path_factory.mktemp("home")
-    for name in [name for name in os.environ if name.startswith(FOLDER_VARIABLES)]:
+    for name in [name for name in os.environ if name.startswith(FOLDER_VARIABLES) or _is_proxy(name)]:
         monkeypatch.delenv(name)
     monkeypatch.setenv("HOME", str(folder))
     monkeypatch.setenv("PII_MODEL_DIR", str(MODEL_DIR))

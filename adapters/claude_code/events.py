@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from pii.adapters.claude_code import HOST, clouds, no_gateway, relayed, requests
+from pii.adapters.claude_code import HOST, clouds, no_gateway, proxy, relayed, requests
 from pii.adapters.claude_code.tool_calls import after_tool, before_tool, can_ask, settle
 from pii.adapters.claude_code.turn import turn_of
 from pii.adapters.shared import hook_protocol
@@ -83,3 +83,4 @@ def _confirm_route(hook: Hook, session: Session) -> None:
         )
         session.conversation.blocked_by = str(bypassed)
         raise bypassed
+    proxy.require_exemption(hook.environment)

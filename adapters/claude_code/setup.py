@@ -3,14 +3,28 @@
 import contextlib
 import os
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from pii.adapters.claude_code import clouds, coverage
+from pii.adapters.claude_code import clouds, coverage, proxy
 from pii.adapters.claude_code.transcripts import find_transcripts
 from pii.adapters.shared import installing
 from pii.core.errors import PiiError
-from pii.core.setup import Coverage, Edit, Key, OwnFile, Place, Scope, Settings, Setup, Transcripts, value_at
+from pii.core.setup import (
+    Coverage,
+    Edit,
+    Key,
+    OwnFile,
+    Place,
+    Scope,
+    Settings,
+    Setup,
+    SetValue,
+    Transcripts,
+    value_at,
+)
+from pii.core.system.proxies import NO_PROXY_VARIABLES, PROXY_VARIABLES, entries
 
 _MOD = Path(__file__).with_name("mod")
 _BASE_URL = ("env", "ANTHROPIC_BASE_URL")
@@ -53,17 +67,40 @@ def _first(settings: Settings, files: list[Path], key: Key) -> tuple[Path | None
     return None, None
 
 
-def _other_cloud(settings: Settings, files: list[Path]) -> Iterator[PiiError]:
-    def value_of(name: str) -> object:
-        file, value = _first(settings, files, ("env", name))
-        return value if file else os.environ.get(name)
+def _variable(settings: Settings, files: list[Path], name: str) -> Any:
+    file, value = _first(settings, files, ("env", name))
+    return value if file else os.environ.get(name)
 
-    for name in clouds.switched_on(value_of):
+
+def _other_cloud(settings: Settings, files: list[Path]) -> Iterator[PiiError]:
+    for name in clouds.switched_on(lambda name: _variable(settings, files, name)):
         yield PiiError(f"{name} sends requests around the gateway.", f"Unset it, or {_WITHOUT_GATEWAY}")
+
+
+def _proxy_exemption(settings: Settings, file: Path, weaker: list[Path]) -> Iterator[SetValue]:
+    """A list in the settings replaces the one that applied before, so it takes over that one's entries."""
+    own = [settings.original(file, ("env", name)) for name in NO_PROXY_VARIABLES]
+    lists = [
+        mine or _variable(settings, weaker, name) for mine, name in zip(own, NO_PROXY_VARIABLES, strict=True)
+    ]
+    standing = value_at(settings.read(file), ("env", "no_proxy"))
+    merged = proxy.with_gateway(*(lists if any(lists) else [standing]))
+    for name in NO_PROXY_VARIABLES:
+        yield SetValue(file, ("env", name), merged, proxy.without_gateway)
+
+
+def _hidden_exemptions(settings: Settings, file: Path) -> tuple[str, ...]:
+    listed = entries(value_at(settings.read(file), ("env", "no_proxy")))
+    is_ours = settings.original(file, ("env", "no_proxy")) is None and listed not in ([], ["*"])
+    if is_ours and set(entries(*map(os.environ.get, NO_PROXY_VARIABLES))).difference(listed):
+        return ("Your shell's NO_PROXY has new entries. Claude Code gets them when you run `pii install`.",)
+    return ()
 
 
 class ClaudeCodeSetup(Setup):
     uses_gateway = True
+    minds_proxies = True
+    shared_keys = frozenset(("env", name) for name in NO_PROXY_VARIABLES)
     tested_version = "2.1.358"
 
     def folder(self, scope: Scope, project: Path) -> Path:
@@ -82,8 +119,9 @@ class ClaudeCodeSetup(Setup):
                 else OwnFile(copy, source.read_text("utf-8"))
             )
         if not place.direct:
-            layers = _layers(place, place.project)
-            _, inherited = _first(settings, layers[-2:] if place.scope == "project" else [], _BASE_URL)
+            weaker = _layers(place, place.project)[-2:] if place.scope == "project" else []
+            yield from _proxy_exemption(settings, file, weaker)
+            _, inherited = _first(settings, weaker, _BASE_URL)
             yield installing.route(settings, file, _BASE_URL, [inherited, os.environ.get(_BASE_URL[1])])
         events = _BLOCKS_ON_FAILURE | (_ONLY_WITHOUT_GATEWAY if place.direct else {})
         for event, blocking in events.items():
@@ -91,7 +129,8 @@ class ClaudeCodeSetup(Setup):
 
     def coverage(self, place: Place, settings: Settings) -> Coverage:
         if not place.direct:
-            return coverage.WITH_GATEWAY
+            costs = coverage.WITH_GATEWAY.costs + _hidden_exemptions(settings, _settings_file(place))
+            return replace(coverage.WITH_GATEWAY, costs=costs)
         if any(file.exists() for file in _MANAGED):
             return coverage.without_gateway(organisation=True)
         login = _layers(place, place.project)[-1].with_name(".credentials.json")
@@ -117,6 +156,9 @@ class ClaudeCodeSetup(Setup):
         if file and file != _settings_file(place) and not installing.is_gateway(url):
             way = _WITHOUT_GATEWAY if file in _MANAGED else "run `pii install --scope project` there."
             yield PiiError(f"{file} sets {_BASE_URL[1]}, which bypasses the gateway.", f"Remove it, or {way}")
+        variables = {name: _variable(settings, layers, name) for name in PROXY_VARIABLES + NO_PROXY_VARIABLES}
+        file, _ = _first(settings, layers, ("env", "no_proxy"))
+        proxy.require_exemption(variables, None if file == _settings_file(place) else file)
 
     def transcripts(self, running_since: float | None) -> Transcripts:
         return find_transcripts(user_folder())

@@ -21,7 +21,7 @@ HOST = Host(
     title="Codex",
     switches=Switches(
         program="codex",
-        files=(".codex/config.toml", ".codex/*.config.toml", ".codex/hooks.json"),
+        files=(".codex/config.toml", ".codex/*.config.toml", ".codex/hooks.json", ".codex/.env"),
         folder_variables={"CODEX_HOME": ".codex"},
         flags=(
             "--ignore-user-config",

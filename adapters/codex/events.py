@@ -2,7 +2,7 @@
 
 import re
 
-from pii.adapters.codex import HOST, asking, gateway_calls, no_gateway, requests, turns
+from pii.adapters.codex import HOST, asking, gateway_calls, no_gateway, proxy, requests, turns
 from pii.adapters.codex.hook_state import codex_home, tool_hook_is_off
 from pii.adapters.codex.own_requests import Clearance, own_requests
 from pii.adapters.codex.tool_calls import before_tool
@@ -91,6 +91,7 @@ def _before_prompt(hook: Hook, session: Session) -> Output:
 def _confirm_protection(hook: Hook) -> None:
     if not hook.direct:
         hook.gateway()
+        proxy.require_exemption(codex_home(hook), hook.environment)
     if tool_hook_is_off(codex_home(hook)):
         raise PiiError(
             "Codex skips pii's PreToolUse hook, so placeholders would be written over real data.",

@@ -1,12 +1,13 @@
 """Installs into Codex: the base URL of each provider in use, five hooks, and the trust in them."""
 
+import os
 import shutil
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from pii.adapters.codex import coverage, trust
+from pii.adapters.codex import coverage, proxy, trust
 from pii.adapters.codex.transcripts import find_transcripts
 from pii.adapters.shared import installing
 from pii.core.errors import PiiError
@@ -87,6 +88,7 @@ def _trusted(config: Path, hook: str, digest: str) -> SetValue:
 
 class CodexSetup(Setup):
     uses_gateway = True
+    minds_proxies = True
     tested_version = "0.177.4"
 
     def folder(self, scope: Scope, project: Path) -> Path:
@@ -104,6 +106,7 @@ class CodexSetup(Setup):
         blocking = {"UserPromptSubmit", "PreToolUse", *(["PostToolUse"] if place.direct else [])}
         for event in _EVENTS:
             yield installing.hook(file, place, event, event in blocking)
+        yield from [] if place.direct else proxy.exemption(_home(place))
         for config, key in [] if place.direct else _base_urls(place, settings):
             yield installing.route(settings, config, key, suffix="/v1")
             if key != _BASE_URL:
@@ -146,6 +149,7 @@ class CodexSetup(Setup):
         if provider in _unrouted(place, settings):
             fix = "Run `pii install --target codex --no-gateway`."
             yield PiiError(f"The provider `{provider}` cannot be routed through the gateway.", fix)
+        proxy.require_exemption(_home(place), proxy.as_started(_home(place), os.environ))
 
     def confirm(self, place: Place, cwd: Path) -> Iterator[PiiError]:
         # With the gateway, nothing rests on the answer: it refuses a turn whose hooks have not run.

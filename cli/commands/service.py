@@ -53,12 +53,15 @@ def url(
     from pii.adapters.shared.installing import upstream_behind
     from pii.cli.client import ServiceClient
     from pii.core.store.routes import ANY_CLIENT, ensure_routes
+    from pii.installer.gateway_address import proxy_warning
 
     if failure := ServiceClient().start()["gateway_error"]:
         raise PiiError(failure, "")
     upstream = upstream_behind(upstream)
     if upstream and not upstream.startswith(("http://", "https://")):
         raise PiiError("The upstream is not a URL.", "Start it with https:// or http://.")
+    if warning := proxy_warning():
+        typer.echo(f"pii: {warning}", err=True)
     print(ensure_routes(ANY_CLIENT, upstream).url(ANY_CLIENT, upstream))
 
 

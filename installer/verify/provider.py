@@ -44,7 +44,7 @@ _FIXED_ANSWERS: Mapping[str, Any] = {
 
 
 class Provider(ThreadingTCPServer):
-    """It is also the sandbox's proxy, and as such refuses everything: nothing gets to a real provider."""
+    """It is also the sandbox's proxy, and as such leads only to itself: nothing gets to a real provider."""
 
     daemon_threads = True
     request_queue_size = 128
@@ -54,7 +54,7 @@ class Provider(ThreadingTCPServer):
         self.url = f"http://127.0.0.1:{self.server_address[1]}"
         self.requests: list[Request] = []
         self.refused: list[Request] = []
-        """What was meant for another machine."""
+        """What came to it as a proxy and was meant for another address, such as the gateway's."""
         self.steps: deque[Step] = deque()
         self.side_step: Step = say("A short summary.")
         """Answers titles, summaries and other requests that spend no step."""
@@ -117,8 +117,12 @@ class _Handler(BaseHTTPRequestHandler):
 
     def _serve(self) -> None:
         headers = {name.lower(): ", ".join(self.headers.get_all(name, ())) for name in self.headers}
-        request = Request(self.command, self.path, headers, self._body())
-        if not self.path.startswith("/"):
+        if self.command == "CONNECT" and f"http://{self.path}" == self.server.url:
+            self.close_connection = False
+            self.send_response(HTTPStatus.OK)
+            return self.end_headers()
+        request = Request(self.command, self.path.removeprefix(self.server.url), headers, self._body())
+        if not request.path.startswith("/"):
             self.server.refused.append(request)
             return self._send_error(fail(HTTPStatus.FORBIDDEN, "This sandbox is offline."))
         self.server.requests.append(request)

@@ -147,7 +147,6 @@ class Sandbox:
 
     def _clean_environment(self) -> dict[str, str]:
         proxies = dict.fromkeys(("http_proxy", "https_proxy", "all_proxy"), self.provider.url)
-        proxies["no_proxy"] = "127.0.0.1,localhost"
         return {
             **proxies,
             **{name.upper(): value for name, value in proxies.items()},

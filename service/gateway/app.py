@@ -71,7 +71,9 @@ class Gateway:
             # Given a redirect, the host would send its own, unmasked request to the new address.
             answer = await self._client.send(prepared.request, stream=True, follow_redirects=True)
         except (httpx.HTTPError, OSError) as error:
-            reason = f"pii could not reach the provider ({type(error).__name__}). Check the network."
+            reason = (
+                f"pii could not reach the provider ({type(error).__name__}). Check the network and proxy."
+            )
             return await _error(HTTPStatus.BAD_GATEWAY, reason)(scope, _never, send)
         try:
             headers = upstream.end_to_end(answer.headers)

@@ -14,7 +14,7 @@ from pii.installer.receipt import receipt_file
 from tests.installer.machine import CLAUDE, CODEX, CODEX_HOOKS, OPENCODE, THEIR_HOOK
 
 STORED = Path(__file__).with_name("format_1")
-EMPTY = (None, b"{\n}\n")
+EMPTY = (b"", None, b"{\n}\n")
 
 
 class Killed(BaseException):
@@ -86,7 +86,7 @@ def test_a_full_disk_leaves_no_half_installation(machine, used, monkeypatch):
     machine.run("uninstall")
     with monkeypatch.context() as patch:
         fail_at(patch, 2, OSError(errno.ENOSPC, "No space left on device"))
-        assert "config.toml cannot be written: No space" in machine.install("codex", code=2)
+        assert "cannot be written: No space" in machine.install("codex", code=2)
     assert machine.snapshot() == used
 
 
