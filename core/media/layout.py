@@ -1,9 +1,11 @@
 """Sets pieces as text, a row to a line with tabs between cells, so that tables and forms keep their shape."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from io import StringIO
 from itertools import groupby
 from statistics import median
 
@@ -11,6 +13,10 @@ from pii.core.media.pieces import Piece, main_direction
 
 PROSE_WORDS, MIN_PROSE_ROWS = 6, 5
 MAX_COLUMNS = 40
+# Enough lines to end a table for the detector. Whether one goes on is told by its columns, in tables.py.
+PAGE_BREAK = "\n* * *\n" * 4
+
+_LABEL = re.compile(r"[^\W\d_][^\d:=@.,;(){}<>]{0,31}[.*]?")
 
 
 @dataclass(frozen=True)
@@ -53,38 +59,55 @@ class Placed:
     def end(self) -> int:
         return self.start + len(self.cell.text)
 
+    @property
+    def could_be_label(self) -> bool:
+        return _LABEL.fullmatch(self.cell.text) is not None and self.cell.text.count(" ") < 4
+
+
+Row = list[Placed]
+
 
 @dataclass(frozen=True)
 class Sheet:
+    """The text of a whole file."""
+
     text: str = field(repr=False)
-    rows: list[list[Placed]]
+    pages: list[list[Row]]
+    breaks: list[tuple[int, int]]
+    """Where each `PAGE_BREAK` starts and ends."""
 
     @cached_property
     def cells(self) -> list[Placed]:
-        return [placed for row in self.rows for placed in row]
+        return [placed for page in self.pages for row in page for placed in row]
 
     def touched(self, start: int, end: int) -> list[Placed]:
         first = bisect_right(self.cells, start, key=lambda placed: placed.end)
         return self.cells[first : bisect_left(self.cells, end, key=lambda placed: placed.start)]
 
 
-def set_out(pieces: Sequence[Piece]) -> Sheet:
-    parts: list[str] = []
-    rows: list[list[Placed]] = []
-    length = 0
+def set_out(pages: Sequence[Sequence[Piece]]) -> Sheet:
+    text, breaks = StringIO(), []
+    rows: list[list[Row]] = []
+    for pieces in pages:
+        if rows:
+            breaks.append((text.tell(), text.tell() + text.write(PAGE_BREAK)))
+        rows.append(list(_written(pieces, text)))
+    return Sheet(text.getvalue(), rows, breaks)
+
+
+def _written(pieces: Sequence[Piece], text: StringIO) -> Iterator[Row]:
     heading: list[Cell] = []
-    for row in _column_by_column(rows_of(pieces)):
-        columns = _columns(row, heading)
+    for cells in _column_by_column(rows_of(pieces)):
+        columns = columns_of(cells, heading) if len(cells) < len(heading) else None
         if columns is None:
-            heading, columns = row, list(range(len(row)))
-        rows.append([])
-        for cell, column, previous in zip(row, columns, [0, *columns], strict=False):
-            parts += ["\t" * (column - previous), cell.text]
-            rows[-1].append(Placed(length + column - previous, cell))
-            length = rows[-1][-1].end
-        parts.append("\t" * (len(heading) - 1 - columns[-1]) + "\n")
-        length += len(parts[-1])
-    return Sheet("".join(parts), rows)
+            heading, columns = cells, list(range(len(cells)))
+        row = []
+        for cell, column, previous in zip(cells, columns, [0, *columns], strict=False):
+            text.write("\t" * (column - previous))
+            row.append(Placed(text.tell(), cell))
+            text.write(cell.text)
+        text.write("\t" * (len(heading) - 1 - columns[-1]) + "\n")
+        yield row
 
 
 def _level(pieces: Sequence[Piece]) -> Iterator[Cell]:
@@ -136,9 +159,9 @@ def _is_prose(row: list[Cell]) -> bool:
     return len(row) == 2 and all(len(cell.text.split()) >= PROSE_WORDS for cell in row)
 
 
-def _columns(row: list[Cell], heading: list[Cell]) -> list[int] | None:
-    """Where a table's row has empty cells, the column of each filled one."""
-    if not 2 <= len(row) < len(heading) <= MAX_COLUMNS:
+def columns_of(row: list[Cell], heading: list[Cell]) -> list[int] | None:
+    """The column of each cell, if the row fits under the heading."""
+    if not 2 <= len(row) <= len(heading) <= MAX_COLUMNS:
         return None
     columns = [max(range(len(heading)), key=lambda index: cell.overlap(heading[index])) for cell in row]
     aligned = all(cell.overlap(heading[column]) > 0 for cell, column in zip(row, columns, strict=True))

@@ -8,12 +8,18 @@ MAX_SIDE = 32_000
 MAX_LINES = 5_000
 MAX_PAGES = 600
 MAX_SCANNED_PAGES = 50
+# For the pictures beside a PDF's text: as much as the scanned pages hold.
+MAX_PICTURE_PIXELS = 200_000_000
 MAX_PAGE_CHARACTERS = 200_000
 MAX_SECONDS = 240
 
 
 class Withheld(PiiError):
     """The picture or PDF could not be checked, so none of it may go on."""
+
+
+class Interrupted(Withheld):
+    """The reading was cancelled, ran out of time or crashed, so another try may succeed."""
 
 
 def past_limit(limit: int, unit: str) -> Withheld:

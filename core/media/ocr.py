@@ -7,9 +7,12 @@ from dataclasses import replace
 from itertools import pairwise
 from statistics import median
 
+import zxingcpp
+
 from pii.core.media.layout import rows_of
-from pii.core.media.networks import Networks, Pixels, Reading, box_around
-from pii.core.media.pieces import UNREADABLE, Box, Piece, main_direction
+from pii.core.media.networks import Networks, Pixels, Reading, smallest_box
+from pii.core.media.pieces import BARCODE, UNREADABLE, Box, Piece, main_direction
+from pii.core.media.unread import LEGIBLE, unread_parts, without_look_alikes
 
 # In pixels of a whole picture: the size that suits the detector, and the most searched for small print.
 COMFORTABLE, FINEST = 1_500_000, 16_000_000
@@ -17,15 +20,15 @@ MAX_ENLARGEMENT = 2
 LARGE_PRINT = 28
 # In widths of a character.
 LOST_SPACE = 1.6
-SAMPLE_LINES = 4
-MIN_PARTLY_READ = 10
-SURE, LEGIBLE = 0.9, 0.75
+SAMPLE_LINES, SAMPLE_CHARACTERS = 4, 12
+SURE = 0.9
 
 # In line heights.
-WORD_GAP, CELL_GAP, UNREAD_GAP, SHORTEST_UNREAD_LINE = 0.9, 1.1, 1.6, 2.5
+WORD_GAP, CELL_GAP, WIDE_CELL_GAP = 0.9, 1.1, 1.6
 
 _WORD = re.compile(r"[A-Za-z0-9]{3,}")
 _COMMA_FOR_DOT = re.compile(r"(\w@[\w-]++),(?=[a-z]{2,4}\b)")
+_ADDRESS_OR_KEY = re.compile(r"(?<!\S)[^\s@_]*+[@_]\S*+")
 _NARROW_PAIR = re.compile(r"[a-ln-vx-z][A-Za-ln-vx-z]")
 _ZERO_FOR_O = re.compile(r"(?=.*[G-Zg-z])(?:[A-Z]*0[A-Z]+|[A-Z]{3,}0|0[a-wyz][a-z]+)")
 
@@ -39,7 +42,7 @@ class Ocr:
         direction = self._direction(pixels, boxes)
         lines = _joined([_facing(box, direction) for box in boxes])
         readings = self._networks.each(lambda box: self._read_line(pixels, box), lines)
-        return [piece for reading in readings for piece in _pieces(_with_lost_spaces(reading))]
+        return without_look_alikes([piece for each in readings for piece in _pieces(_with_lost_spaces(each))])
 
     def _locate(self, pixels: Pixels) -> list[Box]:
         area = pixels.shape[0] * pixels.shape[1]
@@ -54,17 +57,37 @@ class Ocr:
 
     def _direction(self, pixels: Pixels, boxes: list[Box]) -> complex:
         """Boxes show how lines lie but not which end comes first, so the longest are read both ways."""
-        longest = sorted(map(_lengthways, boxes), key=lambda box: -box.width)[:SAMPLE_LINES]
-        starts = [box.part(0, min(box.width, 12 * box.height)) for box in longest]
-        readings = self._networks.each(lambda box: self._read_line(pixels, box), starts)
-        return main_direction(reading.box for reading in readings if reading.confidence > LEGIBLE)
+        longest = sorted(map(_lengthways, boxes), key=lambda box: -box.width)
+        legible: list[Reading] = []
+        for first in range(0, min(len(longest), 8 * SAMPLE_LINES), SAMPLE_LINES):
+            starts = [box.part(0, min(box.width, 12 * box.height)) for box in longest[first:][:SAMPLE_LINES]]
+            readings = self._networks.each(lambda box: self._read_line(pixels, box), starts)
+            legible += (each for each in readings if each.confidence > SURE and len(each.known) > 2)
+            if sum(len(reading.known) for reading in legible) >= SAMPLE_CHARACTERS:
+                break
+        return main_direction(reading.box for reading in legible)
 
     def _read_line(self, pixels: Pixels, box: Box) -> Reading:
         reading = self._networks.read(pixels, box)
         if reading.confidence >= SURE:
             return reading
         flipped = self._networks.read(pixels, box.upside_down())
-        return flipped if flipped.confidence > max(reading.confidence + 0.1, LEGIBLE) else reading
+        is_surer = flipped.confidence > max(reading.confidence + 0.1, LEGIBLE)
+        is_fuller = sum(flipped.known) > max(sum(reading.known), 2)
+        return flipped if is_surer and is_fuller else reading
+
+
+def barcodes(pixels: Pixels) -> list[Piece]:
+    """All but those on goods: a QR code or a boarding pass can hold anything, in a form no detector knows."""
+    pieces = []
+    for code in zxingcpp.read_barcodes(pixels):
+        if not re.match("EAN|UPC|ISBN", code.format.name):
+            at = code.position
+            box = smallest_box(
+                [(p.x, p.y) for p in (at.top_left, at.top_right, at.bottom_right, at.bottom_left)]
+            )
+            pieces.append(Piece(BARCODE, _facing(box, 1)))
+    return pieces
 
 
 def _lengthways(box: Box) -> Box:
@@ -86,7 +109,7 @@ def _joined(boxes: list[Box]) -> list[Box]:
         lines.append(row[0].piece.box)
         for last, cell in pairwise(row):
             line, box = lines[-1], cell.piece.box
-            both = _facing(box_around([line, box]), line.direction)
+            both = _facing(smallest_box(line.corners + box.corners), line.direction)
             lower, taller = sorted((line.height, box.height))
             is_near = cell.left - last.right < WORD_GAP * taller
             if is_near and both.height < 1.3 * taller and lower > taller / 2:
@@ -100,11 +123,13 @@ def _with_lost_spaces(reading: Reading) -> Reading:
     """The network sometimes skips a space, and two words run together are no longer a name."""
     letters = list(zip(reading.text, reading.centres, reading.confidences, strict=True))
     steps = [after - before for before, after in pairwise(reading.centres)]
-    lost = LOST_SPACE * median(steps or [0])
+    unbroken = {index for word in _ADDRESS_OR_KEY.finditer(reading.text) for index in range(*word.span())}
+    lost = LOST_SPACE * max(median(steps or [0]), reading.box.height / 4)
     for index in reversed(range(len(steps))):
         middle, reach = reading.centres[index] + steps[index] / 2, steps[index] / 6
         is_gap = steps[index] > lost and not reading.ink_between(middle - reach, middle + reach)
-        if is_gap and _NARROW_PAIR.match(reading.text, index):
+        is_wide = steps[index] > max(CELL_GAP * reading.box.height, 1.5 * lost)
+        if is_wide or (is_gap and index not in unbroken and _NARROW_PAIR.match(reading.text, index)):
             letters.insert(index + 1, (" ", middle, 1.0))
     if len(letters) == len(reading.text):
         return reading
@@ -113,33 +138,22 @@ def _with_lost_spaces(reading: Reading) -> Reading:
 
 
 def _pieces(reading: Reading) -> list[Piece]:
-    box = reading.box
-    visible = [index for index, letter in enumerate(reading.text) if not letter.isspace()]
-    unread = list(_unread(reading, [reading.centres[index] for index in visible]))
-    # What little is read of such a line is letters that look Latin.
-    is_foreign = sum(part.width for part in unread) > 0.4 * box.width and len(visible) < MIN_PARTLY_READ
-    is_doubtful = reading.confidence < LEGIBLE or is_foreign
-    if is_doubtful and box.width > SHORTEST_UNREAD_LINE * box.height:
-        # With no ink it is the edge of a sheet or a rule.
-        return [Piece(UNREADABLE, box)] if unread or reading.is_inked(0, box.width) else []
-    return [*_cells(reading, visible), *(Piece(UNREADABLE, part) for part in unread)] if visible else []
+    unread, kept = unread_parts(reading)
+    cells = list(_cells(reading, kept, [start for start, _ in unread])) if kept else []
+    return cells + [Piece(UNREADABLE, reading.box.part(*part)) for part in unread]
 
 
-def _unread(reading: Reading, centres: list[float]) -> Iterator[Box]:
-    """A gap that holds ink is text in a script that the network does not know."""
-    box = reading.box
-    for before, after in pairwise([0, *centres, box.width]):
-        start, stop = before + box.height / 4, after - box.height / 4
-        if after - before > UNREAD_GAP * box.height and reading.is_inked(start, stop):
-            yield box.part(start, stop)
-
-
-def _cells(reading: Reading, visible: list[int]) -> Iterator[Piece]:
-    """Cuts a line at its wide gaps."""
+def _cells(reading: Reading, visible: list[int], unread: list[float]) -> Iterator[Piece]:
+    """Cuts a line at its wide gaps, and where something unread starts between two words."""
     centres, height = [reading.centres[index] for index in visible], reading.box.height
     pitch = median([after - before for before, after in pairwise(centres)] or [0])
-    wide = max(CELL_GAP * height, min(2.5 * pitch, UNREAD_GAP * height))
-    cuts = [place for place in range(1, len(centres)) if centres[place] - centres[place - 1] > wide]
+    wide = max(CELL_GAP * height, min(2.5 * pitch, WIDE_CELL_GAP * height))
+    cuts = [
+        place
+        for place, (before, after) in enumerate(pairwise(centres), 1)
+        if after - before > wide
+        or (visible[place] > visible[place - 1] + 1 and any(before < start < after for start in unread))
+    ]
     for first, end in pairwise([0, *cuts, len(visible)]):
         yield _cell(reading, visible[first], visible[end - 1] + 1)
 

@@ -4,7 +4,8 @@ import cmath
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-UNREADABLE = "[unreadable]"
+# Each stands in the text for something that was not checked, and is painted over in a picture.
+UNREADABLE, BARCODE, SKIPPED = MARKS = "[unreadable]", "[barcode]", "[picture not read]"
 
 
 @dataclass(frozen=True)
@@ -74,11 +75,15 @@ class Piece:
         return Piece(self.text, self.box.scaled(factor, shift), tuple(edge * factor for edge in self.edges))
 
 
-@dataclass(frozen=True)
-class Page:
-    pieces: list[Piece]
-    scanned: bool
-    """Whether it needed OCR."""
+@dataclass(repr=False)
+class Progress:
+    """How far a file has been read."""
+
+    pages: list[list[Piece]] = field(default_factory=list)
+    page_count: int | None = None
+    pictures: dict[bytes, list[Piece]] = field(default_factory=dict)
+    """By a hash of their pixels, so that a logo is read once."""
+    pixels: int = 0
 
 
 @dataclass(frozen=True)

@@ -1,17 +1,44 @@
-from contextlib import closing
+import pickle
 
 import pytest
 
 from pii.core.media.layout import set_out
 from pii.core.media.reader import MediaReader
+from pii.core.media.worker import MediaWorker
 from pii.core.policy import Policy
 from tests.core.detect.examples import DETECTOR
 
 
+class InProcess:
+    """Stands in for the child process, so that its code can be watched and its coverage measured."""
+
+    def __init__(self):
+        self.subject = MediaWorker()
+
+    def call(self, method, *arguments, seconds):
+        return getattr(self.subject, method)(*pickle.loads(pickle.dumps(arguments)))
+
+
 @pytest.fixture(scope="session")
-def reader():
-    with closing(MediaReader()) as reader:
-        yield reader
+def worker():
+    return InProcess()
+
+
+@pytest.fixture
+def reader(worker):
+    reader = MediaReader()
+    reader._worker = worker
+    return reader
+
+
+@pytest.fixture
+def ocr_runs(worker, monkeypatch):
+    """The size of each picture that OCR was run on."""
+    sizes, read = [], worker.subject._ocr.read
+    monkeypatch.setattr(
+        worker.subject._ocr, "read", lambda pixels: sizes.append(pixels.shape) or read(pixels)
+    )
+    return sizes
 
 
 @pytest.fixture
@@ -33,4 +60,4 @@ def mask(reader, issued):
 
 @pytest.fixture
 def read(reader):
-    return lambda data: set_out(reader.read(data)[0].pieces).text
+    return lambda data: set_out(reader.read(data)).text

@@ -1,12 +1,14 @@
+import random
+
 import pytest
 
 from pii.core.media import limits
 from pii.core.media.reader import Withheld
-from tests.core.media.drawing import embedded, pdf_of, picture_of, typed
+from tests.core.media.drawing import SAMPLES, drawn, embedded, pdf_of, picture_of, stream, typed
 
 EMAIL = "ines.varga@posteo.de"
 MASKED = "PII_EMAIL_aaaaaaaa"
-DRAW_PICTURE = b"q 320 0 0 100 20 100 cm /Picture Do Q\n"
+DRAW_PICTURE = drawn(6, 20, 100, 320, 100)
 
 
 @pytest.mark.parametrize("page", [b"", b"/Rotate 90"])
@@ -72,7 +74,66 @@ def test_a_pdf_that_cannot_be_checked_is_withheld_with_a_reason(mask, data, reas
         mask(data)
 
 
-def test_too_many_scanned_pages_are_withheld(mask, monkeypatch):
-    monkeypatch.setattr("pii.core.media.reader.MAX_SCANNED_PAGES", 1)
-    with pytest.raises(Withheld, match="scans"):
-        mask(pdf_of(DRAW_PICTURE, [embedded(picture_of([]))], copies=2))
+def test_too_many_scanned_pages_are_withheld_before_any_is_read(mask, ocr_runs):
+    with pytest.raises(Withheld, match="scanned pages"):
+        mask(pdf_of(DRAW_PICTURE, [embedded(picture_of([]))], copies=limits.MAX_SCANNED_PAGES + 1))
+    assert not ocr_runs
+
+
+def test_a_manual_with_a_logo_on_each_page_is_read(mask, ocr_runs):
+    assert mask((SAMPLES / "logo60.pdf").read_bytes()).text.count("Turn the knob.") == 60
+    assert len(ocr_runs) == 1
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_picture_that_recurs_is_read_once_and_counts_on_every_page(mask, ocr_runs, seed):
+    draw = random.Random(seed)
+    logo = drawn(6, draw.uniform(10, 200), draw.uniform(255, 265), 150, 30)
+    letterhead = drawn(7, 0, 0, 400, 300) + logo
+    in_a_form = b"q 0.9 0 0 0.9 5 5 cm /X8 Do Q\n"
+    decoration = [logo, logo + drawn(7, 300, 10, 60, 20), letterhead, in_a_form][seed]
+    extra = [
+        embedded(picture_of([EMAIL], size=(300, 60))),
+        embedded(picture_of([], paper="ivory")),
+        stream(logo, b"/Subtype /Form /BBox [0 0 400 300] /Resources 3 0 R"),
+    ]
+    pages = [
+        decoration
+        + typed(f"Chapter {number}", 20, draw.randint(50, 200))
+        + drawn(7, 8, number + 40, 9, 9) * (seed != 2)
+        for number in range(draw.randint(51, 90))
+    ]
+    text = mask(pdf_of(pages, extra)).text
+    assert text.count(MASKED) == text.count("Chapter") == len(pages)
+    assert len(ocr_runs) <= 2
+
+
+def test_only_the_pictures_of_a_page_go_to_ocr_and_not_the_space_between_them(mask, ocr_runs):
+    corners = drawn(6, 0, 270, 150, 30) + drawn(7, 250, 0, 150, 30)
+    extra = [embedded(picture_of([text], size=(300, 60))) for text in (EMAIL, "Page foot")]
+    assert (
+        mask(pdf_of(corners + typed("Body", 20, 150), extra)).text == f"[page 1]\n{MASKED}\nBody\nPage foot\n"
+    )
+    assert max(height for height, _, _ in ocr_runs) < 100
+
+
+def test_a_scan_that_is_stored_in_strips_is_read_whole(mask):
+    scan = picture_of([EMAIL], size=(300, 60))
+    strips = [embedded(scan.crop((0, top, 300, top + 6))) for top in range(0, 60, 6)]
+    content = b"".join(drawn(6 + number, 20, 200 - 3 * number, 150, 3) for number in range(10))
+    assert MASKED in mask(pdf_of(content + typed("Stamp", 20, 20), strips)).text
+
+
+def test_past_the_budget_for_pictures_the_text_is_still_read_and_each_gap_is_marked(mask, monkeypatch):
+    monkeypatch.setattr("pii.core.media.worker.MAX_PICTURE_PIXELS", 300_000)
+    extra = [embedded(picture_of([f"Figure {number}"], size=(150, 60))) for number in range(60)]
+    pages = [drawn(6 + number, 20, 200, 75, 30) + typed(EMAIL, 20, 100) for number in range(60)]
+    text = mask(pdf_of(pages, extra)).text
+    assert (text.count(MASKED), text.count("Figure"), text.count("[picture not read]")) == (60, 2, 58)
+
+
+def test_a_page_in_a_font_without_a_map_to_unicode_is_read_by_ocr(mask):
+    cipher = b"/Span << /ActualText <FEFF%s> >> BDC " % (b"E001" * 20)
+    assert mask(
+        pdf_of(cipher + typed(EMAIL, 20, 250) + b"EMC", page=b"/CropBox [0 230 200 280]")
+    ).text.endswith(f"]\n{MASKED}\n")

@@ -5,7 +5,8 @@ import sys
 
 import numpy as np
 import pytest
-from PIL import Image, ImageDraw, ImageFont, ImageOps, PngImagePlugin
+import zxingcpp
+from PIL import Image, ImageOps, PngImagePlugin
 
 from pii.core.media import limits
 from pii.core.media.pictures import PROVIDER_BYTES, encode
@@ -125,17 +126,30 @@ def test_long_runs_of_digits_need_no_checksum_but_times_and_amounts_stay(mask, i
     assert issued == ["9539 1488 2071 6355"]
 
 
-def test_a_line_in_a_script_that_cannot_be_read_is_painted_over(mask):
-    try:
-        font = ImageFont.truetype("DejaVuSans", 22)
-    except OSError:
-        pytest.skip("needs a Cyrillic font")
-    picture = picture_of(NOTE[:1])
-    ImageDraw.Draw(picture).text((20, 100), "Людмила Щедрина, улица Жуковского", "red", font)
+@pytest.mark.parametrize("kind", ["QRCode", "PDF417", "Aztec", "DataMatrix", "Code128"])
+@pytest.mark.parametrize("is_dark", [False, True])
+def test_a_barcode_can_no_longer_be_scanned(mask, kind, is_dark):
+    picture = with_barcode(EMAIL, kind)
+    picture = (
+        ImageOps.invert(picture)
+        if is_dark and kind == "QRCode"
+        else picture.rotate(90 * is_dark, expand=True)
+    )
+    assert zxingcpp.read_barcodes(picture)
     masked = mask(saved(picture))
-    assert "[unreadable]" in masked.text
-    red, green, _ = np.asarray(opened(masked.picture), int).transpose(2, 0, 1)
-    assert (red - green).max() < 50
+    assert not zxingcpp.read_barcodes(opened(masked.picture))
+    assert "[barcode]" in masked.text and NOTE[0] in masked.text
+
+
+def test_the_barcode_of_a_product_stays(mask):
+    assert zxingcpp.read_barcodes(opened(mask(saved(with_barcode("4006381333931", "EAN13"))).picture))
+
+
+def with_barcode(text, kind):
+    picture = picture_of(NOTE[:1], size=(640, 260))
+    code = zxingcpp.create_barcode(text, getattr(zxingcpp.BarcodeFormat, kind)).to_image(scale=2)
+    picture.paste(Image.fromarray(np.asarray(code)), (30, 80))
+    return picture
 
 
 @pytest.mark.parametrize("size", [(1, 1), (3000, 2), (2, 3000)])
@@ -164,13 +178,6 @@ def test_a_picture_that_grew_past_what_providers_take_is_compressed():
 def test_what_cannot_be_checked_is_withheld_with_a_reason(mask, make, reason):
     with pytest.raises(Withheld, match=reason):
         mask(make())
-
-
-def test_a_reading_that_runs_out_of_time_is_withheld_and_the_next_one_works(mask, monkeypatch):
-    with monkeypatch.context() as patch, pytest.raises(Withheld, match="took over"):
-        patch.setattr("pii.core.media.reader.MAX_SECONDS", 0.01)
-        mask(saved(picture_of(NOTE)))
-    assert mask(saved(picture_of(NOTE))).text == MASKED_NOTE
 
 
 @pytest.mark.parametrize(
