@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 from pii.core.mask.masker import Block, Swap
 from pii.core.media.formats import is_media
-from pii.core.media.reader import MaskedMedia, Withheld
+from pii.core.media.reader import Interrupted, MaskedMedia, Withheld
 from pii.core.session.audit import mask_events
 from pii.core.session.session import Session
 from pii.core.spans import Span
 
 _DATA_URL = re.compile(r"data:[^,]{0,200};base64,")
+_WITHHELD = "[pii withheld an attachment: "
 _BASE64_START = re.compile(r"(?:[A-Za-z0-9+/]{4}){16,32}")
 
 
@@ -28,7 +29,7 @@ class Attachment(NamedTuple):
 
 
 def withheld(reason: str) -> Attachment:
-    return Attachment(f"[pii withheld an attachment: {reason}]")
+    return Attachment(f"{_WITHHELD}{reason}]")
 
 
 SOUND = withheld("pii cannot check sound.")
@@ -56,13 +57,15 @@ def mask_attachment(session: Session, encoded: str) -> Attachment | None:
     key = "attachment", session.policy.fingerprint, encoded
     attachment: Attachment | None = session.storage.recent.get((session.conversation.id, key))
     if attachment is None:
-        if stored := session.history.get(*key):
-            attachment = Attachment(*stored)
-        elif session.conversation.paused:
-            return None
-        else:
-            attachment = _read(session, encoded)
+        stored = session.history.get(*key)
+        attachment = Attachment(*stored) if stored else None
+        if session.conversation.paused:
+            return attachment
+        if attachment is None or attachment.text.startswith(_WITHHELD):
+            attachment, is_final = _read(session, encoded)
             session.history.put(*key, value=attachment)
+            if not is_final:
+                return attachment
         session.storage.recent.put((session.conversation.id, key), attachment, 2 * len(encoded))
     return attachment
 
@@ -87,16 +90,17 @@ def mask_media(session: Session, data: bytes) -> MaskedMedia:
     return masked
 
 
-def _read(session: Session, encoded: str) -> Attachment:
+def _read(session: Session, encoded: str) -> tuple[Attachment, bool]:
+    """Also tells whether another try would give the same."""
     try:
         data = base64.b64decode(encoded)
     except ValueError:
-        return withheld("It is not valid base64.")
+        return withheld("It is not valid base64."), True
     try:
         masked = mask_media(session, data)
     except Withheld as error:
-        return withheld(str(error))
+        return withheld(str(error)), not isinstance(error, Interrupted)
     if masked.picture is None:
-        return Attachment(masked.text or "[This document holds no text.]")
+        return Attachment(masked.text or "[This document holds no text.]"), True
     text = masked.text and f"[The text of this picture, with placeholders:]\n{masked.text}"
-    return Attachment(text, base64.b64encode(masked.picture).decode(), masked.media_type)
+    return Attachment(text, base64.b64encode(masked.picture).decode(), masked.media_type), True
