@@ -90,6 +90,9 @@ class Values(Protocol):
 
     def lookup(self, placeholder: str) -> Entry | None: ...
 
+    def entries_in(self, text: str) -> Mapping[str, Entry]:
+        """The issued placeholders of a text, in one question."""
+
     def find(self, text: str) -> list[Span]:
         """Raw values in the text, by the rules and the vault. It runs no model, so it is quick."""
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 
 TAG_LENGTH = 8
 PLACEHOLDER = re.compile(rf"PII_[A-Z]{{2,16}}_[a-z0-9]{{{TAG_LENGTH}}}")
-
+WRITTEN = re.compile(rf"PII(?:\\?_|-)([A-Z]{{2,16}})(?:\\?_|-)([a-z0-9]{{{TAG_LENGTH}}})", re.I | re.A)
+"""A placeholder as a model may write it: in another letter case, with hyphens, or escaped for Markdown."""
 
 NOTE = (
     "A privacy tool on the user's machine replaced personal data and secrets with placeholders of the form "
@@ -20,6 +21,10 @@ def placeholder_for(category: str, tag: str) -> str:
     # A plugin's category can have any name.
     letters = re.sub("[^A-Z]", "", category.upper())[:16]
     return f"PII_{letters if len(letters) > 1 else 'CUSTOM'}_{tag}"
+
+
+def as_issued(written: re.Match[str]) -> str:
+    return f"PII_{written[1].upper()}_{written[2].lower()}"
 
 
 @dataclass(frozen=True, slots=True)

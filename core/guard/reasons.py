@@ -36,6 +36,9 @@ class _StandIns:
         stand_in = f"hidden{placeholder[-TAG_LENGTH:]}"
         return replace(entry, exact=stand_in, decoded=stand_in)
 
+    def entries_in(self, text: str) -> dict[str, Entry]:
+        return {name: entry for name in self.real.entries_in(text) if (entry := self.lookup(name))}
+
     def find(self, text: str) -> list[Span]:
         return self.real.find(text)
 

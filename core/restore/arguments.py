@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
-from pii.core.placeholders import PLACEHOLDER, Entry
+from pii.core.placeholders import WRITTEN, Entry
+from pii.core.restore.fitting import Slot
 from pii.core.restore.values import CallValues
 
 
@@ -28,9 +29,12 @@ def rewrite(node: Any, change: Callable[[str], str]) -> Any:
 
 def fill(text: str, values: CallValues, form: Callable[[Entry], str] = lambda entry: entry.decoded) -> str:
     """A placeholder that the vault lacks stays as it is."""
-    return PLACEHOLDER.sub(
-        lambda match: form(entry) if (entry := values.lookup(match[0])) else match[0], text
-    )
+    return WRITTEN.sub(lambda match: form(entry) if (entry := values.entry_of(match)) else match[0], text)
+
+
+def slots_in(text: str, values: CallValues) -> list[Slot]:
+    found = ((match, values.entry_of(match)) for match in WRITTEN.finditer(text))
+    return [Slot.of(*match.span(), entry) for match, entry in found if entry]
 
 
 def fill_all(node: Any, values: CallValues) -> Any:

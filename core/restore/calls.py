@@ -6,20 +6,32 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from pii.core.calls import Role, ToolCall, ToolKind
-from pii.core.placeholders import PLACEHOLDER, Entry
-from pii.core.restore.arguments import fill, fill_all, rewrite
-from pii.core.restore.file_forms import SavedFile
-from pii.core.restore.refusal import Refusal
-from pii.core.restore.shell.quoting import restore_script
+from pii.core.placeholders import Entry
+from pii.core.restore.arguments import fill, fill_all, rewrite, slots_in
+from pii.core.restore.files import TargetFile
+from pii.core.restore.fitting import Fitter, filled
+from pii.core.restore.look_alikes import LOOK_ALIKE, refuse_look_alikes
+from pii.core.restore.refusal import NotInert, Refusal
+from pii.core.restore.shell.quoting import fit_script
+from pii.core.restore.urls import in_url
 from pii.core.restore.values import CallValues
-from pii.core.restore.writes import refuse_unknown, restore_patch, restore_write
-from pii.core.syntax.literals import backslashed, glob_literal, is_json, regex_literal
+from pii.core.restore.writes import restore_patch, restore_write
+from pii.core.syntax.formats import formats
+from pii.core.syntax.literals import glob_literal, is_json, regex_literal
 from pii.core.syntax.shell.changes import Change, changes_of
 from pii.core.syntax.shell.command import Command, Unparsable, local_path
 from pii.core.syntax.shell.inline import code_of
 from pii.core.syntax.shell.powershell import as_bash
 from pii.core.syntax.shell.script import read_script
-from pii.core.syntax.urls import URL, in_url
+from pii.core.syntax.urls import URL
+
+_OTHER_WAY_IN_SHELL = (
+    "Pass it as a quoted argument of its own or in an environment variable, or write it with the file tool."
+)
+_OTHER_WAY_IN_FILE = (
+    "Put the placeholder alone between double quotes, or write it to a `.json` or `.txt` file and read it "
+    "from there. If neither will do, ask the user to type it in."
+)
 
 
 @dataclass(frozen=True, repr=False)
@@ -33,6 +45,15 @@ class Restored:
 
 
 def restore(call: ToolCall, values: CallValues) -> Restored:
+    try:
+        return _restore(call, values)
+    except NotInert as problem:
+        other_way = _OTHER_WAY_IN_SHELL if call.kind is ToolKind.SHELL else _OTHER_WAY_IN_FILE
+        reason = f"The value of {problem.placeholder} cannot be made plain data {problem.where}. {other_way}"
+        raise Refusal("restore", reason) from None
+
+
+def _restore(call: ToolCall, values: CallValues) -> Restored:
     if call.kind is ToolKind.SCREEN:
         return Restored(fill_all(call.arguments, values))
     if call.kind is ToolKind.READ:
@@ -61,14 +82,17 @@ def _shell(call: ToolCall, source: str, rest: Mapping[str, Any], values: CallVal
         masked = commands = read_script(as_bash(ready), cwd).commands
     else:
         masked = commands = read_script(source, cwd).commands
-        ready = restore_script(source, cwd, values)
+        slots = slots_in(source, values)
+        ready = filled(source, fit_script(source, slots, cwd)) if slots else source
     if call.kind is ToolKind.SHELL and ready != source:
         commands = read_script(ready, cwd).commands
     if len(commands) != len(masked):
         raise Unparsable
     changes = [change for pair in zip(masked, commands, strict=True) for change in _changes(*pair, values)]
-    for change in changes:
-        refuse_unknown(change.text, SavedFile(change.path), values)
+    for command in masked if LOOK_ALIKE.search(source) else ():
+        for change in changes_of(command):
+            path = local_path(fill(str(change.path), values), cwd)
+            refuse_look_alikes(change.text, TargetFile(path), values)
     return Restored({**rest, call.subject: ready}, commands, changes, masked)
 
 
@@ -86,8 +110,8 @@ def _changes(written: Command, ready: Command, values: CallValues) -> list[Chang
 
 
 def _powershell(source: str, values: CallValues) -> str:
-    beyond_home = filter(None, map(values.lookup, PLACEHOLDER.findall(values.without_home(source))))
-    if any(beyond_home) or not all(re.fullmatch(r"[\w.-]+", entry.decoded) for entry in values.restored):
+    beyond_home = slots_in(values.without_home(source), values)
+    if beyond_home or not all(re.fullmatch(r"[\w.-]+", entry.decoded) for entry in values.restored):
         raise Refusal(
             "restore",
             "pii cannot quote values for PowerShell. Use bash, or write the value "
@@ -113,13 +137,9 @@ def _either_form(entry: Entry) -> str:
 def _outbound(text: str, values: CallValues) -> str:
     """An argument can be a URL, or JSON within a string."""
 
-    def encoded(found: re.Match[str]) -> str:
-        return fill(found[0], values, lambda entry: in_url(entry.decoded, text[: found.start()]))
-
-    if not PLACEHOLDER.search(text):
-        return text
-    if URL.fullmatch(text):
-        return PLACEHOLDER.sub(encoded, text)
-    return (
-        fill(text, values, lambda entry: backslashed(entry.decoded)) if is_json(text) else fill(text, values)
-    )
+    slots = slots_in(text, values)
+    if slots and URL.fullmatch(text):
+        slots = [slot._replace(text=in_url(slot.entry, text, slot.start, slot.end)) for slot in slots]
+    elif slots and is_json(text):
+        slots = Fitter().fit(formats()["json"], text, slots)
+    return filled(text, slots)

@@ -11,3 +11,12 @@ class Refusal(Exception):
         super().__init__(rule)
         self.rule = rule
         self.reason = reason
+
+
+class NotInert(Exception):
+    """The reader would not get exactly the value. `where` says so in fixed words."""
+
+    def __init__(self, where: str, placeholder: str = "") -> None:
+        super().__init__(where)
+        self.where = where
+        self.placeholder = placeholder

@@ -5,19 +5,19 @@ import re
 from collections.abc import Callable, Mapping
 from typing import Literal
 
-from pii.core.placeholders import TAG_LENGTH, Entry
+from pii.core.placeholders import TAG_LENGTH, WRITTEN, Entry, as_issued
 
-# Models escape underscores for Markdown.
-_WRITTEN = re.compile(rf"PII\\?_[A-Z]{{2,16}}\\?_[a-z0-9]{{{TAG_LENGTH}}}")
 _BEGUN = re.compile(
-    rf"(?:PII\\?_[A-Z]{{2,16}}\\?_[a-z0-9]{{0,{TAG_LENGTH - 1}}}|PII\\?_[A-Z]{{0,16}}\\?|PII\\?|PI?)\Z"
+    rf"(?:PII(?:\\?_|-)(?:[A-Z]{{2,16}}(?:\\?_|-)[a-z0-9]{{0,{TAG_LENGTH - 1}}}|[A-Z]{{0,16}}\\?)"
+    r"|PII\\?|PI?)\Z",
+    re.I | re.A,
 )
 _LONGEST = 32
 _JSON_OPENING = re.compile(r'\s*(?:[{\[]\s*)+"')
 
 
 def written_placeholders(text: str) -> set[str]:
-    return {written.replace("\\", "") for written in _WRITTEN.findall(text)}
+    return set(map(as_issued, WRITTEN.finditer(text)))
 
 
 def opens_json(reply: str) -> bool:
@@ -32,9 +32,7 @@ def substituted(
     values = {placeholder: getattr(entry, form) for placeholder, entry in entries.items()}
     if in_json:
         values = {name: json.dumps(value, ensure_ascii=False)[1:-1] for name, value in values.items()}
-    return (
-        _WRITTEN.sub(lambda match: values.get(match[0].replace("\\", ""), match[0]), text) if values else text
-    )
+    return WRITTEN.sub(lambda match: values.get(as_issued(match), match[0]), text) if values else text
 
 
 class StreamRestorer:
@@ -52,7 +50,9 @@ class StreamRestorer:
     def feed(self, piece: str) -> str:
         self._written.append(piece)
         text = self._held + piece
-        begun = _BEGUN.search(text, max(len(text) - _LONGEST, 0))
+        # A whole placeholder can end in letters that would begin another.
+        last_end = max((found.end() for found in WRITTEN.finditer(text)), default=0)
+        begun = _BEGUN.search(text, max(len(text) - _LONGEST, last_end))
         cut = begun.start() if begun else len(text)
         self._held = text[cut:]
         return self._show(text[:cut])

@@ -7,7 +7,7 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from pii.core.calls import Values
-from pii.core.placeholders import PLACEHOLDER, Entry
+from pii.core.placeholders import PLACEHOLDER, WRITTEN, Entry, as_issued
 from pii.core.policy import Policy
 from pii.core.spans import Span
 
@@ -33,6 +33,14 @@ class CallValues:
             self._entries[placeholder] = self._values.lookup(placeholder)
         return self._entries[placeholder]
 
+    def entry_of(self, written: re.Match[str]) -> Entry | None:
+        """For a match of `WRITTEN`. Only the vault can tell one in another spelling from an ordinary name."""
+        name = as_issued(written)
+        return self.lookup(name) if name == written[0] or self.issued(name) else None
+
+    def issued(self, *names: str) -> list[str]:
+        return list(self._values.entries_in(" ".join(names)))
+
     def find(self, text: str) -> list[Span]:
         """Raw values in the text, without those that the user has allowed."""
         if text not in self._spans:
@@ -46,7 +54,7 @@ class CallValues:
 
     def placed(self, text: str) -> list[Entry]:
         """The values that the text's placeholders stand for."""
-        entries = filter(None, map(self.lookup, PLACEHOLDER.findall(text)))
+        entries = filter(None, map(self.entry_of, WRITTEN.finditer(text)))
         return [entry for entry in entries if self._counts(entry.decoded)]
 
     def raw(self, text: str) -> list[Entry]:
@@ -68,9 +76,6 @@ class CallValues:
         A value from the vault, a vendor's key and a checksummed number are found without their label.
         """
         return bool(entry.placeholder or self.find(entry.exact))
-
-    def unknown(self, text: str) -> list[str]:
-        return [name for name in PLACEHOLDER.findall(text) if not self.lookup(name)]
 
     def without_home(self, text: str) -> str:
         """The text with `~` for the user's own home folder, wherever that starts a local path."""

@@ -1,116 +1,115 @@
 """Restores file writes, edits and patches, and says which files they change."""
 
 import os
-from collections.abc import Iterator, Mapping, Set
+from bisect import bisect_left
+from collections.abc import Mapping
+from itertools import accumulate, groupby
 from pathlib import Path
 from typing import Any
 
 from pii.core.calls import Role, ToolCall
-from pii.core.placeholders import PLACEHOLDER
-from pii.core.restore.arguments import fill, rewrite, strings
-from pii.core.restore.file_forms import FileForms, SavedFile
-from pii.core.restore.refusal import Refusal
+from pii.core.placeholders import WRITTEN
+from pii.core.restore.arguments import fill, slots_in, strings
+from pii.core.restore.files import Place, TargetFile
+from pii.core.restore.fitting import Slot, filled
+from pii.core.restore.look_alikes import refuse_look_alikes
+from pii.core.restore.patches import fit_patch
+from pii.core.restore.refusal import NotInert
+from pii.core.restore.shell.quoting import fitter_in
 from pii.core.restore.values import CallValues
+from pii.core.spans import replaced
 from pii.core.syntax.shell.changes import Change
 from pii.core.syntax.shell.command import local_path
 from pii.core.syntax.shell.edits import PATCH_HEADER, added_lines
 
 
-def refuse_unknown(text: str, file: SavedFile, values: CallValues) -> None:
-    for placeholder in dict.fromkeys(values.unknown(text)):
-        if placeholder not in file.text:
-            raise Refusal(
-                "unknown-placeholder",
-                f"{placeholder} stands for no known value, and writing it could replace real data. "
-                "Read the source again and copy the placeholder exactly, or ask the user for the value.",
-            )
+class _Write:
+    """One call's texts for one file. Each edit is fitted into the file as the edits before it left it."""
 
+    def __init__(self, call: ToolCall, path: Path, values: CallValues) -> None:
+        self._call, self._values = call, values
+        self._file = self._target = TargetFile(path, fitter_in(call.cwd))
+        if Role.CELL in call.roles.values():
+            # A notebook tool takes a cell's source, and encodes it itself.
+            cell = "cell.md" if "markdown" in call.arguments.values() else "cell.py"
+            self._target = TargetFile(path / cell, fitter_in(call.cwd))
+        self._has_values = any(map(WRITTEN.search, strings({**call.arguments, call.subject: ""})))
+        self._edited: str | None = None
+        self.new_texts: list[str] = []
 
-class _File:
-    def __init__(self, path: Path, values: CallValues, takes_cells: bool = False) -> None:
-        self._takes_cells = takes_cells
-        self._saved = SavedFile(path)
-        self._values = values
-
-    def restore(self, text: str, lead: str = "") -> str:
-        """`lead` is the part of the line that comes before the text."""
-        if not PLACEHOLDER.search(text):
-            return text
-        refuse_unknown(text, self._saved, self._values)
-        # A notebook tool takes a cell's source, and encodes it itself.
-        file = SavedFile(self._saved.path / "cell.py") if self._takes_cells else self._saved
-        forms = FileForms(file, lead + text, self._values.lookup)
-        whole = PLACEHOLDER.sub(
-            lambda found: forms.form(found) if found.start() >= len(lead) else found[0], lead + text
-        )
-        return whole[len(lead) :]
-
-    def restore_edits(self, node: Any, replaced: Set[str]) -> Any:
-        """An edit can start in the middle of a quoted string, so its texts take their lead from the file."""
+    def restore(self, node: Any) -> Any:
         if isinstance(node, list):
-            return [self.restore_edits(item, replaced) for item in node]
+            return [self.restore(item) for item in node]
         if not isinstance(node, Mapping):
-            return rewrite(node, self.restore)
-        old = next((text for key, text in node.items() if key in replaced and isinstance(text, str)), "")
-        old, lead = self._locate(old) if old and any(map(PLACEHOLDER.search, strings(node))) else (old, "")
-        restored = {}
+            return self._edit("", node)[1] if isinstance(node, str) else node
+        old_key = next((key for key in node if self._call.roles.get(key) is Role.REPLACED), "")
+        old = node[old_key] if isinstance(node.get(old_key), str) else ""
+        restored = dict(node)
         for key, item in node.items():
-            if isinstance(item, str):
-                item = old if key in replaced else self.restore(item, lead)
-            else:
-                item = self.restore_edits(item, replaced)
-            restored[fill(key, self._values)] = item
+            if key == self._call.subject and isinstance(item, str):
+                restored[key] = fill(item, self._values)
+            elif old and key != old_key and isinstance(item, str):
+                restored[old_key], restored[key] = self._edit(old, item)
+            elif key != old_key:
+                restored[key] = self.restore(item)
         return restored
 
-    def _locate(self, old: str) -> tuple[str, str]:
-        candidates = (
-            fill(old, self._values, lambda entry: entry.exact),
-            self.restore(old),
-            *(self.restore(old, quote) for quote in "\"'"),
-            fill(old, self._values),
-            old,
-        )
-        for candidate in candidates:
-            if (start := self._saved.text.find(candidate)) >= 0:
-                return candidate, self._saved.text[self._saved.text.rfind("\n", 0, start) + 1 : start]
-        return candidates[0], ""
+    def _edit(self, old: str, new: str) -> tuple[str, str]:
+        refuse_look_alikes(new, self._file, self._values)
+        if old and self._has_values:
+            old, new = self._in_context(old, new)
+        else:
+            new = filled(new, self._target.written(new, slots_in(new, self._values)))
+        self.new_texts.append(new)
+        return old, new
+
+    def _in_context(self, old: str, new: str) -> tuple[str, str]:
+        text = self._file.saved if self._edited is None else self._edited
+        slots = slots_in(new, self._values)
+        places = self._file.places(text, old, slots_in(old, self._values))
+        if not places:
+            for slot in slots:
+                self._file.refuse_unless_inert(slot.entry)
+            return fill(old, self._values, lambda entry: entry.exact), filled(new, slots)
+        edited = replaced(text, ((*place[:2], new) for place in places))
+        growths = accumulate((len(new) - (place.end - place.start) for place in places), initial=0)
+        starts = [place.start + growth for place, growth in zip(places, growths, strict=False)]
+        fitted = self._file.written(edited, [slot.moved(start) for start in starts for slot in slots])
+        self._edited = filled(edited, fitted)
+        own = groupby(fitted, key=lambda slot: starts[bisect_left(starts, slot.end) - 1])
+        by_start = {start: list(group) for start, group in own}
+        pairs = {
+            _widened(edited, old, place, start, start + len(new), by_start.get(start, []))
+            for place, start in zip(places, starts, strict=True)
+        }
+        if slots and len(pairs) > 1:
+            raise NotInert("in one edit of places that need different quoting", slots[0].entry.placeholder)
+        return min(pairs)
+
+
+def _widened(edited: str, old: str, place: Place, start: int, end: int, slots: list[Slot]) -> tuple[str, str]:
+    """The old and the new text of one place. Both grow to take in quotes that have to change."""
+    first, last = (min(start, slots[0].start), max(end, slots[-1].end)) if slots else (start, end)
+    new = filled(edited[first:last], [slot.moved(-first) for slot in slots])
+    return edited[first:start] + filled(old, place.slots) + edited[end:last], new
 
 
 def restore_write(call: ToolCall, values: CallValues) -> tuple[dict[str, Any], list[Change]]:
     name = fill(str(call.arguments[call.subject]), values)
     path = local_path(name.removeprefix("@") if call.argument(Role.MENTION) else name, call.cwd)
-    refuse_unknown("" if os.path.exists(path) else name, SavedFile(path), values)
-    file = _File(path, values, takes_cells=Role.CELL in call.roles.values())
-    replaced = {key for key, role in call.roles.items() if role is Role.REPLACED}
-    rest = file.restore_edits({**call.arguments, call.subject: ""}, replaced)
-    return {**rest, call.subject: name}, [Change(path, "\n".join(_new_texts(rest, replaced)))]
-
-
-def _new_texts(node: Any, replaced: Set[str]) -> Iterator[str]:
-    if isinstance(node, Mapping):
-        node = [item for key, item in node.items() if key not in replaced]
-    if isinstance(node, list):
-        for item in node:
-            yield from _new_texts(item, replaced)
-    elif isinstance(node, str):
-        yield node
+    refuse_look_alikes("" if os.path.exists(path) else name, TargetFile(path), values)
+    write = _Write(call, path, values)
+    return write.restore(call.arguments), [Change(path, "\n".join(write.new_texts))]
 
 
 def restore_patch(patch: str, cwd: Path, values: CallValues) -> tuple[str, list[Change]]:
-    preamble, *parts = PATCH_HEADER.split(patch)
-    pieces, changes = [preamble], []
-    file = None
-    for header, name, ending, body in zip(*(parts[index::4] for index in range(4)), strict=True):
-        name = fill(name, values)
+    ready = filled(patch, fit_patch(patch, slots_in(patch, values), cwd, fitter_in(cwd)))
+    parts, changes, file = PATCH_HEADER.split(ready), [], None
+    for header, name, body, written in zip(
+        parts[1::4], parts[2::4], parts[4::4], PATCH_HEADER.split(patch)[4::4], strict=True
+    ):
         path = local_path(name.strip(), cwd)
-        file = file if file and "Move to" in header else _File(path, values)
-        body = "\n".join(_restore_line(line, file) for line in body.split("\n"))
-        pieces += [header, name, ending, body]
+        file = file if file and "Move to" in header else TargetFile(path)
+        refuse_look_alikes(added_lines(written), file, values)
         changes.append(Change(path, added_lines(body)))
-    return "".join(pieces), changes
-
-
-def _restore_line(line: str, file: _File) -> str:
-    """A value with line breaks gets the line's mark on each, and so cannot pass for a header."""
-    mark = line[:1] if line[:1] in "+- " else ""
-    return mark + file.restore(line[len(mark) :]).replace("\n", f"\n{mark or ' '}")
+    return ready, changes

@@ -20,5 +20,8 @@ class RuleValues:
         category = placeholder.split("_")[1].lower()
         return Entry(placeholder, category, f"some-{category}", f"some-{category}")
 
+    def entries_in(self, text: str) -> dict[str, Entry]:
+        return {}
+
     def find(self, text: str) -> list[Span]:
         return self._detector.find([text], self._policy)[0]

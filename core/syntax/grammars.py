@@ -6,13 +6,13 @@ from importlib import import_module
 from tree_sitter import Language, Node, Parser
 
 # These packages hold several grammars.
-_FUNCTIONS = {"typescript": "language_typescript", "php": "language_php"}
+_PACKAGES = {"typescript": "typescript", "tsx": "typescript", "php": "php", "php_only": "php", "xml": "xml"}
 
 
 @cache
 def grammar(name: str) -> Language:
-    """`name` is that of the package, without `tree_sitter_`."""
-    return Language(getattr(import_module(f"tree_sitter_{name}"), _FUNCTIONS.get(name, "language"))())
+    package = import_module(f"tree_sitter_{_PACKAGES.get(name, name)}")
+    return Language(getattr(package, f"language_{name}" if name in _PACKAGES else "language")())
 
 
 def parse_as(name: str, text: str) -> Node:

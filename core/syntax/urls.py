@@ -4,7 +4,6 @@ import ipaddress
 import re
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
-from urllib.parse import quote
 
 URL = re.compile(r"""(?<![\w+.-])[a-zA-Z][\w+.-]{0,30}://[^\s"'<>`]*""")
 _LOCAL_NAMES = ("", "localhost", "ip6-localhost", "host.docker.internal")
@@ -24,16 +23,6 @@ def host_of(address: str) -> str:
         return authority[1:].partition("]")[0]
     host = authority if authority == "::1" or "\\" in authority else authority.partition(":")[0]
     return host if "$" in host else host.lower()
-
-
-def in_url(value: str, before: str) -> str:
-    """The value as it must stand after the start of a URL. Escapes that it already has are kept."""
-    rest = before.partition("://")[2]
-    if not rest and re.fullmatch(r"[\w.:/?=&%-]+", value):
-        return value
-    safe = "@" if "?" in rest else "/:@+=,?&" if "/" in rest else ""
-    keeps_escapes = "%" if re.fullmatch("(?:[^%]|%[0-9A-Fa-f]{2})*", value) and "%" in value else ""
-    return quote(value, safe=safe + keeps_escapes, errors="surrogatepass")
 
 
 def is_loopback(host: str) -> bool:

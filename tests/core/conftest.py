@@ -9,6 +9,7 @@ from pii.core.calls import ToolCall, ToolKind
 from pii.core.guard.engine import Guard, built_in_rules
 from pii.core.placeholders import Entry
 from pii.core.policy import Policy
+from pii.core.restore.text import written_placeholders
 from pii.core.spans import Span
 from pii.core.system.plugins import plugin_manager
 
@@ -38,6 +39,9 @@ class GuardedProject:
     def lookup(self, placeholder):
         return self.entries.get(placeholder)
 
+    def entries_in(self, text):
+        return {name: self.entries[name] for name in written_placeholders(text) & self.entries.keys()}
+
     def find(self, text):
         return [
             Span(*match.span(), entry.category, "vault")
@@ -55,6 +59,9 @@ class GuardedProject:
 
     def write(self, path, policy=None, **arguments):
         return self.call("Write", ToolKind.WRITE, "file_path", policy, file_path=str(path), **arguments)
+
+    def edit(self, path, old, new):
+        return self.write(path, old_string=old, new_string=new)
 
     def patch(self, text):
         return self.call("apply_patch", ToolKind.PATCH, "command", command=text)

@@ -6,8 +6,9 @@ from functools import partial
 
 from tree_sitter import Node
 
+from pii.core.restore.refusal import NotInert
 from pii.core.restore.shell import escapes
-from pii.core.restore.shell.escapes import MARKER, Escape, NotInert
+from pii.core.restore.shell.escapes import MARKER, Escape
 from pii.core.syntax.literals import after_backslash
 from pii.core.syntax.shell.preparse import Heredoc
 from pii.core.syntax.shell.tree import Source, heredoc_pieces, is_in_test, text_of

@@ -1,21 +1,23 @@
 """Quoting for the program behind the shell: what each word means to it, and what a value must not become."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import partial
 from urllib.parse import quote
 
+from pii.core.placeholders import Entry
 from pii.core.restore.shell import dialects, escapes
 from pii.core.restore.shell.dialects import Reader, everywhere
 from pii.core.restore.shell.escapes import MARKER, Escape
 from pii.core.restore.shell.positions import position_escapes
+from pii.core.restore.urls import in_url
 from pii.core.syntax import literals
 from pii.core.syntax.shell import inline, programs, wrappers
 from pii.core.syntax.shell.command import Command, is_dynamic
 from pii.core.syntax.shell.http import curl_options
 from pii.core.syntax.shell.options import names
 from pii.core.syntax.shell.printing import echo_flags, printf_words
-from pii.core.syntax.urls import URL, in_url
+from pii.core.syntax.urls import URL
 
 Escapes = Iterator[tuple[str, Escape]]
 
@@ -49,7 +51,7 @@ def _in_format(template: str, position: int) -> Escape:
     return lambda value: value.replace("\\", "\\\\").replace("%", "%%")
 
 
-def program_escapes(command: Command, settled: Collection[str]) -> Escapes:
+def program_escapes(command: Command, entries: Mapping[str, Entry], settled: Collection[str]) -> Escapes:
     """`settled` holds the markers that go into a file, whose kind decides their form."""
     code = dict(_code(command))
     yield from _indirect(command, code)
@@ -59,7 +61,7 @@ def program_escapes(command: Command, settled: Collection[str]) -> Escapes:
         yield from _read(text, reader)
     is_wrapper = any(wrappers.nested(command)) and not inline.is_interpreter(command)
     for text in (*command.arguments, *command.env.values(), command.stdin or ""):
-        if text not in code and not is_wrapper and (data := _data(text, command)):
+        if text not in code and not is_wrapper and (data := _data(text, command, entries)):
             yield from ((marker, escape) for marker, escape in _read(text, data) if marker not in settled)
     yield from position_escapes(command)
 
@@ -84,7 +86,7 @@ def _code(command: Command) -> Iterator[tuple[str, Reader]]:
     if program == "awk":
         yield from _awk(command)
     if program in ("jq", "yq", "gojq"):
-        yield programs.jq_filter(command), dialects.jq(programs.jq_filter(command))
+        yield programs.jq_filter(command), dialects.json_text(programs.jq_filter(command))
     if program == "find":
         for test, text in zip(command.words, command.arguments, strict=False):
             if test in names("-name -iname -path -ipath"):
@@ -152,14 +154,15 @@ def _runs_its_input(command: Command, code: Collection[str]) -> bool:
     return command.program in (*programs.SQL_CLIENTS, *names(_EVALUATORS), "ssh")
 
 
-def _data(text: str, command: Command) -> Reader | None:
+def _data(text: str, command: Command, entries: Mapping[str, Entry]) -> Reader | None:
     if not MARKER.search(text):
         return None
     prefix = re.match(r"(?:[\w-]+:?=)?\s*(?=[\[{])", text)
     if prefix and literals.is_json(text[prefix.end() :]):
         return dialects.json_text(text)
     if re.match(rf"(?:[\w-]+=)?{URL.pattern}\Z", text) and command.program not in ("echo", "printf"):
-        return lambda position: partial(in_url, before=text[:position])
+        found = {match.start(): match for match in MARKER.finditer(text)}
+        return lambda at: escapes.fixed(in_url(entries[found[at][0]], text, at, found[at].end()))
     if (
         command.program == "curl"
         and text in curl_options(command).values("-d --data")

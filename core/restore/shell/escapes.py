@@ -3,14 +3,11 @@
 import re
 from collections.abc import Callable
 
+from pii.core.restore.refusal import NotInert
 from pii.core.syntax.literals import regex_literal
 
 Escape = Callable[[str], str]
 MARKER = re.compile(r"PII_SPOT_\d{8}")
-
-
-class NotInert(Exception):
-    """Its text says where the value stands."""
 
 
 def marker(index: int) -> str:

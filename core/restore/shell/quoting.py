@@ -1,70 +1,81 @@
 """Puts values into a shell call so that each stays plain data, through every layer that reads it."""
 
-import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
-from pii.core.placeholders import PLACEHOLDER, Entry
-from pii.core.restore.file_forms import FileForms, SavedFile
-from pii.core.restore.refusal import Refusal
+from pii.core.placeholders import Entry
+from pii.core.restore.files import TargetFile
+from pii.core.restore.fitting import Fitter, Slot
+from pii.core.restore.patches import fit_patch
+from pii.core.restore.refusal import NotInert
 from pii.core.restore.shell import embedded, escapes
 from pii.core.restore.shell.bash import shell_escapes
-from pii.core.restore.shell.escapes import MARKER, Escape, NotInert
-from pii.core.restore.values import CallValues
-from pii.core.syntax.shell.changes import written_files, written_text
+from pii.core.restore.shell.escapes import MARKER, Escape
+from pii.core.spans import replaced
+from pii.core.syntax.shell.changes import changes_of, written_files, written_text
 from pii.core.syntax.shell.command import Command, Unparsable
 from pii.core.syntax.shell.script import Script, read_script
 
 # The order in which the readers within one shell get a value.
 _PARSED, _PRINTED, _USED = range(3)
-_SHELL_SCRIPT = re.compile(r"#!.*\b(?:ba|z|da|k)?sh\b")
+_PATCHERS = ("apply_patch", "applypatch", "patch", "git")
+
+_Layers = dict[tuple[int, int], list[Escape]]
 
 
-def restore_script(source: str, cwd: Path, values: CallValues) -> str:
+def fitter_in(cwd: Path) -> Fitter:
+    return Fitter(partial(fit_script, cwd=cwd))
+
+
+def fit_script(source: str, slots: Sequence[Slot], cwd: Path) -> list[Slot]:
     """Each placeholder first becomes a marker of its own, which can be followed into nested programs."""
-    entries: dict[str, Entry] = {}
-
-    def mark(match: re.Match[str]) -> str:
-        if not (entry := values.lookup(match[0])):
-            return match[0]
-        marker = escapes.marker(len(entries))
-        entries[marker] = entry
-        return marker
-
-    marked = PLACEHOLDER.sub(mark, source)
-    if not entries:
-        return source
-    if MARKER.search(source):
-        raise Unparsable
-    texts = _escaped(marked, cwd, entries)
-    return MARKER.sub(lambda match: texts[match[0]], marked)
-
-
-def _escaped(marked: str, cwd: Path, entries: Mapping[str, Entry]) -> dict[str, str]:
+    by_marker = {escapes.marker(index): slot for index, slot in enumerate(slots)}
+    # A script that another one writes has that one's markers in it.
+    source = source.replace("PII_SPOT_", "PII_SPOT-")
+    marked = replaced(source, ((slot.start, slot.end, marker) for marker, slot in by_marker.items()))
     script = read_script(marked, cwd)
-    layers: dict[str, dict[tuple[int, int], list[Escape]]] = defaultdict(lambda: defaultdict(list))
-    for place, marker, escape in _readers(script, entries):
+    entries = {marker: slot.entry for marker, slot in by_marker.items()}
+    layers: dict[str, _Layers] = defaultdict(lambda: defaultdict(list))
+    requoted: dict[str, tuple[str, Escape]] = {}
+    for place, marker, escape in _readers(script, entries, requoted):
         layers[marker][place].append(escape)
+    if not layers.keys() >= by_marker.keys():
+        raise Unparsable
     copied = set(MARKER.findall("\n".join(script.variables.copies)))
     limits = _limits(script, list(layers))
-    texts = {}
-    for marker, by_place in layers.items():
-        entry = entries[marker]
+    fitted: list[Slot] = []
+    for marker, slot in by_marker.items():
+        if fitted and slot.start < fitted[-1].end:
+            continue
+        ordered = [layers[marker][place] for place in sorted(layers[marker])]
         try:
-            limits.get(marker, escapes.unchanged)(entry.decoded)
-            texts[marker] = _through(
-                entry.decoded, [by_place[place] for place in sorted(by_place)], marker in copied
-            )
+            if not slot.is_saved:
+                limits.get(marker, escapes.unchanged)(slot.text)
+                slot = slot._replace(text=_through(slot.text, ordered, marker in copied))
+            if marker in requoted:
+                slot = _widened(slot, marked, by_marker, ordered, *requoted[marker])
         except NotInert as problem:
-            raise Refusal(
-                "restore",
-                f"The value of {entry.placeholder} cannot be made plain data {problem}. Pass it as a quoted "
-                "argument of its own or in an environment variable, or write it with the file tool.",
-            ) from None
-    if not texts.keys() >= set(MARKER.findall(marked)):
-        raise Unparsable
-    return texts
+            raise NotInert(problem.where, slot.entry.placeholder) from None
+        fitted.append(slot)
+    return fitted
+
+
+def _widened(
+    slot: Slot,
+    marked: str,
+    slots: Mapping[str, Slot],
+    layers: list[list[Escape]],
+    old: str,
+    into_file: Escape,
+) -> Slot:
+    """The slot over a whole string of a written file, which the call must spell out in one piece."""
+    spelled = _through(old, [[each for each in layer if each is not into_file] for layer in layers], False)
+    if spelled not in marked:
+        raise NotInert("between these quotes of the file")
+    pieces, last = MARKER.split(spelled), slots[MARKER.findall(spelled)[-1]]
+    return slot._replace(start=slot.start - len(pieces[0]), end=last.end + len(pieces[-1]))
 
 
 def _limits(script: Script, markers: list[str]) -> dict[str, Escape]:
@@ -88,27 +99,42 @@ def _through(value: str, layers: list[list[Escape]], copied: bool) -> str:
     return layers[0][0](value)
 
 
-def _readers(script: Script, entries: Mapping[str, Entry]) -> Iterator[tuple[tuple[int, int], str, Escape]]:
+def _readers(
+    script: Script, entries: Mapping[str, Entry], requoted: dict[str, tuple[str, Escape]]
+) -> Iterator[tuple[tuple[int, int], str, Escape]]:
+    """Notes in `requoted` each string of a written file that needs other quotes, under its first marker."""
     for depth, source in script.sources:
         for marker, escape in shell_escapes(source):
             yield (depth, _PARSED), marker, escape
     for command in script.commands:
         for marker, escape in embedded.printer_escapes(command):
             yield (command.depth, _PRINTED), marker, escape
-        into_files = list(_file_escapes(command, entries))
-        for marker, escape in (*into_files, *embedded.program_escapes(command, {m for m, _ in into_files})):
+        settled = set()
+        for old, new in _into_files(command, entries):
+            markers, escape = MARKER.findall(old), escapes.fixed(new)
+            settled.update(markers)
+            if old != markers[0]:
+                requoted[markers[0]] = old, escape
+            yield (command.depth, _USED), markers[0], escape
+        for marker, escape in embedded.program_escapes(command, entries, settled):
             yield (command.depth, _USED), marker, escape
 
 
-def _file_escapes(command: Command, entries: Mapping[str, Entry]) -> Iterator[tuple[str, Escape]]:
-    text = written_text(command)
-    if not (text and MARKER.search(text)):
-        return
-    for path in written_files(command):
-        if path.suffix in (".sh", ".bash", ".zsh") or _SHELL_SCRIPT.match(text):
-            forms = _escaped(text, command.cwd, entries)
-            yield from ((marker, escapes.fixed(form)) for marker, form in forms.items())
-            continue
-        file = FileForms(SavedFile(path), text, entries.get)
-        for match in MARKER.finditer(text):
-            yield match[0], escapes.plain if file.is_code(match) else escapes.fixed(file.form(match))
+def _into_files(command: Command, entries: Mapping[str, Entry]) -> Iterator[tuple[str, str]]:
+    """Each part with markers of what the command writes, and what the file must get for it."""
+    is_patch = command.program in _PATCHERS
+    text = (command.stdin or "\n".join(command.arguments) if is_patch else written_text(command)) or ""
+    slots = [Slot.of(*match.span(), entries[match[0]]) for match in MARKER.finditer(text)]
+    fitter = fitter_in(command.cwd)
+    if slots and is_patch and any(change.text for change in changes_of(command)):
+        yield from (
+            (text[slot.start : slot.end], slot.text) for slot in fit_patch(text, slots, command.cwd, fitter)
+        )
+    elif slots and not is_patch:
+        for path in written_files(command):
+            fitted = TargetFile(path, fitter).written(text, slots, command.appends)
+            yield from ((text[slot.start : slot.end], slot.text) for slot in fitted)
+    elif command.program in ("sed", "perl") and any(map(MARKER.search, command.texts)):
+        for change in changes_of(command):
+            for marker in MARKER.findall(change.text):
+                TargetFile(change.path, fitter).refuse_unless_inert(entries[marker])

@@ -62,7 +62,7 @@ class Code:
 
     @cached_property
     def _literals(self) -> list[re.Match[str]]:
-        return literals.Literals(self.text, self.language).matches
+        return list(self.language.finditer(self.text))
 
     @cached_property
     def _quoted(self) -> list[re.Match[str]]:

@@ -50,7 +50,7 @@ def test_a_value_read_from_a_file_is_written_back_exactly(guarded, name, exact, 
     [
         ("b.json", '["VALUE"]', "G\\u00fcl", "Gül", '["G\\u00fcl"]'),
         ("notes.md", "Thanks, VALUE.", "G\\u00fcl", "Gül", "Thanks, Gül."),
-        (".env.bak", 'P="VALUE"', 'ab\\"c', 'ab"c', 'P="ab\\"c"'),
+        (".env.bak", 'P="VALUE"', 'ab\\"c', 'ab"c', "P='ab\"c'"),
         ("a.txt", "VALUE", "a%40b", "a@b", "a@b"),
         ("a.log", "GET /u?to=VALUE", "a%40b", "a@b", "GET /u?to=a%40b"),
         ("a.html", "<td>VALUE</td>", "Ines Varga", "Ines Varga", "<td>Ines Varga</td>"),
