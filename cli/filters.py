@@ -22,10 +22,18 @@ def mask(file: File = None, output: File = None) -> None:
 
 
 def restore(file: File = None) -> None:
-    _write(through_service("restore", read_bytes(file)), None)
+    """Exits 1 if placeholders are left, so that a script does not take the result for the real text."""
+    left, result = _ask("restore", read_bytes(file))
+    _write(result, None)
+    if left:
+        sys.exit(1)
 
 
 def through_service(verb: str, data: bytes) -> bytes:
+    return _ask(verb, data)[1]
+
+
+def _ask(verb: str, data: bytes) -> tuple[bytes, bytes]:
     try:
         answer = _send(verb, data)
     except OSError:
@@ -33,7 +41,7 @@ def through_service(verb: str, data: bytes) -> bytes:
     notice, _, result = (answer or _send_when_ready(verb, data)).partition(b"\0")
     if notice:
         print(f"pii: {notice.decode()}", file=sys.stderr)
-    return result
+    return notice, result
 
 
 def _send_when_ready(verb: str, data: bytes) -> bytes:

@@ -64,8 +64,8 @@ class Exchange:
     """Strings that the model wrote and the guard passed, such as a search query. They go as they are."""
     boilerplate: tuple[str, ...] = ()
     """Phrases of the host's own that a detector would mask, such as an example with a name in it."""
-    echoes: tuple[str, ...] = ()
-    """Placeholders of ordinary words that any part of this request may repeat."""
+    retells: bool = False
+    """Whether it quotes the conversation as one text, where any part may repeat a restored word."""
     settle: Callable[[str, str, Mapping[str, Any]], Settled] | None = None
     """Takes a tool call's id, name and arguments. Without it, calls keep their placeholders."""
     default_url: str = ""

@@ -59,7 +59,7 @@ class Context:
             session = self.sessions.one_off()
             session.find(_WARM_UP)
             # A download waits for a prompt or a command, which can show its progress.
-            if session.resources.models.on_disk:
+            if self.sessions.models.on_disk:
                 session.preview(_WARM_UP)
-                session.resources.models.wait_until_loaded()
+                self.sessions.models.wait_until_loaded()
             calls.decide(session, ToolCall("warm-up", ToolKind.SHELL, {"line": "ls | wc"}, Path("/"), "line"))

@@ -1,6 +1,8 @@
 """The service's process: one for each installation, which listens before it loads anything heavy."""
 
+import gc
 import os
+import signal
 import socket
 import subprocess
 import sys
@@ -28,11 +30,18 @@ def run_service(revive: bool) -> None:
         # `pii service stop` reads it when the service does not answer.
         paths.service_pid().write_text(str(os.getpid()))
         port = GatewayPort()
-        control = _listen_for_control()
+        control = listen_for_control()
 
         from pii.service.server import Server
 
         server = Server(control, port)
+        # A thread that scans a large text must hand over quickly to one that answers a hook.
+        sys.setswitchinterval(0.0005)
+        gc.freeze()
+        gc.set_threshold(50_000)
+        # The server raises a signal again once it has wound down, which would skip our own ending.
+        for number in (signal.SIGTERM, signal.SIGINT):
+            signal.signal(number, lambda *_: server.stop())
         watchdog = _start_watchdog() if revive else None
         wants_restart = server.serve()
     if watchdog and not wants_restart:
@@ -43,7 +52,7 @@ def run_service(revive: bool) -> None:
     os._exit(0)
 
 
-def _listen_for_control() -> socket.socket:
+def listen_for_control() -> socket.socket:
     path = private_dir(paths.socket_file().parent) / paths.socket_file().name
     path.unlink(missing_ok=True)
     return socket.create_server(str(path), family=socket.AF_UNIX, backlog=BACKLOG)

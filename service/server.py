@@ -1,11 +1,8 @@
 """Serves both sockets, and does the housekeeping between requests."""
 
 import asyncio
-import gc
 import os
-import signal
 import socket
-import sys
 import threading
 import time
 from pathlib import Path
@@ -32,7 +29,7 @@ _THREADS = 256
 class Server:
     def __init__(self, control: socket.socket, port: GatewayPort) -> None:
         self._sockets = [control, *filter(None, [port.socket])]
-        self._context = Context(port, self._stop)
+        self._context = Context(port, self.stop)
         self._control, self._gateway = Control(self._context), Gateway(self._context)
         self._in_flight = 0
         self._wants_restart = False
@@ -40,19 +37,12 @@ class Server:
 
     def serve(self) -> bool:
         """Returns whether the service should start again."""
-        # A thread that scans a large text must hand over quickly to one that answers a hook.
-        sys.setswitchinterval(0.0005)
-        gc.freeze()
-        gc.set_threshold(50_000)
-        # The server raises a signal again once it has wound down, which would skip our own ending.
-        for number in (signal.SIGTERM, signal.SIGINT):
-            signal.signal(number, lambda *_: self._stop())
         threading.Thread(target=self._context.warm, daemon=True).start()
         try:
             # Not `asyncio.run`, which would wait for every thread that is still at work.
             asyncio.new_event_loop().run_until_complete(self._run())
         finally:
-            self._context.sessions.resources.close()
+            self._context.sessions.close()
         return self._wants_restart
 
     async def _run(self) -> None:
@@ -69,28 +59,28 @@ class Server:
         finally:
             self._in_flight -= 1
 
-    def _stop(self) -> None:
+    def stop(self) -> None:
         self._server.should_exit = True
 
     async def _keep_house(self) -> None:
-        resources = self._context.sessions.resources
+        sessions = self._context.sessions
         socket_identity, package_identity = _identity(paths.socket_file()), _identity(Path(pii.__file__))
         tidied = time.monotonic()
         while _identity(paths.socket_file()) == socket_identity:
             await asyncio.sleep(_TICK_SECONDS)
             now, last_used = time.monotonic(), self._context.last_used
             upgraded = _identity(Path(pii.__file__)) not in (package_identity, None)
-            may_restart = not self._in_flight and not resources.holds_unsaved_values
+            may_restart = not self._in_flight and not sessions.holds_unsaved_values
             if may_restart and (upgraded or self._context.port.needs_rebinding()):
                 self._wants_restart = True
                 break
             if (tidied < last_used < now - IDLE_SECONDS) or tidied < now - _DAY_SECONDS:
                 tidied = now
                 try:
-                    await asyncio.to_thread(resources.tidy)
+                    await asyncio.to_thread(sessions.tidy)
                 except Exception as error:  # The next round must still notice an upgrade.
                     explain(error)
-        self._stop()
+        self.stop()
 
 
 def _identity(path: Path) -> tuple[int, int] | None:

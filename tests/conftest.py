@@ -83,7 +83,7 @@ def sessions(configure):
     configure()
     made = Sessions([host.switches for host in hosts().values()])
     yield made
-    made.resources.close()
+    made.close()
 
 
 @pytest.fixture

@@ -1,10 +1,8 @@
 """Claude Code's hooks and requests. The gateway restores tool calls; the hooks vouch for it and ask."""
 
-from pathlib import Path
-
 from pii.adapters.claude_code import HOST, clouds, no_gateway, proxy, relayed, requests
 from pii.adapters.claude_code.tool_calls import after_tool, before_tool, can_ask, settle
-from pii.adapters.claude_code.turn import turn_of
+from pii.adapters.claude_code.turn import Turn
 from pii.adapters.shared import hook_protocol
 from pii.core.errors import PiiError
 from pii.core.events import Exchange, Handled, Hook, Output, ProviderRequest
@@ -18,10 +16,10 @@ _EXAMPLES_WITH_NAMES = ("send this draft to Dana by email?",)
 class ClaudeCodeEvents:
     def on_hook(self, hook: Hook, sessions: Sessions) -> Output:
         hook_protocol.check_types(hook)
-        session = sessions.session(HOST.name, hook.payload["session_id"], hook.payload.get("cwd"))
-        session.conversation.home_readable = hook.direct
-        if root := hook.environment.get("CLAUDE_PROJECT_DIR") or hook.payload.get("root"):
-            session.conversation.root = Path(root)
+        root = hook.environment.get("CLAUDE_PROJECT_DIR") or hook.payload.get("root")
+        session = sessions.session(
+            HOST.name, hook.payload["session_id"], hook.payload.get("cwd"), root, hook.direct
+        )
         if hook.event == "UserPromptSubmit":
             return _before_prompt(hook, session)
         if hook.event == "mod.relayed":
@@ -39,19 +37,18 @@ class ClaudeCodeEvents:
         if conversation_id is None or not isinstance(request.body, dict):
             return None
         session = sessions.session(HOST.name, conversation_id)
-        conversation = session.conversation
-        conversation.root = conversation.root or requests.working_folder(request.body)
-        conversation.cwd = conversation.cwd or conversation.root
+        if not session.conversation.root and (root := requests.working_folder(request.body)):
+            session.update(lambda now: now._replace(root=root, cwd=now.cwd or root))
         is_subagent = "x-claude-code-agent-id" in request.headers
         is_summary = requests.asks_for_summary(request.body)
-        turn = turn_of(session)
+        turn = session.live.of(Turn)
         if not is_subagent and not is_summary and (opening := requests.turn_opening(request)):
             turn.begin(opening)
         return Exchange(
             session,
             shows_text=not is_subagent and not is_summary and not requests.is_tool_work(request.body),
             released=turn.take_search_release() if requests.is_web_search(request.body) else (),
-            echoes=session.words() if requests.retells(request.body) else (),
+            retells=requests.retells(request.body),
             boilerplate=_EXAMPLES_WITH_NAMES,
             settle=lambda call_id, name, arguments: settle(session, call_id, name, arguments),
         )
@@ -60,27 +57,25 @@ class ClaudeCodeEvents:
 def _before_prompt(hook: Hook, session: Session) -> Output:
     prompt = hook.payload["prompt"]
     relayed.refuse_unless_typed(hook)
-    if (answer := prompts.answer_command(session, prompt)) is not None:
+    answer, notice = prompts.admit(
+        session, prompt, hook_protocol.DOWNLOAD_WAIT_SECONDS, lambda: _confirm_route(hook)
+    )
+    if answer is not None:
         raise Handled(answer)
-    if not hook.direct:
-        _confirm_route(hook, session)
-    prompts.admit(session, prompt, hook_protocol.DOWNLOAD_WAIT_SECONDS)
     if hook.direct:
         no_gateway.stop_unmasked_prompt(hook, session)
-    turn_of(session).check_in(can_ask(hook))
-    if session.conversation.paused:
-        return {"systemMessage": prompts.PAUSED_NOTICE}
-    return None
+    session.live.of(Turn).check_in(can_ask(hook))
+    return {"systemMessage": notice} if notice else None
 
 
-def _confirm_route(hook: Hook, session: Session) -> None:
+def _confirm_route(hook: Hook) -> None:
+    if hook.direct:
+        return
     through_cloud = clouds.switched_on(hook.environment.get)
     if through_cloud or not hook.gateway().is_gateway(hook.environment.get("ANTHROPIC_BASE_URL", "")):
-        bypassed = PiiError(
+        raise PiiError(
             "Claude Code is not using the gateway, so this prompt would go out unmasked.",
             "Restart Claude Code, or run `pii doctor` to find the setting that overrides it. "
             "If the base URL cannot be changed, run `pii install --no-gateway`.",
         )
-        session.conversation.blocked_by = str(bypassed)
-        raise bypassed
     proxy.require_exemption(hook.environment)

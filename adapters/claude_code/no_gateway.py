@@ -49,7 +49,7 @@ def stop_unmasked_prompt(hook: Hook, session: Session) -> None:
 
 def _is_clean(session: Session, attachment: Mapping[str, Any]) -> bool:
     if "file_path" not in attachment:
-        return session.conversation.paused
+        return session.paused
     masked = mask_attachment(session, base64.b64encode(Path(attachment["file_path"]).read_bytes()).decode())
     return not (masked and masked.text)
 

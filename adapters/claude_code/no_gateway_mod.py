@@ -7,16 +7,20 @@ from typing import Any
 
 from pii.adapters.claude_code import HOST
 from pii.adapters.claude_code.no_gateway_output import map_texts
-from pii.adapters.claude_code.no_gateway_results import by_rules, waited_for_models
+from pii.adapters.claude_code.no_gateway_results import waited_for_models
 from pii.core.calls import Decision, ToolKind
 from pii.core.events import Output
 from pii.core.mask.masker import Block
 from pii.core.session import calls
 from pii.core.session.attachments import mask_attachment
+from pii.core.session.history import Fact
 from pii.core.session.session import Session
 
 Payload = Mapping[str, Any]
 
+_MASKED_PROMPT = Fact("mod-prompt", bool)
+_CHECKED = Fact("checked", bool)
+_PLACEHOLDERS_IN_CALL = Fact[tuple[str, ...]]("mod-call", tuple)
 _IN_AUTO_MODE = (
     "[auto-mode] pii cannot put real values into a call in auto mode, so this one did not run. Do without "
     "the placeholder, or tell the user to switch to the default mode or to accept edits (shift+tab)."
@@ -27,40 +31,39 @@ _PAINTED_COPY = (
 
 
 def has_masked(session: Session, prompt: str) -> bool:
-    return bool(session.history.get("mod-prompt", prompt))
+    return bool(session.history.get(_MASKED_PROMPT, prompt))
 
 
 def has_judged(session: Session, call_id: str) -> bool:
     """The mod lets no call through that the guard has not judged."""
-    return session.history.get("mod-call", call_id) is not None
+    return session.history.get(_PLACEHOLDERS_IN_CALL, call_id) is not None
 
 
 def echoes(session: Session, call_id: str) -> tuple[str, ...]:
     """The placeholders that went into a call, and whose values its result may repeat."""
-    return tuple(session.history.get("mod-call", call_id) or ())
+    return session.history.get(_PLACEHOLDERS_IN_CALL, call_id) or ()
 
 
 def note_checked(session: Session, call_id: str) -> None:
-    if not session.conversation.paused:
-        session.history.put("checked", call_id, value=True)
+    if not session.paused:
+        session.history.put(_CHECKED, call_id, value=True)
 
 
 def _was_checked(session: Session, payload: Payload) -> bool:
-    return bool(payload.get("checked") or session.history.get("checked", payload.get("tool_use_id", "")))
+    return bool(payload.get("checked") or session.history.get(_CHECKED, payload.get("tool_use_id", "")))
 
 
 def _prompt(session: Session, payload: Payload) -> Output:
     masked = session.mask_text(payload["prompt"])
-    if not session.conversation.paused:
-        # It passes the settings hook and then becomes a row. What the user left readable must stay so.
-        session.history.freeze({Block(masked): [], Block(masked.strip()): []})
-    session.history.put("mod-prompt", masked, value=True)
+    # It passes the settings hook and then becomes a row. What the user left readable must stay so.
+    session.send_as_it_is(masked)
+    session.history.put(_MASKED_PROMPT, masked, value=True)
     return {"text": masked}
 
 
 def _texts(session: Session, payload: Payload) -> Output:
     """The host frames text that was masked before. The models need not read it again."""
-    reader = by_rules(session) if _was_checked(session, payload) else waited_for_models(session)
+    reader = session.by_rules() if _was_checked(session, payload) else waited_for_models(session)
     repeated = echoes(session, payload.get("tool_use_id", ""))
     blocks = [Block(text, echoes=repeated) for text in payload["texts"]]
     masked = reader.mask(blocks)
@@ -80,14 +83,14 @@ def _call(session: Session, payload: Payload) -> Output:
     """Settles a call that may not be rewritten. The mod takes any other to the session API."""
     call = HOST.call(payload["tool"], payload["arguments"], Path(payload["cwd"]))
     entries = session.entries_in(json.dumps(call.arguments))
-    session.history.put("mod-call", payload["id"], value=sorted(entries))
+    session.history.put(_PLACEHOLDERS_IN_CALL, payload["id"], value=tuple(sorted(entries)))
     # In auto mode the host refuses a rewritten call, and quotes it to the model.
     if payload.get("mode") not in ("auto", None) or not entries or call.kind is ToolKind.MODEL:
         return None
     if call.kind is ToolKind.SCREEN:
         return {"action": "allow", "arguments": call.arguments}
     decision = Decision("block", call.arguments, _IN_AUTO_MODE, ("auto-mode",))
-    return {"action": "block", "reason": calls.refuse(session, call, decision)}
+    return {"action": "block", "reason": calls.judge(session, call, decision).for_model}
 
 
 def _show(session: Session, payload: Payload) -> Output:

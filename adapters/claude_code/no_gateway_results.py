@@ -1,7 +1,6 @@
 """Masks a tool's output for the PostToolUse hook, in the tool's own shape."""
 
 import re
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 from pii.adapters.claude_code import HOST
@@ -22,11 +21,6 @@ class MaskedResult(NamedTuple):
     picture_texts: list[str]
 
 
-def by_rules(session: Session) -> Session:
-    """The same conversation without the models, for text that they have read or that no model gets."""
-    return Session(replace(session.conversation, rules_only=True), session.resources, session.policies)
-
-
 def waited_for_models(session: Session) -> Session:
     if not session.wait_for_models(DOWNLOAD_WAIT_SECONDS):
         raise PiiError(f"{state_of(session).line}.", "Try again in a while.")
@@ -36,7 +30,7 @@ def waited_for_models(session: Session) -> Session:
 def mask_result(session: Session, tool: str, output: Any, echoes: tuple[str, ...]) -> MaskedResult:
     # An edit's output holds the whole file for the screen, and tells the model only its path.
     is_edit = HOST.tool(tool).kind is ToolKind.WRITE
-    reader = by_rules(session) if is_edit else waited_for_models(session)
+    reader = session.by_rules() if is_edit else waited_for_models(session)
     attachments: list[Attachment] = []
     painted: set[str] = set()
     output = output if is_edit else _with_pictures_painted(reader, output, attachments, painted)

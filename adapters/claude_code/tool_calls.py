@@ -1,21 +1,23 @@
 """A tool call's three stops: the gateway, the hook before it runs, and the hook after."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from pii.adapters.claude_code import HOST
-from pii.adapters.claude_code.turn import turn_of
+from pii.adapters.claude_code.turn import Turn
 from pii.adapters.shared.hook_protocol import unreadable, verdict
 from pii.core.calls import Decision, ToolKind
 from pii.core.events import Hook, Output, Settled
-from pii.core.guard.question import question
 from pii.core.session import calls
+from pii.core.session.history import Fact
 from pii.core.session.session import Session
 
 # No such tool exists, so the host answers with an error and runs nothing.
 _REFUSED_TOOL = "pii_refused"
 _KEPT_DECISIONS = 200
+_QUESTION = Fact("question", str)
 _NOT_RESTORED = (
     "pii did not see this call come from the model, so its placeholders are unrestored. Try again."
 )
@@ -23,22 +25,21 @@ _MOD_IS_OFF = "pii's mod is not running, so no placeholder is restored. Tell the
 
 
 def settle(session: Session, call_id: str, name: str, arguments: Mapping[str, Any]) -> Settled:
-    turn = turn_of(session)
-    call = HOST.call(name, arguments, session.conversation.cwd or Path.home())
-    decision = calls.decide(session, call)
-    if decision.action == "block" or (decision.action == "ask" and not (turn.hooks_run and turn.can_ask)):
-        reason = calls.refuse(session, call, decision)
+    turn = session.live.of(Turn)
+    call = HOST.call(name, arguments, session.cwd or Path.home())
+    action, decision, reason, question = calls.judge(
+        session, call, can_ask=turn.hooks_run and turn.can_ask, runs_now=not turn.hooks_run
+    )
+    if action == "block":
         # The hook's refusal reads better on screen, but an edit is checked and fails before any hook.
         if turn.hooks_run and call.kind is not ToolKind.WRITE:
             return Settled(name, arguments, reason)
         return Settled(_REFUSED_TOOL, {"tool": name, "reason": reason}, reason)
-    if decision.action == "ask":
-        session.history.put("question", call_id, value=question(call, decision))
-    elif not turn.hooks_run:
-        calls.let_run(session, decision)
+    if action == "ask":
+        session.history.put(_QUESTION, call_id, value=question)
     if name == "WebSearch":
         turn.search_release += decision.released
-    turn.decided[call_id] = call, decision
+    turn.decided[call_id] = decision
     if len(turn.decided) > _KEPT_DECISIONS:
         del turn.decided[next(iter(turn.decided))]
     return Settled(name, decision.arguments)
@@ -46,36 +47,37 @@ def settle(session: Session, call_id: str, name: str, arguments: Mapping[str, An
 
 def before_tool(hook: Hook, session: Session) -> Output:
     """It never rewrites or allows a call: that would skip the host's own checks, or leak in auto mode."""
-    turn = turn_of(session)
+    turn = session.live.of(Turn)
     turn.hooks_run, turn.can_ask = True, can_ask(hook)
     call_id, arguments = hook.payload.get("tool_use_id", ""), hook.payload["tool_input"]
     if not isinstance(arguments, dict):
         raise unreadable("`tool_input` is not an object")
-    written = session.history.call_as_written(call_id, arguments)
-    if written and written.refusal:
-        return verdict(hook, "deny", written.refusal)
-    call = HOST.call(hook.payload["tool_name"], arguments, Path(hook.payload["cwd"]))
+    known = session.history.call_as_written(call_id, arguments)
+    if known and known.refusal:
+        return verdict(hook, "deny", known.refusal)
+    # Another hook can add arguments, which are judged with those that the model wrote.
+    written = {**arguments, **known.written} if known else arguments
+    call = HOST.call(hook.payload["tool_name"], written, Path(hook.payload["cwd"]))
     # Files may have changed since the gateway's verdict, through an earlier call of the same reply.
-    now = calls.decide(session, call)
-    _, earlier = turn.decided.setdefault(call_id, (call, now))
-    if now.action == "block":
-        return verdict(hook, "deny", calls.refuse(session, call, now))
-    if not written and now.arguments != arguments:
+    now, asked = calls.decide(session, call), session.history.get(_QUESTION, call_id)
+    earlier = turn.decided.setdefault(call_id, now)
+    if now.action != "block" and not known and now.arguments != arguments:
         return verdict(hook, "deny", _MOD_IS_OFF if hook.direct else _NOT_RESTORED)
-    asked = session.history.get("question", call_id)
-    if not asked and now.action == "ask" and not _was_consented(earlier, now):
-        asked = question(call, now)
-        turn.decided[call_id] = call, now
-    if not asked:
+    if now.action != "block" and not asked and (now.action == "allow" or _was_consented(earlier, now)):
         return None
-    if turn.can_ask:
-        return verdict(hook, "ask", f"pii: {asked}")
-    return verdict(hook, "deny", calls.refuse(session, call, now))
+    if not asked:
+        turn.decided[call_id] = now
+    # A call that was changed on its way can hold values that only the gateway's question lists.
+    needed = replace(now, action="ask") if now.action == "allow" else now
+    ruling = calls.judge(session, call, needed, turn.can_ask)
+    if ruling.action == "ask":
+        return verdict(hook, "ask", f"pii: {asked or ruling.for_user}")
+    return verdict(hook, "deny", ruling.for_model)
 
 
 def after_tool(hook: Hook, session: Session) -> Output:
-    decided = turn_of(session).decided.pop(hook.payload.get("tool_use_id", ""), None)
-    told = decided and calls.let_run(session, decided[1])
+    decided = session.live.of(Turn).decided.pop(hook.payload.get("tool_use_id", ""), None)
+    told = decided and calls.let_run(session, decided)
     return {"systemMessage": told} if told else None
 
 

@@ -3,9 +3,8 @@
 import time
 from dataclasses import dataclass, field
 
-from pii.core.calls import Decision, ToolCall
+from pii.core.calls import Decision
 from pii.core.placeholders import Entry
-from pii.core.session.session import Session
 
 # A check-in whose prompt was never sent must not vouch for a later run with hooks off.
 _CHECK_IN_SECONDS = 60
@@ -15,7 +14,7 @@ _CHECK_IN_SECONDS = 60
 class Turn:
     hooks_run: bool = False
     can_ask: bool = False
-    decided: dict[str, tuple[ToolCall, Decision]] = field(default_factory=dict)
+    decided: dict[str, Decision] = field(default_factory=dict)
     """By id, the calls that the gateway restored and that have not run yet."""
     search_release: tuple[Entry, ...] = ()
     _checked_in_at: float = 0
@@ -35,8 +34,3 @@ class Turn:
     def take_search_release(self) -> tuple[Entry, ...]:
         released, self.search_release = self.search_release, ()
         return released
-
-
-def turn_of(session: Session) -> Turn:
-    turn: Turn = session.conversation.adapter_state.setdefault("turn", Turn())
-    return turn

@@ -2,7 +2,7 @@
 
 import json
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from pii.core.events import Handled, Hook
 from pii.core.session import prompts
@@ -10,26 +10,25 @@ from pii.core.session.session import Session
 
 _ANSWER = re.compile(r"\s*pii:\s*readable((?:[\s,]+\d{1,6})*)\s*", re.IGNORECASE)
 _MASK_IT, _SEND_READABLE, _ = prompts.ASK_CHOICES
-_HELD = "held prompt"
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(repr=False)
 class _Held:
-    prompt: str
-    answers: dict[str, str]
+    prompt: str | None = None
+    answers: dict[str, str] = field(default_factory=dict)
     """By the text of each question, in the order in which they were numbered."""
 
 
 def ask_about(hook: Hook, session: Session, prompt: str) -> None:
     """Returns if there is nothing to ask, nobody to ask, or the prompt comes for the second time."""
-    state = session.conversation.adapter_state
-    held: _Held | None = state.pop(_HELD, None)
-    if held and held.prompt == prompt:
+    held = session.live.of(_Held)
+    earlier, held.prompt = held.prompt, None
+    if earlier == prompt:
         return prompts.take_answers(session, prompt, held.answers)
     questions = prompts.questions_about(session, prompt)
     if not questions or not _has_a_user(hook):
         return None
-    state[_HELD] = _Held(prompt, {question.text: _MASK_IT for question in questions})
+    held.prompt, held.answers = prompt, {question.text: _MASK_IT for question in questions}
     listed = [f"  {number}. {category} {value}" for number, (value, category) in enumerate(questions, 1)]
     categories = " ".join(dict.fromkeys(question.category for question in questions))
     ways = [
@@ -44,8 +43,8 @@ def take_answer(session: Session, typed: str) -> str | None:
     """What to tell the user, if they typed an answer. With no numbers, it covers every value."""
     if not (answer := _ANSWER.fullmatch(typed)):
         return None
-    held: _Held | None = session.conversation.adapter_state.get(_HELD)
-    if held is None:
+    held = session.live.of(_Held)
+    if held.prompt is None:
         return "No prompt is waiting for an answer."
     numbers = range(1, len(held.answers) + 1)
     chosen = set(map(int, re.findall(r"\d+", answer[1]))) or set(numbers)

@@ -1,10 +1,12 @@
 """Codex's hooks and requests. The gateway masks, and restores text; the hooks restore and guard calls."""
 
 import re
+from dataclasses import dataclass
+from pathlib import Path
 
 from pii.adapters.codex import HOST, asking, gateway_calls, no_gateway, proxy, requests, turns
 from pii.adapters.codex.hook_state import codex_home, tool_hook_is_off
-from pii.adapters.codex.own_requests import Clearance, own_requests
+from pii.adapters.codex.own_requests import Clearance, OwnRequests
 from pii.adapters.codex.tool_calls import before_tool
 from pii.adapters.shared import hook_protocol
 from pii.core.errors import PiiError
@@ -23,30 +25,38 @@ _BYPASSED = (
 )
 
 
+@dataclass
+class _LastState:
+    line: str = ""
+
+
 class CodexEvents:
     def on_hook(self, hook: Hook, sessions: Sessions) -> Output:
         hook_protocol.check_types(hook)
         session_id, cwd = hook.payload["session_id"], hook.payload["cwd"]
-        if hook.event in ("SessionStart", "UserPromptSubmit") and "agent_id" not in hook.payload:
-            session = sessions.session(HOST.name, session_id, cwd)
-        else:
-            session = turns.open_session(sessions, session_id, cwd)
-        session.conversation.home_readable = hook.direct
+        # A tool hook's folder is the model's choice, so the project's policy comes from the last prompt's.
+        by_user = hook.event in ("SessionStart", "UserPromptSubmit") and "agent_id" not in hook.payload
+        session = sessions.session(HOST.name, session_id, cwd if by_user else None, home_readable=hook.direct)
+        if not by_user:
+            _assume_folder(session, cwd)
         handler = _HANDLERS.get(hook.event)
         return handler(hook, session) if handler else None
 
     def on_request(self, request: ProviderRequest, sessions: Sessions) -> Exchange:
         purpose = requests.purpose_of(request)
-        session = turns.open_session(sessions, purpose.session_id, requests.working_folder(request))
-        if purpose.retells and session.conversation.cwd is None:
-            folder = turns.quoted_folder(session, "\n".join(requests.user_texts(request.body)))
-            session = sessions.session(HOST.name, purpose.session_id, folder)
-        session.conversation.home_readable = False
+        session = sessions.session(HOST.name, purpose.session_id, home_readable=False)
+        _assume_folder(session, requests.working_folder(request))
+        if purpose.retells and session.cwd is None:
+            _assume_folder(
+                session, turns.quoted_folder(session, "\n".join(requests.user_texts(request.body)))
+            )
         if purpose.is_turn and not turns.hooks_run(session, purpose):
             raise turns.HooksAreOff
-        turns.note(session, "gateway", purpose.turn_id)
+        turns.note(session, turns.GATEWAY, purpose.turn_id)
         cleared = (
-            own_requests(session).take(request.body) if requests.is_from_a_tool(request) else Clearance()
+            session.live.of(OwnRequests).take(request.body)
+            if requests.is_from_a_tool(request)
+            else Clearance()
         )
         return Exchange(
             session,
@@ -54,10 +64,15 @@ class CodexEvents:
             shows_words=not purpose.subagent_kind and turns.hooks_run(session, purpose),
             released=cleared.released,
             verbatim=cleared.verbatim,
-            echoes=session.words() if purpose.retells else (),
+            retells=purpose.retells,
             settle=lambda _, name, arguments: gateway_calls.settle(session, purpose, name, arguments),
             default_url=requests.default_url(request),
         )
+
+
+def _assume_folder(session: Session, folder: str | None) -> None:
+    if folder and session.cwd is None:
+        session.update(lambda now: now._replace(cwd=Path(folder)))
 
 
 def _at_start(hook: Hook, session: Session) -> Output:
@@ -69,20 +84,23 @@ def _before_prompt(hook: Hook, session: Session) -> Output:
     prompt = hook.payload["prompt"]
     if "agent_id" in hook.payload:
         # A model wrote it, so it is no command, and `pii!` means nothing in it.
-        turns.note(session, "hooks", hook.payload.get("turn_id", ""))
+        turns.note(session, turns.HOOKS, hook.payload.get("turn_id", ""))
         return None
-    if (answer := asking.take_answer(session, prompt) or prompts.answer_command(session, prompt)) is not None:
+    if (answer := asking.take_answer(session, prompt)) is not None:
+        raise Handled(answer)
+    answer, notice = prompts.admit(
+        session, prompt, hook_protocol.DOWNLOAD_WAIT_SECONDS, lambda: _confirm_protection(hook)
+    )
+    if answer is not None:
         raise Handled(_as_typed(answer))
-    _confirm_protection(hook)
-    prompts.admit(session, prompt, hook_protocol.DOWNLOAD_WAIT_SECONDS)
     asking.ask_about(hook, session, prompt)
     if hook.direct:
         prompts.refuse_findings(session, prompt)
     turns.check_in(session, hook)
     turns.note_prompt(session, prompt, hook.payload["cwd"])
-    own_requests(session).forget()
-    if session.conversation.paused:
-        return {"systemMessage": f"{prompts.PAUSED_NOTICE} Type `pii: resume` to end that."}
+    session.live.of(OwnRequests).forget()
+    if notice:
+        return {"systemMessage": f"{notice} Type `pii: resume` to end that."}
     if prompts.goes_as_it_is(prompt):
         return {"systemMessage": "pii 🔓 This one prompt is sent as it is."}
     return None
@@ -113,15 +131,16 @@ def _at_stop(hook: Hook, session: Session) -> Output:
 
 
 def _is_bypassed(hook: Hook, session: Session) -> bool:
-    return not hook.direct and not turns.has_seen(session, "gateway", hook.payload.get("turn_id", ""))
+    return not hook.direct and not turns.has_seen(session, turns.GATEWAY, hook.payload.get("turn_id", ""))
 
 
 def _news(session: Session) -> str:
     """Codex has no status line for us, so the state is told when it changes, and all through a pause."""
     state = state_of(session)
     line = _as_typed(f"pii {state.line} {state.detail}".strip())
-    told, session.conversation.adapter_state["state"] = session.conversation.adapter_state.get("state"), line
-    return line if line != told or session.conversation.paused else ""
+    last = session.live.of(_LastState)
+    told, last.line = last.line, line
+    return line if line != told or session.paused else ""
 
 
 def _as_typed(text: str) -> str:

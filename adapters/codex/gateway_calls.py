@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from pii.adapters.codex import HOST, turns
-from pii.adapters.codex.own_requests import own_requests
+from pii.adapters.codex.own_requests import OwnRequests
 from pii.adapters.codex.requests import Purpose
 from pii.core.detect.text.escapes import unescape
 from pii.core.events import Settled
@@ -35,7 +35,7 @@ _NO_STDIN = (
 
 
 def settle(session: Session, purpose: Purpose, name: str, arguments: Mapping[str, Any]) -> Settled:
-    own_requests(session).note_written(arguments)
+    session.live.of(OwnRequests).note_written(arguments)
     ready = _with_folders(session, name, arguments)
     refusal = _stdin_refusal(session, name, ready)
     if not refusal and _holds_placeholders(ready) and not turns.hooks_run(session, purpose):
@@ -98,8 +98,8 @@ def _stdin_refusal(session: Session, name: str, arguments: Mapping[str, Any]) ->
 
 def _command_refusal(session: Session, typed: str) -> str:
     """The program that reads it may be a shell. If it is no command, it is meant for something else."""
-    call = HOST.call("Bash", {"command": typed}, session.conversation.cwd or Path.home())
+    call = HOST.call("Bash", {"command": typed}, session.cwd or Path.home())
     decision = calls.decide(session, call)
     if decision.action == "allow" or set(decision.rules) <= {"unparsable", "release"}:
         return ""
-    return calls.refuse(session, call, decision)
+    return calls.judge(session, call, decision).for_model

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 from pii.core.calls import Decision
 from pii.core.placeholders import Entry
 from pii.core.restore.arguments import strings
-from pii.core.session.session import Session
 
 TOOLS = ("webrun", "image_genimagegen")
 
@@ -48,8 +47,3 @@ class OwnRequests:
 
     def forget(self) -> None:
         self._cleared.clear()
-
-
-def own_requests(session: Session) -> OwnRequests:
-    state: OwnRequests = session.conversation.adapter_state.setdefault("own requests", OwnRequests())
-    return state

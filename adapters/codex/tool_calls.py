@@ -6,25 +6,24 @@ from pii.adapters.codex import HOST, own_requests, turns
 from pii.adapters.shared.hook_protocol import answer, verdict
 from pii.core.calls import Decision
 from pii.core.events import Hook, Output
-from pii.core.guard.question import question
 from pii.core.session import calls
+from pii.core.session.history import Fact
 from pii.core.session.session import Session
 
+_RESTORED = Fact[tuple[str, ...]]("restored", tuple)
 _HOW_TO_ANSWER = "To allow it, type `pii: allow once` or `pii: allow always`, and ask the agent to try again."
 
 
 def before_tool(hook: Hook, session: Session) -> Output:
     """Codex has no way for a hook to ask, so a call that needs a yes is refused until the user types one."""
-    turns.note(session, "hooks", hook.payload.get("turn_id", ""))
+    turns.note(session, turns.HOOKS, hook.payload.get("turn_id", ""))
     given = hook.payload["tool_input"]
     arguments = given if isinstance(given, dict) else {"input": given}
     call = HOST.call(hook.payload["tool_name"], arguments, Path(hook.payload["cwd"]))
-    decision = calls.decide(session, call)
-    if decision.action != "allow":
-        asked = f"pii: {question(call, decision)} {_HOW_TO_ANSWER}" if decision.action == "ask" else ""
-        return _telling(asked, verdict(hook, "deny", calls.refuse(session, call, decision)))
+    action, decision, reason, told = calls.judge(session, call)
+    if action != "allow":
+        return _telling(told and f"pii: {told} {_HOW_TO_ANSWER}", verdict(hook, "deny", reason))
     _note_values(hook, session, decision)
-    told = calls.let_run(session, decision)
     if decision.arguments == arguments:
         return _telling(told)
     # Codex takes new input only beside "allow", which skips none of its own approvals.
@@ -34,16 +33,15 @@ def before_tool(hook: Hook, session: Session) -> Output:
 
 def restored_into(hook: Hook, session: Session) -> tuple[str, ...]:
     """The placeholders whose values went into this call."""
-    return tuple(session.history.get("restored", hook.payload.get("tool_use_id", "")) or ())
+    return session.history.get(_RESTORED, hook.payload.get("tool_use_id", "")) or ()
 
 
 def _note_values(hook: Hook, session: Session, decision: Decision) -> None:
-    session.note_words(decision.restored)
     if hook.payload["tool_name"] in own_requests.TOOLS:
-        own_requests.own_requests(session).clear(decision)
+        session.live.of(own_requests.OwnRequests).clear(decision)
     if decision.restored:
-        placeholders = sorted(entry.placeholder for entry in decision.restored)
-        session.history.put("restored", hook.payload.get("tool_use_id", ""), value=placeholders)
+        placeholders = tuple(sorted(entry.placeholder for entry in decision.restored))
+        session.history.put(_RESTORED, hook.payload.get("tool_use_id", ""), value=placeholders)
 
 
 def _telling(message: str, output: Output = None) -> Output:

@@ -10,6 +10,9 @@ app = typer.Typer()
 vault = typer.Typer(help="See or erase the stored values.", no_args_is_help=True)
 app.add_typer(vault, name="vault")
 
+_SOME = "Erase these values? Their placeholders will not be restored until pii sees the values again."
+_ALL = "Erase every stored value? No earlier placeholder will be restored, and open conversations will stop."
+
 
 @vault.command()
 def stats() -> None:
@@ -22,7 +25,7 @@ def stats() -> None:
     for category, count in {**counts, "total": sum(counts.values())}.items():
         print(f"{count:>9,}  {category}")
     key = {"keyring": "in the OS keyring", "file": "in an owner-only file", None: "in memory"}[key_store()]
-    print(f"The key is {key}. A value is erased {KEEP_DAYS} days after its last use.")
+    print(f"The key is {key}. A value is erased once pii has run for {KEEP_DAYS} days without using it.")
 
 
 @vault.command()
@@ -35,8 +38,7 @@ def forget(
     from pii.core.store.stores import erase_stores
 
     if not yes:
-        what = "these values" if names else "every stored value"
-        confirm(f"Erase {what}? Their placeholders in old conversations will no longer be restored.")
+        confirm(_SOME if names else _ALL)
     if names:
         print(f"Erased {ServiceClient().ask('text/forget', names=names)}.")
     else:

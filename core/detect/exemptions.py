@@ -1,4 +1,4 @@
-"""The user's own lists: what is always masked, and what never is."""
+"""The user's own lists: what is always masked, as whole words, and what never is."""
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
@@ -8,6 +8,7 @@ import re2
 from ahocorasick_rs import AhoCorasick
 
 from pii.core.detect.document import Document
+from pii.core.detect.text.borders import stands_alone
 from pii.core.errors import PiiError
 from pii.core.hookspecs import hookimpl
 from pii.core.policy import Policy
@@ -23,7 +24,8 @@ def pii_detect(documents: Sequence[Document], policy: Policy) -> list[Iterator[S
 def _always_masked(document: Document, policy: Policy) -> Iterator[Span]:
     if policy.always_mask:
         for _, start, end in _automaton(policy.always_mask).find_matches_as_indexes(document.lowered, True):
-            yield Span(start, end, "custom", "always-mask")
+            if stands_alone(document.text, start, end):
+                yield Span(start, end, "custom", "always-mask")
     for pattern in _patterns("always_mask_patterns", policy.always_mask_patterns):
         for match in pattern.finditer(document.text):
             yield Span(match.start(), match.end(), "custom", "always-mask-pattern")

@@ -11,6 +11,7 @@ from pii.core.detect.engine import Detector
 from pii.core.mask.known import KnownValues
 from pii.core.policy import Policy
 from pii.core.spans import Span
+from pii.core.store.cache import Cache
 from pii.core.store.stores import Stores
 from pii.core.system.plugins import plugin_manager
 
@@ -35,25 +36,29 @@ class Detectors:
 
 
 class Finder:
-    def __init__(self, detectors: Detectors, stores: Stores) -> None:
+    def __init__(self, detectors: Detectors, stores: Stores, cache: Cache) -> None:
         self._detectors = detectors
         self._stores = stores
+        self._cache = cache
         self._known: tuple[KnownValues, Detector] | None = None
         self._loading = threading.Lock()
 
     def detected(self, texts: Sequence[str], policy: Policy) -> list[list[Span]]:
-        keys = [_key(text, policy) for text in texts]
-        cached = self._stores.cache.get_all(keys)
-        unseen = [text for text, spans in zip(texts, cached, strict=True) if spans is None]
-        found = dict(zip(unseen, self._detectors.find(unseen, policy), strict=True)) if unseen else {}
-        self._stores.cache.put({_key(text, policy): spans for text, spans in found.items()})
-        return [
-            found[text] if spans is None else list(map(Span._make, spans))
-            for text, spans in zip(texts, cached, strict=True)
-        ]
+        keys = [self._key(text, policy) for text in texts]
+        clean, cached = self._stores.conversations.get_all(keys), self._cache.get_all(keys)
+        found = {
+            text: [] if is_clean else list(map(Span._make, spans))
+            for text, is_clean, spans in zip(texts, clean, cached, strict=True)
+            if is_clean or spans is not None
+        }
+        if unseen := {key: text for key, text in zip(keys, texts, strict=True) if text not in found}:
+            found |= zip(unseen.values(), self._detectors.find([*unseen.values()], policy), strict=True)
+            self._cache.put({key: found[text] for key, text in unseen.items()})
+        return [found[text] for text in texts]
 
     def declare_clean(self, masked: str, policy: Policy) -> None:
-        self._stores.cache.put({_key(masked, policy): []}, overwrite=False)
+        """Not in the cache, since the detectors could find something else in it."""
+        self._stores.conversations.put({self._key(masked, policy): True})
 
     def known(self, texts: Sequence[str], policy: Policy) -> list[list[Span]]:
         return self._loaded()[1].find(texts, policy)
@@ -76,6 +81,5 @@ class Finder:
                 self._known = known, Detector(plugin_manager([known]))
             return self._known
 
-
-def _key(text: str, policy: Policy) -> tuple[str, ...]:
-    return "detected", _BUILD, policy.fingerprint, text
+    def _key(self, text: str, policy: Policy) -> bytes:
+        return self._stores.cipher.digest("detected", _BUILD, policy.fingerprint, text)

@@ -9,7 +9,8 @@ from ahocorasick_rs import AhoCorasick, Implementation
 
 from pii.core.detect.document import Document
 from pii.core.detect.secrets.copies import copies_of
-from pii.core.detect.vocabulary import FIRST_CJK, is_distinctive
+from pii.core.detect.text.borders import stands_alone
+from pii.core.detect.vocabulary import is_distinctive
 from pii.core.hookspecs import hookimpl
 from pii.core.mask import pieces
 from pii.core.spans import Span
@@ -52,8 +53,7 @@ class KnownValues:
 
     def _new_forms(self, value: str, category: str) -> Iterator[str]:
         whole = _searchable(value)
-        # The user's own rules match everywhere by themselves, and must stop when they are taken away.
-        if category == "custom" or whole in self._categories or not is_distinctive(value, category):
+        if whole in self._categories or not spreads(value, category):
             return
         forms = [whole]
         if category == "secret":
@@ -105,17 +105,9 @@ class KnownValues:
             yield Span(first, last, "secret", "known-piece")
 
 
-def stands_alone(text: str, start: int, end: int) -> bool:
-    return _is_border(text, start) and _is_border(text, end)
-
-
-def _is_border(text: str, position: int) -> bool:
-    if position in (0, len(text)):
-        return True
-    before, after = text[position - 1], text[position]
-    if max(before, after) >= FIRST_CJK or (before.islower() and after.isupper()):
-        return True
-    return not (before.isalpha() and after.isalpha() or before.isdigit() and after.isdigit())
+def spreads(value: str, category: str) -> bool:
+    # The user's own rules match everywhere by themselves, and must stop when they are taken away.
+    return category != "custom" and is_distinctive(value, category)
 
 
 def _searchable(value: str) -> str:

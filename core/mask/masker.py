@@ -1,21 +1,24 @@
 """Replaces values with placeholders."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from pii.core.detect.document import Normalised, decode
+from pii.core.detect.exemptions import is_exempt
 from pii.core.detect.overlaps import merged
+from pii.core.detect.text.borders import stands_alone
 from pii.core.mask.finder import Finder
-from pii.core.mask.known import stands_alone
+from pii.core.mask.known import spreads
 from pii.core.placeholders import PLACEHOLDER
-from pii.core.policy import Policy
+from pii.core.policy import CONTEXT_CATEGORIES, Policy
 from pii.core.spans import Span, replaced
 from pii.core.store.vault import Meaning, Vault
 from pii.core.system.encodings import as_saved
 
 LONGEST_LABELLED = 300
 """A field's name is evidence about a short text only."""
+RESTORED = "restored-value"
 _ESCAPE_CONTEXT = 2000
 _MAY_BE_ESCAPED = re.compile(r"[\\%&=\x00\x1b]")
 
@@ -29,6 +32,8 @@ class Block(NamedTuple):
     echoes: tuple[str, ...] = ()
     """Placeholders whose values it may repeat. These are masked even if they are ordinary words."""
     encoding: str = "utf_8"
+    is_id: bool = False
+    """An id is random by design, and may hold a date. Only a known secret counts as one there."""
 
 
 class Swap(NamedTuple):
@@ -38,25 +43,34 @@ class Swap(NamedTuple):
     category: str
     rule: str
 
+    @property
+    def span(self) -> Span:
+        return Span(self.start, self.end, self.category, self.rule)
+
 
 class Masker:
     def __init__(self, finder: Finder, vault: Vault) -> None:
         self._finder = finder
         self._vault = vault
 
-    def find(self, blocks: Sequence[Block], policy: Policy) -> list[list[Span]]:
+    def find(self, blocks: Sequence[Block], policy: Policy, erased: bool = True) -> list[list[Span]]:
         """Stores what the detectors find first, so that a value from one block is known in all."""
         texts = [block.text for block in blocks]
         labelled = [f"{block.label}: {block.text}" if block.label else block.text for block in blocks]
         detected = [
-            self.outside_placeholders(text, _shifted(spans, len(text) - len(whole)))
-            for text, whole, spans in zip(
-                texts, labelled, self._finder.detected(labelled, policy), strict=True
+            self.outside_placeholders(block.text, _in_block(block, spans, len(block.text) - len(whole)))
+            for block, whole, spans in zip(
+                blocks, labelled, self._finder.detected(labelled, policy), strict=True
             )
         ]
         self._store(blocks, detected)
         return [
-            merged([*spans, *self.outside_placeholders(block.text, [*known, *self._echoed(block, policy)])])
+            merged(
+                [
+                    *spans,
+                    *self.outside_placeholders(block.text, known + self._repeated(block, policy, erased)),
+                ]
+            )
             for block, spans, known in zip(blocks, detected, self._finder.known(texts, policy), strict=True)
         ]
 
@@ -69,6 +83,13 @@ class Masker:
             ]
             for block, spans in zip(blocks, found, strict=True)
         ]
+
+    def store_again(self, sent: Mapping[Block, list[Swap]]) -> None:
+        """A placeholder must restore whenever it is sent, also if its value was erased meanwhile."""
+        held = self._vault.lookup_all({swap.placeholder for swaps in sent.values() for swap in swaps})
+        lost = [[swap.span for swap in swaps if swap.placeholder not in held] for swaps in sent.values()]
+        if any(lost):
+            self._store(list(sent), lost)
 
     def _store(self, blocks: Sequence[Block], found: Sequence[Sequence[Span]]) -> dict[str, str]:
         """Returns the placeholder for each value's text."""
@@ -85,12 +106,19 @@ class Masker:
         )
         return {value: issued[exact] for value, exact in saved.items()}
 
-    def _echoed(self, block: Block, policy: Policy) -> Iterator[Span]:
-        for entry in self._vault.lookup_all(block.echoes).values():
-            for form in {entry.exact, entry.decoded} if policy.masks(entry.category) else ():
-                for match in re.finditer(re.escape(form), block.text):
-                    if stands_alone(block.text, *match.span()):
-                        yield Span(*match.span(), entry.category, "restored-value")
+    def _repeated(self, block: Block, policy: Policy, erased: bool) -> list[Span]:
+        """The block's echoes, and the erased values that would be masked if the vault still held them."""
+        text = block.text
+        spans = [
+            Span(*match.span(), entry.category, RESTORED)
+            for entry in self._vault.lookup_all(block.echoes).values()
+            for form in {entry.exact, entry.decoded}
+            for match in re.finditer(re.escape(form), text)
+        ]
+        for span, placeholder in self._vault.erased_in(text) if erased else ():
+            if placeholder in block.echoes or spreads(text[span.start : span.end], span.category):
+                spans.append(span)
+        return still_masked((span for span in spans if stands_alone(text, *span[:2])), text, policy)
 
     def outside_placeholders(self, text: str, spans: list[Span]) -> list[Span]:
         """Only issued placeholders are exempt: a look-alike can be a real password."""
@@ -109,6 +137,15 @@ def swapped(text: str, swaps: Iterable[Swap]) -> str:
     return replaced(text, (swap[:3] for swap in swaps))
 
 
+def still_masked(spans: Iterable[Span], text: str, policy: Policy) -> list[Span]:
+    """Applies the policy to spans that did not come from a detector."""
+    return [
+        span
+        for span in spans
+        if policy.masks(span.category) and not is_exempt(text[span.start : span.end], span.category, policy)
+    ]
+
+
 def without(spans: Iterable[Span], text: str, values: Collection[str]) -> list[Span]:
     return [span for span in spans if text[span.start : span.end] not in values]
 
@@ -122,7 +159,10 @@ def _free_pieces(text: str, span: Span, free: bytearray) -> Iterator[Span]:
             yield span._replace(start=word.start(), end=word.end())
 
 
-def _shifted(spans: list[Span], by: int) -> list[Span]:
+def _in_block(block: Block, spans: list[Span], by: int) -> list[Span]:
+    """Takes spans in the block's text with its label."""
+    if block.is_id:
+        spans = [span for span in spans if span.category not in ("secret", *CONTEXT_CATEGORIES)]
     if not by:
         return spans
     return [

@@ -8,6 +8,7 @@ from pii.core.mask.masker import Block, Swap
 from pii.core.media.formats import is_media
 from pii.core.media.reader import Interrupted, MaskedMedia, Withheld
 from pii.core.session.audit import mask_events
+from pii.core.session.history import Fact
 from pii.core.session.session import Session
 from pii.core.spans import Span
 
@@ -26,6 +27,9 @@ class Attachment(NamedTuple):
     @property
     def data_url(self) -> str:
         return f"data:{self.media_type};base64,{self.picture}"
+
+
+_SENT = Fact("attachment", Attachment._make)
 
 
 def withheld(reason: str) -> Attachment:
@@ -54,19 +58,18 @@ def mask_attachment(session: Session, encoded: str) -> Attachment | None:
     """Takes base64 or a data URL. None while the conversation is paused, when it goes as it is."""
     encoded = encoded[_base64_offset(encoded) :]
     session.wait_for_models()
-    key = "attachment", session.policy.fingerprint, encoded
-    attachment: Attachment | None = session.storage.recent.get((session.conversation.id, key))
+    key = session.policy.fingerprint, encoded
+    attachment: Attachment | None = session.storage.recent.get((session.id, key))
     if attachment is None:
-        stored = session.history.get(*key)
-        attachment = Attachment(*stored) if stored else None
-        if session.conversation.paused:
+        attachment = session.history.get(_SENT, *key)
+        if session.paused:
             return attachment
         if attachment is None or attachment.text.startswith(_WITHHELD):
             attachment, is_final = _read(session, encoded)
-            session.history.put(*key, value=attachment)
+            session.history.put(_SENT, *key, value=attachment)
             if not is_final:
                 return attachment
-        session.storage.recent.put((session.conversation.id, key), attachment, 2 * len(encoded))
+        session.storage.recent.put((session.id, key), attachment, 2 * len(encoded))
     return attachment
 
 
@@ -85,7 +88,7 @@ def mask_media(session: Session, data: bytes) -> MaskedMedia:
         issue,
         digits=session.policy.masks("account"),
     )
-    session.conversation.masked.update((swap.placeholder, swap.category) for swap in swaps)
+    session.live.masked.update((swap.placeholder, swap.category) for swap in swaps)
     session.log(mask_events(swaps))
     return masked
 

@@ -6,17 +6,16 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from pii.core.errors import PiiError, unknown_name
-from pii.core.guard.question import question
 from pii.core.policy import CATEGORIES, PRESETS
 from pii.core.policy.commands import CHANGING_COMMANDS, MODE_COMMANDS, change_policy, describe_policy
-from pii.core.session.session import Session
+from pii.core.session import consent
+from pii.core.session.session import LONGEST_PAUSE_MINUTES, Session
 from pii.core.session.state import counts_by_category, state_of
 from pii.core.spans import with_category_marks
 from pii.core.system.launch import pii_command
 
 YES = "--yes"
 _DEFAULT_PAUSE_MINUTES = 15
-_LONGEST_PAUSE_MINUTES = 240
 _HELP = {
     "status": "counts, releases and each category's mode",
     "doctor": "check everything, with a fix for each failure",
@@ -87,30 +86,29 @@ def _change(session: Session, name: str, rest: str, confirmed: bool) -> Answer:
         return Answer(
             f"Which category to {name}?", tuple(Choice(other, f"{name} {other}") for other in others)
         )
-    outcome = change_policy(session.policies, session.conversation.cwd, name, rest.split(), confirmed)
+    outcome = change_policy(session.policies, session.cwd, name, rest.split(), confirmed)
     return _confirm(outcome.text, f"{name} {rest}".strip()) if outcome.needs_yes else Answer(outcome.text)
 
 
 def _pause(session: Session, rest: str, confirmed: bool) -> Answer:
     written = rest.removesuffix("m") or str(_DEFAULT_PAUSE_MINUTES)
-    if not written.isdecimal() or not 0 < (minutes := int(written)) <= _LONGEST_PAUSE_MINUTES:
-        raise PiiError(f"A pause lasts 1 to {_LONGEST_PAUSE_MINUTES} minutes.", "Try `pause 15`.")
+    if not written.isdecimal() or not 0 < (minutes := int(written)) <= LONGEST_PAUSE_MINUTES:
+        raise PiiError(f"A pause lasts 1 to {LONGEST_PAUSE_MINUTES} minutes.", "Try `pause 15`.")
     if not confirmed:
         return _confirm(
             f"Send this conversation's new text unmasked for {minutes} minutes?", f"pause {minutes}"
         )
-    session.conversation.paused_until = time.time() + 60 * minutes
+    session.update(lambda now: now._replace(paused_until=time.time() + 60 * minutes))
     return Answer(f"🔓 Masking is paused in this conversation for {minutes} minutes. The guard stays on.")
 
 
-def _allow_call(session: Session, reach: str) -> Answer:
-    consent = session.conversation.consent
-    if consent.waiting is None:
+def _allow_call(session: Session, how_long: str) -> Answer:
+    if session.conversation.waiting is None:
         return Answer("No refused call is waiting in this conversation.")
-    call, decision = consent.waiting
-    consent.grant(call, decision, "always" if reach == "always" else "once")
-    scope = "for this conversation" if reach == "always" else "once"
-    return Answer(f"Allowed {scope}. Ask the agent to try again.\n{question(call, decision)}")
+    needed, question = session.conversation.waiting
+    consent.give(session, needed, "once" if how_long == "once" else "conversation")
+    scope = "once" if how_long == "once" else "for this conversation"
+    return Answer(f"Allowed {scope}. Ask the agent to try again.\n{question}")
 
 
 def _menu(session: Session, _: str) -> Answer:
@@ -118,20 +116,18 @@ def _menu(session: Session, _: str) -> Answer:
 
 
 def _status(session: Session, _: str) -> Answer:
-    state, conversation = state_of(session), session.conversation
+    state = state_of(session)
     lines = [
         f"{state.line} {state.detail}".strip(),
         f"Masked in this conversation: {counts_by_category(session) or 'nothing yet'}",
-        *(conversation.releases or ["Released: nothing"]),
-        describe_policy(session.policies, conversation.cwd),
+        *(session.conversation.releases or ["Released: nothing"]),
+        describe_policy(session.policies, session.cwd),
     ]
     return Answer("\n".join(lines))
 
 
 def _doctor(session: Session, _: str) -> Answer:
-    report = subprocess.run(
-        pii_command("doctor"), cwd=session.conversation.cwd, capture_output=True, text=True
-    )
+    report = subprocess.run(pii_command("doctor"), cwd=session.cwd, capture_output=True, text=True)
     return Answer((report.stdout + report.stderr).strip())
 
 
@@ -144,13 +140,12 @@ def _try(session: Session, text: str) -> Answer:
 
 
 def _resume(session: Session, _: str) -> Answer:
-    session.conversation.paused_until = 0
-    session.conversation.rules_only = False
+    session.update(lambda now: now._replace(paused_until=0, rules_only=False, erased=False))
     return Answer("🔒 Masking is on.")
 
 
 def _rules_only(session: Session, _: str) -> Answer:
-    session.conversation.rules_only = True
+    session.update(lambda now: now._replace(rules_only=True))
     return Answer(
         "Going on with rules only, which miss many names and addresses in prose. `resume` ends that."
     )

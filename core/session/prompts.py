@@ -1,7 +1,7 @@
 """What happens to a prompt that the user typed, before the host sends it."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from pii.core.errors import PiiError
@@ -11,9 +11,10 @@ from pii.core.policy.source import set_modes
 from pii.core.session.commands import run_command
 from pii.core.session.session import Session
 from pii.core.session.state import state_of
+from pii.core.store.log import Event
 
 ASK_CHOICES = ("Mask it", "Send it readable", "Stop asking and mask")
-PAUSED_NOTICE = "pii 🔓 paused: this prompt is sent unmasked."
+_PAUSED_NOTICE = "pii 🔓 paused: this prompt is sent unmasked."
 
 _COMMAND = re.compile(r"\s*(?:pii:|/pii\b)(.*)", re.IGNORECASE | re.DOTALL)
 _AS_IT_IS = re.compile(r"\s*pii!", re.IGNORECASE)
@@ -28,10 +29,10 @@ class Question(NamedTuple):
         return f"pii: your prompt holds the {self.category} {self.value}. What should the model see?"
 
 
-def answer_command(session: Session, prompt: str) -> str | None:
-    """The answer, if the prompt is a command. Such a prompt must not be sent."""
-    command = _COMMAND.fullmatch(prompt)
-    return command and run_command(session, command[1]).as_typed()
+class Admission(NamedTuple):
+    answer: str | None = None
+    """The answer, if the prompt was a command. Such a prompt must not be sent."""
+    notice: str = ""
 
 
 def goes_as_it_is(prompt: str) -> bool:
@@ -43,9 +44,17 @@ def speaks_to_pii(prompt: str) -> bool:
     return bool(_COMMAND.fullmatch(prompt)) or goes_as_it_is(prompt)
 
 
-def admit(session: Session, prompt: str, wait_seconds: float | None) -> None:
-    """Raises, with the reason, if the prompt could not be masked now. With None, its request will wait."""
-    session.conversation.blocked_by = ""
+def admit(
+    session: Session, prompt: str, wait_seconds: float | None, confirm: Callable[[], None] = lambda: None
+) -> Admission:
+    """Raises, with the reason, if the prompt could not be masked now. With None, its request will wait.
+
+    `confirm` raises if the host is not protected.
+    """
+    if command := _COMMAND.fullmatch(prompt):
+        return Admission(run_command(session, command[1]).as_typed())
+    with session.live.noting_refusal():
+        confirm()
     if wait_seconds is not None and not session.wait_for_models(wait_seconds):
         raise PiiError(
             f"{state_of(session).line}. The prompt was not sent.",
@@ -53,7 +62,9 @@ def admit(session: Session, prompt: str, wait_seconds: float | None) -> None:
         )
     # A host's plugin and its hook may both admit one prompt.
     if goes_as_it_is(prompt) and session.recall(Block(prompt)) != prompt:
-        session.mask_except(prompt, None)
+        session.send_as_it_is(prompt)
+        session.log([Event("release", rule="typed-prompt")])
+    return Admission(notice=_PAUSED_NOTICE if session.paused else "")
 
 
 def refuse_findings(session: Session, prompt: str) -> None:
@@ -68,7 +79,7 @@ def refuse_findings(session: Session, prompt: str) -> None:
 def questions_about(session: Session, prompt: str) -> list[Question]:
     """One for each value whose category is in `ask` mode. A value that nobody answers about is masked."""
     asked = {category for category in CATEGORIES if session.policy.mode(category) == "ask"}
-    if not asked or session.conversation.paused or goes_as_it_is(prompt):
+    if not asked or session.paused or goes_as_it_is(prompt):
         return []
     found = (Question(prompt[span.start : span.end], span.category) for span in session.preview(prompt))
     return [question for question in dict.fromkeys(found) if question.category in asked]

@@ -3,7 +3,7 @@
 import ctypes
 import gc
 import threading
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -16,7 +16,8 @@ from pii.core.mask.masker import Masker
 from pii.core.mask.recent import Recent
 from pii.core.media.reader import MediaReader
 from pii.core.policy import Policy
-from pii.core.store.log import Event
+from pii.core.store.cache import Cache
+from pii.core.store.format_1 import move_out_of_cache
 from pii.core.store.stores import Stores, open_stores
 from pii.core.system import paths
 from pii.core.system.plugins import plugin_manager
@@ -27,6 +28,7 @@ class Storage:
     """The stores, and what works on them."""
 
     stores: Stores
+    cache: Cache
     finder: Finder
     masker: Masker
     recent: Recent[Any]
@@ -51,22 +53,24 @@ class Resources:
         with self._lock:
             if policy.vault not in self._storages:
                 stores = open_stores(on_disk=policy.vault == "disk")
-                finder = Finder(self.detectors, stores)
-                self._storages[policy.vault] = Storage(stores, finder, Masker(finder, stores.vault), Recent())
+                if cache_file := paths.cache_file() if policy.vault == "disk" else None:
+                    move_out_of_cache(cache_file, stores)
+                cache = Cache(cache_file, stores)
+                finder = Finder(self.detectors, stores, cache)
+                self._storages[policy.vault] = Storage(
+                    stores, cache, finder, Masker(finder, stores.vault), Recent()
+                )
             return self._storages[policy.vault]
 
     def guard(self, policy: Policy) -> Guard:
         return self._guards(policy.plugins)
 
-    def log(self, host: str, events: Iterable[Event], policy: Policy) -> None:
-        if policy.log and (rows := list(events)):
-            self.storage(policy).stores.log.append(host, rows)
-
     def tidy(self) -> None:
         """Expires old entries, and lets go of all that can be read again from disk."""
         for storage in list(self._storages.values()):
             storage.stores.vault.expire()
-            storage.stores.cache.expire()
+            storage.stores.conversations.expire()
+            storage.cache.expire()
             storage.finder.unload()
             storage.recent.clear()
         gc.collect()
@@ -80,6 +84,7 @@ class Resources:
         # Closing folds each write-ahead log into its file, so that a copy of that file is a whole backup.
         for storage in list(self._storages.values()):
             storage.stores.close()
+            storage.cache.close()
 
     def _build_guard(self, plugins: tuple[str, ...]) -> Guard:
         return Guard(plugin_manager(built_in_rules(), plugins), self._switches)

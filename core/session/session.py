@@ -1,30 +1,115 @@
 """Masks and restores text for one conversation, under the policy in force."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import replace
+import copy
+import time
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
+from typing import Any, TypeVar
 
 from pii.core.detect.overlaps import merged
 from pii.core.detect.vocabulary import is_distinctive
-from pii.core.mask.masker import Block, Swap, swapped, without
+from pii.core.errors import PiiError
+from pii.core.mask.masker import RESTORED, Block, Swap, still_masked, swapped, without
 from pii.core.placeholders import Entry
 from pii.core.policy import Policy
 from pii.core.policy.source import InForce, PolicySource
 from pii.core.restore.text import opens_json, substituted, written_placeholders
 from pii.core.session.audit import mask_events
-from pii.core.session.conversation import Conversation
-from pii.core.session.history import History
+from pii.core.session.history import Fact, History, WrittenCall
 from pii.core.session.resources import Resources, Storage
 from pii.core.spans import Span
+from pii.core.store.conversations import Conversation
 from pii.core.store.log import Event
+from pii.core.store.stores import Stores
+from pii.core.system.crashes import explain
+
+LONGEST_PAUSE_MINUTES = 240
+_WORDS_IN_TEXT = Fact[tuple[str, ...]]("words", tuple)
+_State = TypeVar("_State")
 
 
+@dataclass(repr=False)
+class Live:
+    """What is only in memory. The next request rebuilds it, and without it pii is stricter, never looser."""
+
+    blocked_by: str = ""
+    """Why the last request was refused, until one goes through."""
+    masked: dict[str, str] = field(default_factory=dict)
+    """The category of each placeholder sent so far."""
+    _kept: dict[type, Any] = field(default_factory=dict)
+
+    @contextmanager
+    def noting_refusal(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:
+            self.blocked_by = explain(error)
+            raise
+        self.blocked_by = ""
+
+    def of(self, kind: type[_State]) -> _State:
+        """An adapter's own state."""
+        state: _State = self._kept.setdefault(kind, kind())
+        return state
+
+
+@dataclass(eq=False, repr=False)
 class Session:
-    def __init__(self, conversation: Conversation, resources: Resources, policies: PolicySource) -> None:
-        self.conversation = conversation
-        self.resources = resources
-        self.policies = policies
+    """Good for one request or event, through which it holds one policy. `resources` is for core alone."""
+
+    host: str
+    id: str
+    """Empty for the command line, which has no history to keep stable."""
+    resources: Resources
+    policies: PolicySource
+    told: Mapping[str, Any]
+    """Fields of the conversation that the host has just named."""
+    live: Live = field(default_factory=Live)
+
+    @cached_property
+    def storage(self) -> Storage:
+        return self.resources.storage(self.policies.current().policy)
+
+    @property
+    def stores(self) -> Stores:
+        """For the commands and pages that show what is stored."""
+        return self.storage.stores
+
+    @cached_property
+    def history(self) -> History:
+        return History(self.stores, self.id, str(self.conversation.cwd))
+
+    @cached_property
+    def conversation(self) -> Conversation:
+        if not self.id:
+            return Conversation(**self.told)
+        return self.stores.conversations.update(self.host, self.id, lambda was: was._replace(**self.told))
+
+    def update(self, edit: Callable[[Conversation], Conversation]) -> Conversation:
+        """Edits the record as it is now, which another request may have changed."""
+        before = self.conversation
+        self.conversation = (
+            self.stores.conversations.update(self.host, self.id, edit) if self.id else edit(before)
+        )
+        if self.conversation != before:
+            for derived in ("policy", "history"):
+                self.__dict__.pop(derived, None)
+        return self.conversation
+
+    @property
+    def cwd(self) -> Path | None:
+        """Known without the record too, for the commands that mend a broken config or vault."""
+        try:
+            return self.conversation.cwd
+        except PiiError:
+            return self.told.get("cwd")
+
+    @property
+    def paused(self) -> bool:
+        return 0 < self.conversation.paused_until - time.time() <= 60 * LONGEST_PAUSE_MINUTES
 
     @property
     def in_force(self) -> InForce:
@@ -33,45 +118,37 @@ class Session:
     @cached_property
     def policy(self) -> Policy:
         policy = self.in_force.policy
-        corrections = self.resources.storage(policy).stores.corrections
-        never, always = corrections.values("never"), corrections.values("always")
+        never, always = self.stores.corrections.values("never"), self.stores.corrections.values("always")
         if never or always:
             policy = replace(
                 policy, never_mask=policy.never_mask + never, always_mask=policy.always_mask + always
             )
         return replace(policy, detector="rules") if self.conversation.rules_only else policy
 
-    @cached_property
-    def storage(self) -> Storage:
-        return self.resources.storage(self.policy)
-
-    @cached_property
-    def history(self) -> History:
-        return History(self.storage.stores, self.conversation.id, self.policy)
+    def by_rules(self) -> "Session":
+        """The same conversation without the models, for text that they have read or that no model gets."""
+        other = copy.copy(self)
+        other.policy = replace(self.policy, detector="rules")
+        return other
 
     def wait_for_models(self, seconds: float = float("inf")) -> bool:
-        if self.policy.detector == "rules":
-            return True
-        ready = self.resources.models.wait(lambda: not self.conversation.rules_only, seconds)
-        if self.conversation.rules_only:
-            del self.policy
-            self.__dict__.pop("history", None)
-        return ready
+        return self.policy.detector == "rules" or self.resources.models.wait(
+            lambda: not self.update(lambda now: now).rules_only, seconds
+        )
 
     def recall(self, block: Block) -> str | None:
         """The masked text, if this conversation sent the block lately."""
-        masked: str | None = self.storage.recent.get((self.conversation.id, self.policy.fingerprint, block))
+        masked: str | None = self.storage.recent.get((self.id, self.policy.fingerprint, block))
         return masked
 
     def mask(self, blocks: Iterable[Block]) -> dict[Block, str]:
         wanted = list(dict.fromkeys(blocks))
-        swaps = self.history.frozen(wanted)
+        swaps = self.history.frozen(wanted, self.policy.fingerprint)
+        self.storage.masker.store_again(swaps)
         unseen = [block for block in wanted if block not in swaps]
-        if self.conversation.paused:
+        if self.paused:
             return {block: block.text for block in unseen} | self._sent(swaps)
-        if unseen:
-            swaps |= self._mask_afresh(unseen)
-        return self._sent(swaps)
+        return self._sent(swaps | (self._mask_afresh(unseen) if unseen else {}))
 
     def mask_text(self, text: str, encoding: str = "utf_8") -> str:
         block = Block(text, encoding=encoding)
@@ -85,45 +162,58 @@ class Session:
             self.storage.finder.declare_clean(masked, self.policy)
         return masked
 
-    def mask_except(self, text: str, readable: Collection[str] | None) -> None:
-        """Settles how a prompt will be sent: with the `readable` values as they are, or all of it."""
-        blocks = list({Block(text), Block(text.strip())})
-        if readable is None:
-            self.history.freeze(swaps := {block: list[Swap]() for block in blocks})
-            self.log([Event("release", rule="typed-prompt")])
-        else:
-            swaps = self._mask_afresh(blocks, readable)
-        self._sent(swaps)
+    def mask_except(self, text: str, readable: Collection[str]) -> None:
+        """Settles that a prompt will be sent with the `readable` values as they are."""
+        self._sent(self._mask_afresh(list({Block(text), Block(text.strip())}), readable))
+
+    def send_as_it_is(self, text: str) -> None:
+        if not self.paused:
+            swaps = {Block(form): list[Swap]() for form in (text, text.strip())}
+            self.history.freeze(swaps, self.policy.fingerprint)
+            self._sent(swaps)
 
     def _mask_afresh(
         self, blocks: Sequence[Block], readable: Collection[str] = ()
     ) -> dict[Block, list[Swap]]:
         self.wait_for_models()
-        found = self.storage.masker.find(blocks, self.policy)
-        if self.conversation.home_readable:
-            readable = {*readable, Path.home().name}
-        if readable:
-            found = [without(spans, block.text, readable) for block, spans in zip(blocks, found, strict=True)]
+        found = self.storage.masker.find(blocks, self.policy, erased=bool(self.id))
+        readable = {*readable, Path.home().name} if self.conversation.home_readable else readable
+        for index, earlier in enumerate(self.history.findings(blocks)):
+            text = blocks[index].text
+            spans = (
+                merged([*found[index], *still_masked(earlier, text, self.policy)])
+                if earlier
+                else found[index]
+            )
+            found[index] = without(spans, text, readable) if readable else spans
         swaps = dict(zip(blocks, self.storage.masker.swaps(blocks, found), strict=True))
-        if self.conversation.id:
-            self.history.remember_words(_ordinary_words(swaps), str(self.conversation.cwd))
-        self.history.freeze(swaps)
+        self.history.freeze(swaps, self.policy.fingerprint)
         self.log(mask_events(swap for some in swaps.values() for swap in some))
         return swaps
 
     def _sent(self, swaps: dict[Block, list[Swap]]) -> dict[Block, str]:
         masked = {block: swapped(block.text, found) for block, found in swaps.items()}
-        if self.conversation.id:
+        if self.id and swaps:
+            words = {block: _ordinary_words(block.text, found) for block, found in swaps.items()}
+            self._remember_words({swap.placeholder for found in words.values() for swap in found})
+            self.history.remember_findings(
+                {block: [one.span for one in found if one.rule != RESTORED] for block, found in words.items()}
+            )
             for block, text in masked.items():
-                key = self.conversation.id, self.policy.fingerprint, block
-                self.storage.recent.put(key, text, len(block.text) + len(text))
-                self.conversation.masked.update((swap.placeholder, swap.category) for swap in swaps[block])
+                self.storage.recent.put(
+                    (self.id, self.policy.fingerprint, block), text, len(block.text) + len(text)
+                )
+                self.live.masked.update((swap.placeholder, swap.category) for swap in swaps[block])
         return masked
+
+    def detect(self, texts: Sequence[str], policy: Policy | None = None) -> list[list[Span]]:
+        """By the detectors alone. Nothing is stored."""
+        self.wait_for_models()
+        return self.resources.detectors.find(texts, policy or self.policy)
 
     def preview(self, text: str, policy: Policy | None = None) -> list[Span]:
         """What masking would find. Nothing is stored."""
-        self.wait_for_models()
-        return self._with_known(text, self.resources.detectors.find([text], policy or self.policy)[0])
+        return self._with_known(text, self.detect([text], policy)[0])
 
     def find(self, text: str) -> list[Span]:
         """Like `preview`, but quick, since it runs no model. With `lookup`, it is what the guard needs."""
@@ -134,10 +224,10 @@ class Session:
         return self.storage.masker.outside_placeholders(text, merged([*spans, *known]))
 
     def lookup(self, placeholder: str) -> Entry | None:
-        return self.storage.stores.vault.lookup(placeholder)
+        return self.stores.vault.lookup(placeholder)
 
     def entries_in(self, text: str) -> dict[str, Entry]:
-        return self.storage.stores.vault.lookup_all(written_placeholders(text))
+        return self.stores.vault.lookup_all(written_placeholders(text))
 
     def show(self, written: str, words: bool = True, in_json: bool = False) -> str:
         """Text for the screen. Without `words`, only the values that are masked wherever they recur."""
@@ -145,61 +235,72 @@ class Session:
         self.note_words(entries.values())
         return substituted(written, entries, "decoded", in_json)
 
-    def show_reply(self, written: str, words: bool = True) -> str:
-        """Like `show`, for a whole reply that the host will store and send back."""
-        shown = self.show(written, words, opens_json(written))
-        if not self.conversation.paused:
-            self.history.remember_reply(shown, written)
-        entries = self._shown_in(written, words).values()
+    def _shown_in(self, written: str, words: bool) -> dict[str, Entry]:
+        return {name: one for name, one in self.entries_in(written).items() if words or not _is_word(one)}
+
+    def take_reply(self, written: str, is_shown: bool = True, words: bool = True) -> str:
+        """A whole reply as the host gets it. It will go back to the model as it was written."""
+        given = self.show(written, words, opens_json(written)) if is_shown else written
+        if given != written or not self.paused:
+            self.history.remember_reply(given, written)
+        entries = self._shown_in(written, words).values() if is_shown else ()
         self.log(Event("restore", entry.category, "screen", 1, entry.placeholder) for entry in entries)
-        return shown
+        return given
+
+    def take_call(self, call_id: str, call: WrittenCall, given: Any, by_name: bool = False) -> None:
+        """In a pause the model sees real values, so what it writes then is masked like any other text."""
+        if given != call.written or call.refusal or not self.paused:
+            self.history.remember_call(call_id, call, given, by_name)
 
     def note_words(self, restored: Iterable[Entry]) -> None:
         """Not the user's name, which is found again in each home path."""
         words = {one.placeholder for one in restored if _is_word(one) and one.decoded != Path.home().name}
-        if words and self.conversation.id:
-            self.history.remember_words(words, str(self.conversation.cwd))
+        if words and self.id:
+            self._remember_words(words)
 
-    def words(self) -> tuple[str, ...]:
-        """What a text may repeat once it has lost the field or the call that showed a word to be a value."""
-        return tuple(self.history.words(str(self.conversation.cwd)))
+    def _remember_words(self, placeholders: set[str]) -> None:
+        self.history.remember_words(placeholders)
+        self.__dict__.pop("_words", None)
 
-    def words_in(self, text: str) -> tuple[str, ...]:
-        """Those of `words` that the text held when it was first sent. A later one must not change it."""
-        key = self.conversation.id, "words", text
-        if (words := self.storage.recent.get(key)) is not None:
-            return tuple(words)
-        if (words := self.history.get("words", text)) is None:
-            words = held_in(text, self.storage.stores.vault.lookup_all(self.words()))
-            if self.conversation.paused:
+    @cached_property
+    def _words(self) -> dict[str, Entry | None]:
+        names = self.history.words()
+        return {**dict.fromkeys(names), **self.stores.vault.lookup_all(names)}
+
+    def words_in(self, text: str, is_final: bool = True) -> tuple[str, ...] | None:
+        """The ordinary words that a text may repeat, once it has lost the field or call that gave them away.
+
+        The first answer that `is_final` stays, so that a word learned later does not change the text.
+        """
+        key = self.id, "words", text
+        words: tuple[str, ...] | None = self.storage.recent.get(key)
+        if words is None and (words := self.history.get(_WORDS_IN_TEXT, text)) is None:
+            known = self._words
+            if not is_final:
+                return None
+            held = {name for name, one in known.items() if one and (one.exact in text or one.decoded in text)}
+            erased = (name for _, name in self.stores.vault.erased_in(text) if name in known)
+            words = tuple(sorted(held.union(erased)))
+            if self.paused:
                 return words
-            self.history.put("words", text, value=words)
+            self.history.put(_WORDS_IN_TEXT, text, value=words)
         self.storage.recent.put(key, words, len(text))
-        return tuple(words)
-
-    def _shown_in(self, written: str, words: bool) -> dict[str, Entry]:
-        return {
-            name: entry for name, entry in self.entries_in(written).items() if words or not _is_word(entry)
-        }
+        return words
 
     def log(self, events: Iterable[Event]) -> None:
-        self.resources.log(self.conversation.host, events, self.policy)
-
-
-def held_in(text: str, entries: Mapping[str, Entry]) -> tuple[str, ...]:
-    return tuple(sorted(name for name, one in entries.items() if one.exact in text or one.decoded in text))
+        if self.policy.log and (rows := list(events)):
+            self.stores.log.append(self.host, rows)
 
 
 def _is_word(entry: Entry) -> bool:
     return not is_distinctive(entry.decoded, entry.category)
 
 
-def _ordinary_words(swaps: dict[Block, list[Swap]]) -> set[str]:
+def _ordinary_words(text: str, swaps: list[Swap]) -> list[Swap]:
     """Not the user's name in a home path, which is found again wherever it stands."""
-    return {
-        swap.placeholder
-        for block, found in swaps.items()
-        for swap in found
-        if not is_distinctive(block.text[swap.start : swap.end], swap.category)
-        and not block.text.endswith(("/home/", "/Users/"), 0, swap.start)
-    }
+    return [
+        swap
+        for swap in swaps
+        if not is_distinctive(text[swap.start : swap.end], swap.category)
+        and not text.endswith(("/home/", "/Users/"), 0, swap.start)
+    ]

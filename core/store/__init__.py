@@ -16,3 +16,4 @@ def check_stores(every_entry: bool) -> None:
             for _ in stores.vault.entries():
                 pass
             stores.log.database.check()
+            stores.conversations.database.check()

@@ -1,65 +1,48 @@
-"""What keeps history stable across restarts: JSON values under keyed hashes, encrypted."""
+"""Results that can be worked out again. A file that is lost or damaged, at any moment, starts anew."""
 
-import json
-from collections.abc import Iterable, Mapping, Sequence
+import threading
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
-from pii.core.store.cipher import Cipher
-from pii.core.store.database import DamagedDatabase, Database, delete_database
-from pii.core.store.vault import KEEP_DAYS, today
+from pii.core.errors import PiiError
+from pii.core.store.database import Database, delete_database
+from pii.core.store.items import SCHEMA, Items, Key
+from pii.core.store.stores import Stores
 
-Key = tuple[str, ...]
-
-_REPAIR = "Delete it and run `pii service stop`. It is only a cache."
-_SCHEMA = """
-CREATE TABLE IF NOT EXISTS items (digest BLOB PRIMARY KEY, used_day INTEGER NOT NULL, sealed BLOB NOT NULL)
-"""
+_Result = TypeVar("_Result")
 
 
 class Cache:
-    def __init__(self, path: Path | None, cipher: Cipher) -> None:
-        self._cipher = cipher
-        try:
-            self._database = Database(path, _SCHEMA, _REPAIR)
-        except DamagedDatabase:
-            # Without it every text is checked afresh, so nothing is lost but the provider's prompt cache.
-            assert path
-            delete_database(path)
-            self._database = Database(path, _SCHEMA, _REPAIR)
+    def __init__(self, path: Path | None, stores: Stores) -> None:
+        self._path = path
+        self._stores = stores
+        self._items: Items | None = None
+        self._lock = threading.Lock()
 
-    def get(self, key: Key) -> Any:
-        return self.get_all([key])[0]
+    def get_all(self, keys: Sequence[Key]) -> list[Any]:
+        return self._use(lambda items: items.get_all(keys)) or [None] * len(keys)
 
-    def get_all(self, keys: Iterable[Key]) -> Sequence[Any]:
-        """None for each missing key."""
-        digests = [self._cipher.digest(*key) for key in keys]
-        day = today()
-        values = []
-        with self._database.transaction() as connection:
-            for digest in digests:
-                row = connection.execute(
-                    "SELECT sealed, used_day FROM items WHERE digest = ?", (digest,)
-                ).fetchone()
-                values.append(row and json.loads(self._cipher.open(row[0], digest)))
-                if row and row[1] != day:
-                    connection.execute("UPDATE items SET used_day = ? WHERE digest = ?", (day, digest))
-        return values
+    def put(self, results: Mapping[Key, Any]) -> None:
+        self._use(lambda items: items.put(results))
 
-    def put(self, items: Mapping[Key, Any], overwrite: bool = True) -> None:
-        rows = []
-        for key, value in items.items():
-            digest = self._cipher.digest(*key)
-            rows.append((digest, today(), self._cipher.seal(json.dumps(value).encode(), digest)))
-        with self._database.transaction() as connection:
-            connection.executemany(
-                f"INSERT OR {'REPLACE' if overwrite else 'IGNORE'} INTO items VALUES (?, ?, ?)", rows
-            )
-
-    def expire(self, keep_days: int = KEEP_DAYS) -> None:
-        with self._database.transaction() as connection:
-            connection.execute("DELETE FROM items WHERE used_day <= ?", (today() - keep_days,))
-        self._database.scrub()
+    def expire(self) -> None:
+        self._use(Items.expire)
 
     def close(self) -> None:
-        self._database.close()
+        if items := self._items:
+            self._items = None
+            items.database.close()
+
+    def _use(self, work: Callable[[Items], _Result]) -> _Result | None:
+        with self._lock:
+            try:
+                if self._items is None:
+                    database = Database(self._path, SCHEMA, "", version=2)
+                    self._items = Items(database, self._stores.cipher, self._stores.vault.today)
+                return work(self._items)
+            except PiiError:
+                self.close()
+                if self._path:
+                    delete_database(self._path)
+                return None

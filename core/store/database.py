@@ -9,17 +9,20 @@ from pathlib import Path
 from pii.core.errors import PiiError
 from pii.core.system.files import private_dir
 
-FORMAT_VERSION = 1
-
 
 class DamagedDatabase(PiiError):
     pass
 
 
 class Database:
-    """With no `path`, it lives in memory. `durable` commits survive a power cut, at the cost of a sync."""
+    """With no `path`, it lives in memory. `durable` commits survive a power cut, at the cost of a sync.
 
-    def __init__(self, path: Path | None, schema: str, repair: str, durable: bool = False) -> None:
+    `schema` also runs on a file of an earlier `version`, so it must only add what is missing.
+    """
+
+    def __init__(
+        self, path: Path | None, schema: str, repair: str, durable: bool = False, version: int = 1
+    ) -> None:
         self._path = path
         self._repair = repair
         self._lock = threading.RLock()
@@ -30,17 +33,15 @@ class Database:
                 path.touch(0o600)
         with self._translating():
             self._connection = sqlite3.connect(path or ":memory:", timeout=30, check_same_thread=False)
-            (version,) = self._connection.execute("PRAGMA user_version").fetchone()
-            if version > FORMAT_VERSION:
+            (stored,) = self._connection.execute("PRAGMA user_version").fetchone()
+            if stored > version:
                 raise PiiError(f"{path} was written by a newer pii.", "Upgrade pii.")
             self._connection.executescript(
                 f"PRAGMA journal_mode=WAL; PRAGMA synchronous={'FULL' if durable else 'NORMAL'};"
                 "PRAGMA secure_delete=ON; PRAGMA cache_size=-16000;"
             )
-            if version == 0:
-                self._connection.executescript(
-                    f"BEGIN; {schema}; PRAGMA user_version={FORMAT_VERSION}; COMMIT"
-                )
+            if stored < version:
+                self._connection.executescript(f"BEGIN; {schema}; PRAGMA user_version={version}; COMMIT")
 
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:

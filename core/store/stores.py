@@ -1,11 +1,10 @@
-"""Opens the vault, the cache, the log and the corrections under one key."""
+"""Opens the vault, the conversations, the log and the corrections under one key."""
 
 import os
 from dataclasses import dataclass
-from pathlib import Path
 
-from pii.core.store.cache import Cache
 from pii.core.store.cipher import Cipher
+from pii.core.store.conversations import Conversations, erase_conversations
 from pii.core.store.corrections import Corrections
 from pii.core.store.database import delete_database
 from pii.core.store.keys import KEY_BYTES, delete_key, load_key
@@ -18,24 +17,26 @@ from pii.core.system import paths
 class Stores:
     cipher: Cipher
     vault: Vault
-    cache: Cache
+    conversations: Conversations
     log: DecisionLog
     corrections: Corrections
 
     def close(self) -> None:
         self.vault.close()
-        self.cache.close()
+        self.conversations.database.close()
         self.log.database.close()
         self.corrections.close()
 
 
 def open_stores(on_disk: bool) -> Stores:
     cipher = Cipher(load_key() if on_disk else os.urandom(KEY_BYTES))
-    vault, cache, log, corrections = _files() if on_disk else (None,) * 4
+    files = paths.vault_file(), paths.conversations_file(), paths.log_file(), paths.corrections_file()
+    values, conversations, log, corrections = files if on_disk else (None,) * 4
+    vault = Vault(values, cipher)
     return Stores(
         cipher,
-        Vault(vault, cipher),
-        Cache(cache, cipher),
+        vault,
+        Conversations(conversations, cipher, vault.today),
         DecisionLog(log, cipher),
         Corrections(corrections, cipher),
     )
@@ -43,10 +44,8 @@ def open_stores(on_disk: bool) -> Stores:
 
 def erase_stores() -> None:
     """Needs neither the key nor readable files. The service must be stopped."""
-    for path in _files():
+    if paths.conversations_file().exists():
+        erase_conversations(paths.conversations_file())
+    for path in (paths.vault_file(), paths.cache_file(), paths.log_file(), paths.corrections_file()):
         delete_database(path)
     delete_key()
-
-
-def _files() -> tuple[Path, ...]:
-    return paths.vault_file(), paths.cache_file(), paths.log_file(), paths.corrections_file()

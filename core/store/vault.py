@@ -11,6 +11,8 @@ from typing import Any, NamedTuple
 
 from pii.core.errors import PiiError
 from pii.core.placeholders import TAG_LENGTH, Entry, placeholder_for
+from pii.core.spans import Span
+from pii.core.store import traces
 from pii.core.store.cipher import Cipher
 from pii.core.store.database import Database
 
@@ -18,14 +20,19 @@ KEEP_DAYS = 90
 
 _ALPHABET = string.ascii_lowercase + string.digits
 _REPAIR = "Put it back from a backup, or start anew with `pii vault forget`."
-_SCHEMA = """
+# An erased entry keeps its row, with nothing sealed, so that its value gets the same placeholder again.
+_SCHEMA = f"""
 CREATE TABLE IF NOT EXISTS entries (
     digest BLOB PRIMARY KEY, placeholder TEXT NOT NULL UNIQUE, category TEXT NOT NULL,
     sealed BLOB NOT NULL, used_day INTEGER NOT NULL
 ) WITHOUT ROWID;
-CREATE TABLE IF NOT EXISTS key_check (digest BLOB PRIMARY KEY)
+CREATE TABLE IF NOT EXISTS key_check (digest BLOB PRIMARY KEY);
+CREATE TABLE IF NOT EXISTS calendar (id INTEGER PRIMARY KEY, day INTEGER, clock_day INTEGER);
+{traces.SCHEMA}
 """
-_LISTED = "placeholder IN (SELECT value FROM json_each(?))"
+_HELD = "sealed != x''"
+_LISTED = f"placeholder IN (SELECT value FROM json_each(?)) AND {_HELD}"
+_USE_AGAIN = "UPDATE entries SET used_day = ?, sealed = coalesce(nullif(sealed, x''), ?) WHERE digest = ?"
 
 
 class Meaning(NamedTuple):
@@ -33,14 +40,11 @@ class Meaning(NamedTuple):
     decoded: str
 
 
-def today() -> int:
-    return int(time.time() // 86400)
-
-
 class Vault:
     def __init__(self, path: Path | None, cipher: Cipher) -> None:
         self._cipher = cipher
-        self._database = Database(path, _SCHEMA, _REPAIR, durable=True)
+        self._database = Database(path, _SCHEMA, _REPAIR, durable=True, version=2)
+        self._calendar = 0, -1
         check = cipher.digest("key check")
         with self._database.transaction() as connection:
             stored = connection.execute("SELECT digest FROM key_check").fetchone()
@@ -49,36 +53,46 @@ class Vault:
             elif stored[0] != check:
                 raise PiiError(f"{path} was written with another key, and was left as it is.", _REPAIR)
 
+    def today(self) -> int:
+        """Counts the days on which pii ran, so that a clock that jumps, either way, ages a value by a day."""
+        clock_day = int(time.time() // 86400)
+        if clock_day != self._calendar[1]:
+            with self._database.transaction() as connection:
+                stored = connection.execute("SELECT day, clock_day FROM calendar").fetchone()
+                first = "SELECT min(coalesce(max(used_day), :clock), :clock), :clock FROM entries"
+                day, before = stored or connection.execute(first, {"clock": clock_day}).fetchone()
+                calendar = day + (clock_day > before), clock_day
+                connection.execute("REPLACE INTO calendar VALUES (1, ?, ?)", calendar)
+            self._calendar = calendar
+        return self._calendar[0]
+
     def issue(self, values: Mapping[str, Meaning]) -> dict[str, str]:
         """The placeholder for each exact text. All are on disk when this returns."""
-        day = today()
+        day = self.today()
         issued = {}
         with self._database.transaction() as connection:
             for exact, meaning in values.items():
                 digest = self._cipher.digest("value", exact)
-                query = "SELECT placeholder, used_day FROM entries WHERE digest = ?"
+                query = f"SELECT placeholder, used_day, {_HELD} FROM entries WHERE digest = ?"
                 row = connection.execute(query, (digest,)).fetchone()
-                issued[exact] = row[0] if row else self._insert(connection, digest, exact, meaning)
-                if row and row[1] != day:
-                    connection.execute("UPDATE entries SET used_day = ? WHERE digest = ?", (day, digest))
+                issued[exact] = row[0] if row else self._insert(connection, digest, exact, meaning, day)
+                if row and (row[1] < day or not row[2]):
+                    connection.execute(_USE_AGAIN, (day, self._sealed(row[0], exact, meaning), digest))
         return issued
 
-    def _insert(self, connection: Connection, digest: bytes, exact: str, meaning: Meaning) -> str:
-        plain = json.dumps([exact] if meaning.decoded == exact else [exact, meaning.decoded]).encode()
+    def _insert(self, connection: Connection, digest: bytes, exact: str, meaning: Meaning, day: int) -> str:
         for attempt in itertools.count():
             source = self._cipher.digest("clash", exact, str(attempt)) if attempt else digest
             placeholder = placeholder_for(meaning.category, _tag(source))
-            row = (
-                digest,
-                placeholder,
-                meaning.category,
-                self._cipher.seal(plain, placeholder.encode()),
-                today(),
-            )
+            row = digest, placeholder, meaning.category, self._sealed(placeholder, exact, meaning), day
             insert = "INSERT INTO entries VALUES (?, ?, ?, ?, ?) ON CONFLICT (placeholder) DO NOTHING"
             if connection.execute(insert, row).rowcount:
                 break
         return placeholder
+
+    def _sealed(self, placeholder: str, exact: str, meaning: Meaning) -> bytes:
+        forms = [exact] if meaning.decoded == exact else [exact, meaning.decoded]
+        return self._cipher.seal(json.dumps(forms).encode(), placeholder.encode())
 
     def lookup(self, placeholder: str) -> Entry | None:
         return self.lookup_all([placeholder]).get(placeholder)
@@ -87,40 +101,48 @@ class Vault:
         """Those that were issued. Looking one up counts as using it."""
         if not placeholders:
             return {}
-        listed = json.dumps(list(placeholders))
+        listed, day = json.dumps(list(placeholders)), self.today()
         with self._database.transaction() as connection:
             query = f"SELECT placeholder, category, sealed, used_day FROM entries WHERE {_LISTED}"
             rows = connection.execute(query, (listed,)).fetchall()
-            day = today()
-            if any(row[3] != day for row in rows):
+            if any(row[3] < day for row in rows):
                 connection.execute(f"UPDATE entries SET used_day = ? WHERE {_LISTED}", (day, listed))
         return {entry.placeholder: entry for entry in self._opened(rows)}
 
     def entries(self) -> Iterator[Entry]:
         with self._database.transaction() as connection:
-            rows = connection.execute("SELECT placeholder, category, sealed FROM entries").fetchall()
+            rows = connection.execute(
+                f"SELECT placeholder, category, sealed FROM entries WHERE {_HELD}"
+            ).fetchall()
         return self._opened(rows)
 
     def counts(self) -> dict[str, int]:
         with self._database.transaction() as connection:
-            return dict(
-                connection.execute("SELECT category, count(*) FROM entries GROUP BY 1 ORDER BY 2 DESC")
-            )
+            query = f"SELECT category, count(*) FROM entries WHERE {_HELD} GROUP BY 1 ORDER BY 2 DESC"
+            return dict(connection.execute(query))
+
+    def erased_in(self, text: str) -> list[tuple[Span, str]]:
+        with self._database.transaction() as connection:
+            return traces.find_traces(connection, self._cipher, text)
 
     def forget(self, placeholders: Collection[str]) -> int:
-        return self._delete(_LISTED, json.dumps(list(placeholders)))
+        return self._erase(_LISTED, json.dumps(list(placeholders)))
 
     def expire(self) -> int:
-        return self._delete("used_day < ?", today() - KEEP_DAYS)
+        return self._erase(f"used_day < ? AND {_HELD}", self.today() - KEEP_DAYS)
 
     def close(self) -> None:
         self._database.close()
 
-    def _delete(self, condition: str, parameter: object) -> int:
+    def _erase(self, condition: str, parameter: object) -> int:
         with self._database.transaction() as connection:
-            count = connection.execute(f"DELETE FROM entries WHERE {condition}", (parameter,)).rowcount
+            query = f"SELECT placeholder, category, sealed FROM entries WHERE {condition}"
+            rows = connection.execute(query, (parameter,)).fetchall()
+            for entry in self._opened(rows):
+                traces.leave_traces(connection, self._cipher, entry)
+            connection.execute(f"UPDATE entries SET sealed = x'' WHERE {condition}", (parameter,))
         self._database.scrub()
-        return count
+        return len(rows)
 
     def _opened(self, rows: Sequence[Any]) -> Iterator[Entry]:
         """Takes rows that begin with placeholder, category and sealed. One parse is far quicker than many."""

@@ -61,6 +61,10 @@ def cache_file() -> Path:
     return data_dir() / "cache.db"
 
 
+def conversations_file() -> Path:
+    return data_dir() / "conversations.db"
+
+
 def corrections_file() -> Path:
     return data_dir() / "corrections.db"
 

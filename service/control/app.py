@@ -87,7 +87,7 @@ def _refusal(text: str) -> Response:
 
 
 def _state(context: Context, payload: Json) -> Json:
-    models = context.sessions.resources.models
+    models = context.sessions.models
     return {
         "version": __version__,
         "pid": os.getpid(),

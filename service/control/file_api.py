@@ -8,9 +8,10 @@ from pii.core.media.formats import is_media, refuse_if_packed
 from pii.core.restore.text import substituted, written_placeholders
 from pii.core.session.attachments import mask_media
 from pii.core.session.session import Session
+from pii.core.session.state import missing_models
 from pii.core.store.log import Event
 from pii.core.system.encodings import decode_file
-from pii.service.control.text_api import missing_models, notice_for
+from pii.service.control.text_api import notice_for
 
 
 def _mask(session: Session, data: bytes, keep_picture: bool = False) -> bytes:
@@ -31,7 +32,7 @@ def _restore(session: Session, data: bytes) -> bytes:
     refuse_if_packed(data)
     text = decode_file(data)
     written = written_placeholders(text.content)
-    entries = session.storage.stores.vault.lookup_all(written)
+    entries = session.stores.vault.lookup_all(written)
     by_category = Counter(entry.category for entry in entries.values())
     session.log(Event("restore", category, "command-line", count) for category, count in by_category.items())
     unknown = ", ".join(sorted(written - entries.keys())[:10])

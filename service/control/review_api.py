@@ -16,11 +16,11 @@ if TYPE_CHECKING:
 
 def _totals(context: Context, payload: Json) -> list[Total]:
     since = time.time() - payload["days"] * 86400 if payload["days"] else 0
-    return totals(session_for(context, payload).storage.stores.log, since)
+    return totals(session_for(context, payload).stores.log, since)
 
 
 def _verify(context: Context, payload: Json) -> int:
-    return session_for(context, payload).storage.stores.log.verify()
+    return session_for(context, payload).stores.log.verify()
 
 
 @cache

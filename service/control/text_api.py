@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from pii.core.session.session import Session
+from pii.core.session.state import missing_models
 from pii.service.context import Context
 from pii.service.gateway.wire.wire import Json
 
@@ -12,12 +13,6 @@ from pii.service.gateway.wire.wire import Json
 def session_for(context: Context, payload: Json) -> Session:
     context.last_used = time.monotonic()
     return context.sessions.one_off(payload.get("cwd"), payload.get("config"))
-
-
-def missing_models(session: Session) -> str | None:
-    """The folder to fetch them into."""
-    models = session.resources.models
-    return str(models.folder) if session.in_force.policy.detector == "models" and not models.on_disk else None
 
 
 def notice_for(session: Session) -> str:
@@ -34,26 +29,21 @@ def _readiness(context: Context, payload: Json) -> Json:
 
 
 def _detect(context: Context, payload: Json) -> list[Any]:
-    session = session_for(context, payload)
-    session.wait_for_models()
-    return session.resources.detectors.find(payload["texts"], session.policy)
+    return session_for(context, payload).detect(payload["texts"])
 
 
 def _vault_counts(context: Context, payload: Json) -> Json:
-    return session_for(context, payload).storage.stores.vault.counts()
+    return session_for(context, payload).stores.vault.counts()
 
 
 def _forget(context: Context, payload: Json) -> int:
     """Takes placeholders, values and categories."""
-    storage = session_for(context, payload).storage
-    names = set(payload["names"])
-    entries = storage.stores.vault.entries()
-    chosen = [e.placeholder for e in entries if names & {e.placeholder, e.exact, e.decoded, e.category}]
-    if chosen:
-        # The cache can hold a value too, in what the model wrote or a tool was given.
-        storage.stores.cache.expire(keep_days=0)
-    count = storage.stores.vault.forget(chosen)
-    context.sessions.resources.tidy()
+    vault, names = session_for(context, payload).stores.vault, set(payload["names"])
+    chosen = [
+        e.placeholder for e in vault.entries() if names & {e.placeholder, e.exact, e.decoded, e.category}
+    ]
+    count = vault.forget(chosen)
+    context.sessions.tidy()
     return count
 
 

@@ -66,7 +66,7 @@ class Pages:
             return self._render("problem", HTTPStatus.BAD_REQUEST, error=error)
 
     def _activity(self, session: Session, fields: Fields, shown: str = "") -> Response:
-        stores = session.storage.stores
+        stores = session.stores
         totals = log_queries.totals(stores.log, time.time() - DAYS * 86400)
         by_action: Counter[str] = Counter()
         for total in totals:
@@ -99,12 +99,12 @@ class Pages:
 
     def _mark_correct(self, session: Session, fields: Fields) -> Response:
         entry = proposals.stored_entry(session, fields["placeholder"])
-        session.storage.stores.corrections.add("correct", entry.placeholder, entry.category)
+        session.stores.corrections.add("correct", entry.placeholder, entry.category)
         return _go_to(f"./?{_view(fields)}#row-{int(fields['row'])}")
 
     def _mark_false_alarm(self, session: Session, fields: Fields) -> Response:
         entry = proposals.stored_entry(session, fields["placeholder"])
-        session.storage.stores.corrections.add("false-alarm", entry.placeholder, entry.category)
+        session.stores.corrections.add("false-alarm", entry.placeholder, entry.category)
         return self._propose(session, fields)
 
     def _propose(self, session: Session, fields: Fields, asks_again: bool = False) -> Response:
@@ -116,14 +116,14 @@ class Pages:
         proposal = _proposal(session, fields)
         if proposal.needs_second_yes and "second_yes" not in fields:
             return self._propose(session, fields, asks_again=True)
-        session.storage.stores.corrections.add(proposal.kind, proposal.value, proposal.category)
+        session.stores.corrections.add(proposal.kind, proposal.value, proposal.category)
         return _go_to("rules")
 
     def _rules(self, session: Session, fields: Fields, shown: int = 0) -> Response:
-        return self._render("rules", rules=session.storage.stores.corrections.rules, shown=shown)
+        return self._render("rules", rules=session.stores.corrections.rules, shown=shown)
 
     def _undo(self, session: Session, fields: Fields) -> Response:
-        session.storage.stores.corrections.remove(int(fields["number"]))
+        session.stores.corrections.remove(int(fields["number"]))
         return _go_to("rules")
 
     def _render(self, page: str, status: HTTPStatus = HTTPStatus.OK, **values: object) -> Response:
@@ -150,6 +150,9 @@ def _go_to(address: str) -> Response:
     return RedirectResponse(address, HTTPStatus.SEE_OTHER)
 
 
-def _moment(seconds: float) -> str:
-    moment = datetime.fromtimestamp(seconds)
+def _moment(when: float | str) -> str:
+    """The log gives seconds, and `pii status` an ISO time."""
+    moment = (
+        datetime.fromisoformat(when).astimezone() if isinstance(when, str) else datetime.fromtimestamp(when)
+    )
     return f"today {moment:%H:%M}" if moment.date() == date.today() else f"{moment.day} {moment:%b %H:%M}"

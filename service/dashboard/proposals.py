@@ -36,7 +36,7 @@ def stored_entry(session: Session, placeholder: str) -> Entry:
 
 def never_mask(session: Session, placeholder: str) -> Proposal:
     entry = stored_entry(session, placeholder)
-    masks = tuple(masks_of(session.storage.stores.log, placeholder))
+    masks = tuple(masks_of(session.stores.log, placeholder))
     return Proposal(
         "never", entry.decoded, entry.category, masks, needs_second_yes=entry.category in _NEEDS_SECOND_YES
     )

@@ -23,8 +23,9 @@ from pii.service.gateway.wire.formats import Outgoing, mask_request, wire_for
 from pii.service.gateway.wire.wire import Replies, Wire, encode
 
 # The path and the query are masked along with the headers, under names that no header can have.
-_PATH = " path"
+_PATH = "path "
 _QUERY = "?"
+_AS_IT_IS = "surrogateescape"
 
 
 class Prepared(NamedTuple):
@@ -43,14 +44,16 @@ def prepare(
     wire = wire_for(path)
     exchange = _exchange(context, host, request)
     query = _as_headers(incoming.query_params.multi_items())
-    around = {**upstream.end_to_end(request.headers), **query, _PATH: path}
+    # The server reads a header as Latin-1, and most clients write it as UTF-8.
+    sent = {name: value.encode("latin-1").decode(errors=_AS_IT_IS) for name, value in request.headers.items()}
+    around = {**upstream.end_to_end(sent), **query, _PATH: path}
     masked = mask_request(exchange.session, wire, Outgoing(parsed, around), exchange)
     headers = dict(masked.headers)
     path = headers.pop(_PATH)
     url = upstream.joined(base_url, path) if base_url else _default_url(exchange, wire, path, request)
     if parts := [headers.pop(name) for name in query]:
         url = url.copy_merge_params(tuple(zip(parts[::2], parts[1::2], strict=True)))
-    raw_headers = [(name.encode(), value.encode("latin-1")) for name, value in headers.items()]
+    raw_headers = [(name.encode(), value.encode(errors=_AS_IT_IS)) for name, value in headers.items()]
     content = encode(masked.body) if body else None
     replies = wire.replies(exchange) if wire and wire.replies else None
     return Prepared(httpx.Request(incoming.method, url, headers=raw_headers, content=content), replies)
@@ -61,7 +64,7 @@ def _as_headers(query: list[tuple[str, str]]) -> dict[str, str]:
     return {
         key: text
         for number, (name, value) in enumerate(query)
-        for key, text in ((f"{_QUERY}{number}", name), (f"{_QUERY}{number} {name}", value))
+        for key, text in ((f"{_QUERY}{number} ", name), (f"{_QUERY}{number} {name}", value))
     }
 
 
@@ -79,11 +82,8 @@ def _exchange(context: Context, host: str, request: ProviderRequest) -> Exchange
 
 def _settle(session: Session, host: Host, call_id: str, name: str, arguments: Mapping[str, Any]) -> Settled:
     """No hook stands behind this client, so a call gets its values only if it needs no yes."""
-    decision = calls.decide(session, host.call(name, arguments, Path.home()))
-    if decision.action != "allow":
-        return Settled(name, arguments)
-    calls.let_run(session, decision)
-    return Settled(name, decision.arguments)
+    ruling = calls.judge(session, host.call(name, arguments, Path.home()))
+    return Settled(name, ruling.decision.arguments if ruling.action == "allow" else arguments)
 
 
 def _conversation_of(request: ProviderRequest) -> str:

@@ -1,9 +1,16 @@
+import threading
+
 import httpx
 import pytest
 
 from pii.cli.client import ServiceClient
 from pii.core.store.routes import ANY_CLIENT, ensure_routes
+from pii.core.system import paths
+from pii.core.system.files import locked
 from pii.installer.verify.provider import Provider
+from pii.service.main import listen_for_control
+from pii.service.port import GatewayPort
+from pii.service.server import Server
 
 
 @pytest.fixture
@@ -14,9 +21,18 @@ def provider():
 
 @pytest.fixture
 def service(configure):
+    """The service, in a thread of this process."""
     configure()
-    client = ServiceClient()
-    client.start()
+    client, listening = ServiceClient(), threading.Event()
+
+    def serve():
+        with locked(paths.service_lock()):
+            server = Server(listen_for_control(), GatewayPort())
+            listening.set()
+            server.serve()
+
+    threading.Thread(target=serve, daemon=True).start()
+    assert listening.wait(30)
     yield client
     client.stop()
 

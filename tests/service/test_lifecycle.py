@@ -21,6 +21,15 @@ from pii.core.system import paths
 from tests.waiting import eventually
 
 
+@pytest.fixture
+def service(configure):
+    """In a process of its own."""
+    configure()
+    client = ServiceClient()
+    client.start()
+    return client
+
+
 def mask(text):
     return through_service("mask", text.encode()).decode()
 

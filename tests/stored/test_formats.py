@@ -1,18 +1,28 @@
-"""What users stored with a release must open in every later one. Never rewrite these files: add a folder."""
+"""What users stored with a release must open in every later one. Never rewrite these files: add a folder
+with `record.py`.
+"""
 
 import json
+import re
 import shutil
 from pathlib import Path
 
 import pytest
 
+from pii.core.policy import Policy
+from pii.core.session.sessions import Sessions
 from pii.core.store.keys import key_file
 from pii.core.system import paths
+from tests.service.gateway.talk import sent_for
 
 ORIGINAL_SETTINGS = '{\n  "model": "opus",\n  "env": {"ANTHROPIC_BASE_URL": "https://llm.example.com"}\n}\n'
 
 
-@pytest.fixture(params=sorted(Path(__file__).parent.glob("format-*")), ids=lambda folder: folder.name)
+FOLDERS = sorted(Path(__file__).parent.glob("format-*"))
+WITH_A_CONVERSATION = [folder for folder in FOLDERS if (folder / "conversation.json").exists()]
+
+
+@pytest.fixture(params=FOLDERS, ids=lambda folder: folder.name)
 def stored(request, home, configure):
     shutil.copytree(request.param, paths.data_dir(), copy_function=shutil.copyfile)
     key_file().write_text(bytes(range(32)).hex())
@@ -23,7 +33,7 @@ def stored(request, home, configure):
 
 
 def test_the_vault_config_rules_and_log_open(stored, pii):
-    assert "3 entries" in pii("report", "--verify").stdout
+    assert re.search(r"[1-9]\d* entries", pii("report", "--verify").stdout)
     masked = (stored / "masked.json").read_text()
     restored = pii("restore", stdin=masked).stdout
     assert json.loads(restored) == {"email": "ines@fernpost.de", "first_name": "Gül", "plan": "Project Tern"}
@@ -35,3 +45,21 @@ def test_the_vault_config_rules_and_log_open(stored, pii):
 def test_the_receipt_undoes_the_installation(stored, pii, home):
     assert pii("uninstall", "--yes").returncode == 0
     assert (home / ".claude/settings.json").read_text() == ORIGINAL_SETTINGS
+
+
+@pytest.mark.parametrize("stored", WITH_A_CONVERSATION, indirect=True, ids=lambda folder: folder.name)
+def test_a_conversation_in_progress_goes_on_with_the_same_bytes_also_without_the_cache(stored):
+    conversation = json.loads((stored / "conversation.json").read_text())
+    for _ in range(2):
+        sessions = Sessions()
+        exchange, sent = sent_for(sessions, conversation["headers"], conversation["body"])
+        assert sent == conversation["sent"]
+        with exchange.session.stores.conversations.database.transaction() as connection:
+            rows = connection.execute("SELECT sealed, digest FROM items").fetchall()
+        assert not any(b"sunshine" in exchange.session.stores.cipher.open(*row) for row in rows)
+        sessions.close()
+        paths.cache_file().unlink(missing_ok=True)
+
+
+def test_the_default_policy_keeps_the_fingerprint_under_which_histories_are_stored():
+    assert Policy().fingerprint == "8058738947216854548868a204c3115b79a04f152e1be89e7ddd6b44b5f5e7b5"

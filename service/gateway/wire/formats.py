@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 from pii.core.errors import PiiError
 from pii.core.events import Exchange
 from pii.core.session.session import Session
-from pii.core.system.crashes import explain
 from pii.service import limits
 from pii.service.gateway.wire import anthropic, chat, converse, gemini, pi, responses
 from pii.service.gateway.wire.shapes import fields
@@ -15,11 +14,11 @@ from pii.service.gateway.wire.walk import Walk
 from pii.service.gateway.wire.wire import Wire
 
 WIRES = (anthropic.WIRE, chat.WIRE, responses.WIRE, responses.TOOL_WIRE, gemini.WIRE, converse.WIRE, pi.WIRE)
-# Logins, and what describes the connection or the client.
-_PROTOCOL_NAME = re.compile(
-    r"(key|token|auth(orization|entication)?|secret|cookie|signature|attestation|version|beta|session)"
-    r"(s|id)?(?![a-z])|-(id|state)$|^(accept|content-|user-agent|x-stainless-|openai-|x-opencode-)"
+_LOGIN = re.compile(
+    r"(key|token|auth(orization|entication)?|secret|cookie|signature|attestation|jwt|assertion)s?(?![a-z])"
+    r"|^(chatgpt-account-id|cf-access-client-id)$"
 )
+_ABOUT_THE_CLIENT = re.compile(r"(version|beta)s?$|^(accept|content-|user-agent$|x-stainless-|openai-)")
 
 
 class Outgoing(NamedTuple):
@@ -53,20 +52,31 @@ def mask_request(
     walk = Walk(exchange or Exchange(session))
 
     def one_pass() -> Outgoing:
-        headers = {
-            name: value if _PROTOCOL_NAME.search(name.lower()) or value.isdecimal() else walk.metadata(value)
-            for name, value in request.headers.items()
-        }
+        headers = {name: _header(walk, name, value) for name, value in request.headers.items()}
         return Outgoing((wire.request if wire else _UNKNOWN_FORMAT)(walk, request.body), headers)
 
-    try:
-        masked: Outgoing = walk.until_masked(one_pass)
-    except RecursionError:
-        raise limits.too_deep() from None
-    except Exception as error:
-        session.conversation.blocked_by = explain(error)
-        raise
-    session.conversation.blocked_by = ""
+    with session.live.noting_refusal():
+        _refuse_if_erased(session)
+        try:
+            masked: Outgoing = walk.until_masked(one_pass)
+        except RecursionError:
+            raise limits.too_deep() from None
     return (
         masked._replace(body=wire.add_note(masked.body)) if wire and isinstance(masked.body, dict) else masked
     )
+
+
+def _header(walk: Walk, name: str, value: str) -> str:
+    """What is no header has a space before its name."""
+    name = name.rpartition(" ")[2]
+    is_protocol = _LOGIN.search(name.lower()) or _ABOUT_THE_CLIENT.search(name.lower())
+    return value if is_protocol else walk.metadata(value, name)
+
+
+def _refuse_if_erased(session: Session) -> None:
+    if session.conversation.erased:
+        raise PiiError(
+            "`pii vault forget` erased the record of this conversation, so pii cannot tell which values its "
+            "history holds.",
+            "Start a new conversation. Or type `pii: resume`, to mask only what is found in it afresh.",
+        )

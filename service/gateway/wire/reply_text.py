@@ -26,16 +26,11 @@ class ReplyText:
     def whole(self, written: str) -> str:
         """Some formats repeat the whole text in several events. It counts once."""
         if written not in self._wholes:
-            self._wholes[written] = self._remembered(written)
+            exchange = self._exchange
+            self._wholes[written] = exchange.session.take_reply(
+                written, exchange.shows_text, exchange.shows_words
+            )
         return self._wholes[written]
 
     def _show(self, written: str) -> str:
         return self._exchange.session.show(written, self._exchange.shows_words, opens_json(self._opening))
-
-    def _remembered(self, written: str) -> str:
-        session = self._exchange.session
-        if self._exchange.shows_text:
-            return session.show_reply(written, self._exchange.shows_words)
-        if not session.conversation.paused:
-            session.history.remember_reply(written, written)
-        return written

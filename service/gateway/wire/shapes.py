@@ -30,19 +30,21 @@ def echoing(echoes: tuple[str, ...]) -> Shape:
     return lambda walk, value: walk.data(value, echoes=echoes)
 
 
-def metadata(walk: Walk, value: Any) -> Any:
+def metadata(walk: Walk, value: Any, name: str = "") -> Any:
     if isinstance(value, dict):
-        return {walk.text(key): metadata(walk, item) for key, item in value.items()}
-    return walk.metadata(value) if isinstance(value, str) else walk.data(value)
+        return {walk.text(key): metadata(walk, item, key) for key, item in value.items()}
+    return walk.metadata(value, name) if isinstance(value, str) else walk.data(value, name)
 
 
-def schema(walk: Walk, value: Any) -> Any:
+def schema(walk: Walk, value: Any, keyword: str = "") -> Any:
     """A JSON schema, where a key such as `password` names a parameter and says nothing about a value."""
     if isinstance(value, dict):
-        return {walk.text(key): schema(walk, item) for key, item in value.items()}
+        return {walk.text(key): schema(walk, item, key) for key, item in value.items()}
     if isinstance(value, list):
-        return [schema(walk, item) for item in value]
-    return walk.text(value) if isinstance(value, str) else value
+        return [schema(walk, item, keyword) for item in value]
+    if isinstance(value, str):
+        return walk.text(value)
+    return walk.data(value) if keyword in ("const", "default", "enum", "examples") else value
 
 
 def attached(

@@ -10,47 +10,54 @@ from pii.core.mask.masker import LONGEST_LABELLED, Block
 from pii.core.placeholders import PLACEHOLDER
 from pii.core.restore.arguments import strings
 from pii.core.session.attachments import Attachment, is_data_url, is_encoded_media, mask_attachment, withheld
-from pii.core.session.session import held_in
 
 _HEX_ID = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9a-f]{32,}+"
 # In a URL's login or query, such as a git remote's, the same form is a token.
 _OPAQUE_ID = re.compile(rf'((?<![=0-9a-f])(?<!//)(?:{_HEX_ID})(?!@)|(?<=_ms":)\d+)')
 # The user's name is in nearly every path, and may be a word.
 _OUTSIDE_HOME_PATH = re.compile(rf"(?<!/home/)(?<!/Users/){PLACEHOLDER.pattern}")
-_LARGEST_PLAIN_NUMBER = 9999
+_ID_NAME = re.compile(r"(?i)(?:\b|_)(?:id|state)$|session|request|trace")
 
 
 class Walk:
     def __init__(self, exchange: Exchange) -> None:
         self.session = exchange.session
         self._exchange = exchange
-        self._words = self.session.storage.stores.vault.lookup_all(exchange.echoes)
         self._released = {one.placeholder: one.decoded for one in exchange.released if one.placeholder}
         self._masked: dict[Block, str] = {}
         self._missing: list[Block] = []
         self._attachments: dict[str, Attachment | None] = {}
         self._echoes: dict[str, tuple[str, ...]] = {}
         self._refusals: dict[str, str] = {}
+        self._is_first_pass = True
+        self._lacks_words = False
 
     def until_masked(self, one_pass: Callable[[], Any]) -> Any:
         """A repeated request takes one pass. New strings are masked together, and then it takes another."""
         while True:
             result = one_pass()
-            if not self._missing:
+            if not self._missing and not self._lacks_words:
                 return result
             self._masked |= self.session.mask(self._missing)
             self._missing.clear()
+            self._is_first_pass = self._lacks_words = False
 
-    def text(self, text: str, label: str = "", echoes: tuple[str, ...] = ()) -> str:
+    def _words_in(self, text: str) -> tuple[str, ...]:
+        """Waits for the rest of the request, which can be all that is left to give a word away."""
+        words = self.session.words_in(text, is_final=not self._is_first_pass)
+        self._lacks_words |= words is None
+        return words or ()
+
+    def text(self, text: str, label: str = "", echoes: tuple[str, ...] = (), is_id: bool = False) -> str:
         if not text or text in self._exchange.verbatim:
             return text
         for phrase in self._exchange.boilerplate:
             if phrase in text:
                 return phrase.join(self.text(piece, label, echoes) for piece in text.split(phrase))
-        if self._words:
+        if self._exchange.retells:
             # Only those that it holds, so that a new word leaves the other blocks as they were.
-            echoes = tuple(sorted({*echoes, *held_in(text, self._words)}))
-        block = Block(text, label, echoes)
+            echoes = tuple(sorted({*echoes, *self._words_in(text)}))
+        block = Block(text, label, echoes, is_id=is_id)
         masked = self._masked.get(block) or self.session.recall(block)
         if masked is None:
             self._missing.append(block)
@@ -72,28 +79,31 @@ class Walk:
             return {self.text(key, "", echoes): self.data(item, key, echoes) for key, item in value.items()}
         if isinstance(value, list):
             return [self.data(item, label, echoes) for item in value]
-        if isinstance(value, float) or (isinstance(value, int) and abs(value) > _LARGEST_PLAIN_NUMBER):
+        if isinstance(value, int | float) and not isinstance(value, bool):
             masked = self.text(str(value), label, echoes)
             return value if masked == str(value) else masked
         return value
 
-    def metadata(self, text: str) -> str:
-        """Text around ids and times, which providers need as they are."""
-        pieces = _OPAQUE_ID.split(text)
-        return "".join(piece if index % 2 else self.text(piece) for index, piece in enumerate(pieces))
+    def metadata(self, text: str, name: str = "") -> str:
+        """A header or the like. Providers need the ids and times in it as they are."""
+        pieces, is_id = _OPAQUE_ID.split(text), bool(_ID_NAME.search(name))
+        label = name if len(pieces) == 1 and len(text) <= LONGEST_LABELLED else ""
+        return "".join(
+            piece if index % 2 else self.text(piece, label, is_id=is_id) for index, piece in enumerate(pieces)
+        )
 
     def reply(self, shown: str) -> str:
         """Text of the model's own, which goes back as the model wrote it."""
         written = self.session.history.reply_as_written(shown)
         # Otherwise it was cut short or edited, so it may hold any ordinary word that we restored.
-        return self.text(shown, "", self.session.words_in(shown)) if written is None else written
+        return self.text(shown, "", self._words_in(shown)) if written is None else written
 
     def call(self, call_id: Any, name: Any, replayed: Any) -> tuple[Any, Any]:
         """The name and the input of a tool call, as the model wrote them."""
         if known := self.session.history.call_as_written(str(call_id), replayed):
             name, arguments = known.name, known.written
         else:
-            arguments = self.data(replayed, "", self.session.words_in("\n".join(strings(replayed))))
+            arguments = self.data(replayed, "", self._words_in("\n".join(strings(replayed))))
         self._refusals[str(call_id)] = known.refusal if known else ""
         self._echoes[str(call_id)] = tuple(sorted(set(_OUTSIDE_HOME_PATH.findall(json.dumps(arguments)))))
         return name, arguments

@@ -1,23 +1,10 @@
 import pytest
 
-from pii.adapters.claude_code.events import ClaudeCodeEvents
 from pii.adapters.claude_code.setup import ClaudeCodeSetup
 from pii.core.errors import PiiError
-from pii.core.events import Hook
 from pii.core.setup import Place
-from pii.core.store.routes import ensure_routes
 from pii.installer.operations import new_plan
 from pii.installer.receipt import Receipt
-
-
-@pytest.fixture
-def hook(sessions, home):
-    def run(event, variables=(), **payload):
-        environment = {"ANTHROPIC_BASE_URL": ensure_routes().url("claude-code"), **dict(variables)}
-        payload = {"session_id": "talk", "cwd": str(home), **payload}
-        return ClaudeCodeEvents().on_hook(Hook(event, payload, environment, False, ensure_routes), sessions)
-
-    return run
 
 
 @pytest.mark.parametrize(

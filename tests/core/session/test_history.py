@@ -15,9 +15,9 @@ def test_a_block_keeps_its_bytes_when_its_value_is_learned_later_and_after_a_res
 
 def test_only_new_text_reaches_the_detectors(sessions, session, monkeypatch):
     session.mask_text("old text")
-    scanned, find = [], sessions.resources.detectors.find
+    scanned, find = [], sessions.detectors.find
     monkeypatch.setattr(
-        sessions.resources.detectors,
+        sessions.detectors,
         "find",
         lambda texts, policy: scanned.extend(texts) or find(texts, policy),
     )
@@ -29,19 +29,38 @@ def test_only_new_text_reaches_the_detectors(sessions, session, monkeypatch):
 
 def test_a_block_whose_value_was_forgotten_gets_the_same_placeholder_and_restores_again(session):
     masked = session.mask_text("ines@fernpost.de")
-    session.storage.stores.vault.forget([masked])
+    session.stores.vault.forget([masked])
     assert session.mask_text("ines@fernpost.de") == masked
     assert session.show(masked) == "ines@fernpost.de"
 
 
 def test_a_forked_conversation_sends_back_what_the_model_wrote(sessions, session):
     written = f"Hello {session.mask_text('first_name: Will').split()[-1]}. "
-    assert session.show_reply(written) == "Hello Will. "
+    assert session.take_reply(written) == "Hello Will. "
     assert sessions.session("claude-code", "fork").history.reply_as_written("Hello Will.") == written.strip()
 
 
 def test_a_call_is_recognised_after_tidying_but_not_when_its_id_is_reused(session):
-    call = WrittenCall("Bash", {"command": "as written"}, {"command": "cd /shop && echo Will  "})
-    session.history.remember_call("call_1", call)
-    assert session.history.call_as_written("call_1", {"command": "echo Will", "timeout": 5}) == call
+    name = session.mask_text("last_name: O'Faherty").split()[-1]
+    call = WrittenCall("Bash", {"command": f"cd /shop && echo {name}  ", "url": f"/?q={name}"})
+    session.take_call(
+        "call_1", call, {"command": "cd /shop && echo 'O'\\''Faherty'  ", "url": "/?q=O%27Faherty"}
+    )
+    tidied = {"command": "echo 'O'\\''Faherty'", "url": "/?q=O%27Faherty", "timeout": 5}
+    assert session.history.call_as_written("call_1", tidied) == call
     assert session.history.call_as_written("call_1", {"command": "ls"}) is None
+
+
+def test_a_call_is_stored_once_and_without_its_values(sessions, session):
+    text = "".join(f"line {number}\n" for number in range(10_000))
+    written = {"content": f"{session.mask_text('ines@fernpost.de')}\n{text}"}
+    session.take_call(
+        "call_1", WrittenCall("Write", written), {"content": f"ines@fernpost.de\n{text}"}, by_name=True
+    )
+    assert (
+        session.history.call_as_written("call_1", {"content": f"ines@fernpost.de {text}"}).written == written
+    )
+    with session.stores.conversations.database.transaction() as connection:
+        rows = connection.execute("SELECT sealed, digest FROM items").fetchall()
+    stored = b"".join(session.stores.cipher.open(*row) for row in rows)
+    assert (stored.count(b"line 9999"), b"fernpost" in stored) == (1, False)

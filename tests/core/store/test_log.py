@@ -50,4 +50,4 @@ def test_the_config_can_turn_it_off(sessions, configure, setting, rows):
     PolicySource().trust()
     session = sessions.one_off()
     session.mask_text("ines@fernpost.de")
-    assert session.storage.stores.log.verify() == rows
+    assert session.stores.log.verify() == rows

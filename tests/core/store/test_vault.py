@@ -1,9 +1,13 @@
 import os
 import sqlite3
 import time
+from functools import partial
+from unittest import mock
 
 import keyring
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from keyring.backend import KeyringBackend
 
 from pii.core.errors import PiiError
@@ -64,11 +68,42 @@ def test_an_entry_expires_ninety_days_after_its_last_use(monkeypatch):
     stores = open_stores(on_disk=False)
     used, unused = issue(stores), issue(stores, "tomas@fernpost.de")
     start = time.time()
-    monkeypatch.setattr(time, "time", lambda: start + 60 * 86400)
-    stores.vault.lookup(used)
-    monkeypatch.setattr(time, "time", lambda: start + 92 * 86400)
-    stores.vault.expire()
+    for day in range(1, 92):
+        assert stores.vault.counts() == {"email": 2}
+        monkeypatch.setattr(time, "time", partial(float, start + day * 86400))
+        stores.vault.lookup_all([used] if day == 60 else [])
+        stores.vault.expire()
     assert list(stores.vault.lookup_all([used, unused])) == [used]
+
+
+@given(st.lists(st.sampled_from([0, 1, 91, 4000, -91, -20_000]), max_size=12))
+def test_a_clock_that_jumps_erases_nothing(jumps):
+    stores, start = open_stores(on_disk=False), time.time()
+    placeholders = [issue(stores)]
+    stores.conversations.put({("kept",): True})
+    for number, days in enumerate([*jumps, 0]):
+        with mock.patch("time.time", partial(float, start + days * 86400)):
+            stores.vault.expire()
+            stores.conversations.expire()
+            placeholders.append(issue(stores, f"user{number}@fernpost.de"))
+    assert stores.vault.lookup_all(placeholders).keys() == set(placeholders)
+    assert stores.conversations.get(("kept",))
+
+
+@given(st.text(min_size=1, max_size=20).filter(lambda value: any(map(str.isalnum, value))))
+def test_a_forgotten_value_is_gone_but_is_recognised_and_gets_its_placeholder_again(value):
+    stores = open_stores(on_disk=False)
+    placeholder = issue(stores, value)
+    assert stores.vault.forget([placeholder]) == 1
+    assert (stores.vault.lookup(placeholder), list(stores.vault.entries()), stores.vault.counts()) == (
+        None,
+        [],
+        {},
+    )
+    found = stores.vault.erased_in(f"\0 {value} \0")
+    assert (2, 2 + len(value), placeholder) in [(span.start, span.end, name) for span, name in found]
+    assert issue(stores, value, "secret") == placeholder
+    assert (stores.vault.lookup(placeholder).exact, stores.vault.erased_in(value)) == (value, [])
 
 
 @pytest.mark.parametrize(
@@ -107,7 +142,7 @@ def test_a_swapped_row_is_an_error_and_never_a_wrong_value():
 
 def test_a_newer_format_is_refused():
     stored_email()
-    sqlite3.connect(paths.vault_file()).execute("PRAGMA user_version = 2").connection.close()
+    sqlite3.connect(paths.vault_file()).execute("PRAGMA user_version = 99").connection.close()
     with pytest.raises(PiiError, match="Upgrade pii"):
         open_stores(on_disk=True)
 
@@ -120,15 +155,6 @@ def test_a_full_disk_gives_no_placeholder_and_loses_nothing():
     with pytest.raises(PiiError, match="Free some disk space"):
         issue(stores, "x" * 50_000)
     assert stores.vault.lookup(placeholder).exact == EMAIL
-
-
-def test_a_damaged_cache_starts_anew():
-    placeholder = stored_email()
-    paths.cache_file().write_bytes(b"not a database" * 100)
-    stores = open_stores(on_disk=True)
-    stores.cache.put({("a",): 1})
-    assert stores.cache.get(("a",)) == 1
-    assert stores.vault.lookup(placeholder)
 
 
 class Keyring(KeyringBackend):

@@ -73,6 +73,19 @@ def test_an_empty_dashboard_says_what_to_do(page, service):
     keep_picture(page, "empty")
 
 
+def test_the_cards_tell_when_a_host_was_last_heard_and_what_is_wrong(page, service, pii, home):
+    assert pii("install", "--target", "pi", "--target", "opencode", "--yes").returncode == 0
+    service.ask("session/request", host="pi", session="a", path="/v1/messages", body={"system": EMAIL})
+    next(home.rglob("opencode/plugins/pii.js")).unlink()
+    sign_in(page, service)
+    cards = page.get_by_role("article")
+    expect(cards.filter(has=page.get_by_role("heading", name="Pi", exact=True))).to_contain_text(
+        "Last seen today"
+    )
+    expect(cards.filter(has_text="OpenCode")).to_contain_text("Run `pii install")
+    expect(cards.filter(has_text="OpenCode")).not_to_contain_text("{")
+
+
 def test_by_keyboard_a_value_is_shown_unmasked_by_a_rule_and_masked_again_by_undo(page, service):
     placeholder = mask(EMAIL)
     sign_in(page, service)

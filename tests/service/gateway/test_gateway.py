@@ -180,3 +180,13 @@ def test_an_earlier_address_of_the_gateway_never_becomes_its_upstream(service, p
     url = pii("service", "url", "--upstream", provider.url).stdout
     earlier = f"http://127.0.0.1:1/{'0' * 32}/{url.strip().rpartition('/')[2]}"
     assert pii("service", "url", "--upstream", earlier).stdout == url
+
+
+def test_a_known_value_passes_in_no_header_or_query(gateway, provider):
+    card, name = "4539148803436467", "Zoë Brückenhaus"
+    gateway.post("/v1/messages", json=asking(f"{EMAIL}\ncard: {card}\nfull_name: {name}"))
+    headers = {"x-user-id": EMAIL, "x-session-owner": name.encode(), "x-n": card, "x-place": b"K\xf6ln"}
+    gateway.post("/v1/messages", params={"card": card, "cvv": 482}, headers=headers, json=asking())
+    seen = provider.requests[-1]
+    assert [seen.headers[header][:4] for header in headers] == ["PII_", "PII_", "PII_", "Köln"]
+    assert seen.path.count("=PII_") == 2

@@ -106,7 +106,7 @@ def joined(stream, key, index):
 def test_a_stream_cut_at_every_byte_restores_text_and_parallel_calls(session):
     name = session.mask_text("full_name: Ines Varga").split()[-1]
     password = 'k"7\\nVq7mottle2'
-    secret = session.storage.stores.vault.issue({password: Meaning("secret", password)})[password]
+    secret = session.stores.vault.issue({password: Meaning("secret", password)})[password]
 
     def restore(call_id, tool, arguments):
         values = {k: substituted(v, session.entries_in(v), "exact") for k, v in arguments.items() if k != "n"}

@@ -1,8 +1,11 @@
 """What holds for every format: replayed replies and calls, headers, and unknown requests."""
 
 import json
+import secrets
 
 import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 
 from pii.core.errors import PiiError
 from pii.core.events import Exchange, Settled
@@ -34,9 +37,9 @@ def word(session):
 
 def run(session, written, name="Bash"):
     """Passes a call to the host, and returns it as the host replays it."""
-    given = json.loads(session.show(json.dumps(written)))
-    settle(Exchange(session, settle=lambda *_: Settled(name, given)), "call_0", name, written)
-    return call(given, name)
+    ready = json.loads(session.show(json.dumps(written)))
+    settle(Exchange(session, settle=lambda *_: Settled(name, ready)), "call_0", name, written)
+    return call(ready, name)
 
 
 @pytest.mark.parametrize("restarts", [False, True])
@@ -64,7 +67,7 @@ def test_a_word_stays_hidden_in_a_call_that_the_user_edited(session):
 def test_a_reply_or_call_from_before_pii_keeps_its_bytes_when_a_word_is_learned(session):
     earlier = [text("Will do."), call({"command": "echo Will do"})]
     assert replayed(session, *earlier) == earlier
-    session.show_reply(f"Hello {word(session)}")
+    session.take_reply(f"Hello {word(session)}")
     assert replayed(session, *earlier) == earlier
 
 
@@ -105,3 +108,44 @@ def test_a_name_that_only_resembles_a_logins_is_masked(session):
 def test_text_that_is_already_token_numbers_is_refused(session, body):
     with pytest.raises(PiiError, match="token numbers"):
         mask_request(session, None, Outgoing(body, {}))
+
+
+KNOWN = {"email": EMAIL, "card": "4539148803436467", "password": "Vq7mottle2", "full_name": "Zoë Brückenhaus"}
+NAME_PARTS = st.sampled_from(
+    ["x", "user", "id", "session", "state", "request", "opencode", "for", "card", "n"]
+)
+
+
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(st.lists(NAME_PARTS, min_size=1, max_size=3).map("-".join), st.sampled_from(list(KNOWN.values())))
+def test_a_known_value_passes_in_no_header_query_or_field_whatever_its_name(session, name, value):
+    session.mask_text("\n".join(f"{label}: {known}" for label, known in KNOWN.items()))
+    field = {name: int(value) if value.isdecimal() else value}
+    tools = [{"name": "find", "input_schema": {"enum": list(field.values())}}]
+    request = Outgoing({**field, "metadata": field, "tools": tools}, {name: value, f"?0 {name}": value})
+    assert value not in json.dumps(mask_request(session, WIRE, request), ensure_ascii=False)
+
+
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=30)
+@given(st.integers(1000, 9999), st.integers(100, 999))
+def test_a_number_is_masked_in_json_and_in_a_query_if_it_would_be_in_text(session, pin, cvv):
+    for label, number in (("pin", pin), ("cvv", cvv), ("limit", pin)):
+        in_text = session.mask_text(f"{label}: {number}").split()[-1]
+        body, query = {"input": {label: number}, "metadata": {label: number}}, {f"?0 {label}": str(number)}
+        for wire in (None, WIRE):
+            sent, headers = mask_request(session, wire, Outgoing(body, query))
+            assert {str(sent["input"][label]), str(sent["metadata"][label]), *headers.values()} == {in_text}
+
+
+def test_what_a_provider_needs_in_its_headers_arrives_unchanged(session):
+    session.mask_text("full_name: Claude Varga")
+    headers = {
+        "anthropic-beta": "Claude-code-20250219",
+        "x-session-id": f"ses_{secrets.token_urlsafe(24)}",
+        "x-opencode-request": f"msg_{secrets.token_urlsafe(24)}",
+        "x-codex-turn-state": secrets.token_urlsafe(200),
+        "chatgpt-account-id": "4539148803436467",
+        "cf-access-jwt-assertion": secrets.token_urlsafe(200),
+        "?0 api-version": "2024-10-21",
+    }
+    assert mask_request(session, None, Outgoing(None, headers)).headers == headers
