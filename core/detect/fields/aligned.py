@@ -1,4 +1,4 @@
-"""Tables whose columns are lined up with spaces, as pandas, sqlite and `column -t` print them."""
+"""Tables with no separator: one column alone, or several lined up as pandas and `column -t` print them."""
 
 import re
 from bisect import bisect_right
@@ -9,22 +9,61 @@ from pii.core.detect.fields.field import Field
 from pii.core.detect.text.normalise import Normalised
 
 _HEADER = re.compile(
-    r"^ *+(?:[^\W\d][\w.#/-]*+ (?! ))*+[\w#][\w.#/-]*+ {2,}+[^\W\d][\w .#/-]*+$"
+    r"^ *+(?:[^\W\d][\w.#/-]*+ (?! ))*+[\w#][\w.#/-]*+ {2,}+[^\W\d][\w .#/-]*+\\?$"
     r"|^ {2,}+[a-z]++_\w++(?: \w++)++ ?$",
     re.MULTILINE,
 )
 _CELL = re.compile(r"\S++(?: \S++)*+")
 _WORD = re.compile(r"\S++")
 _ROWS = re.compile(r"(?:\n[^\n]*?\S  [^\n]*+)++")
+# Below a ruler or at the start of the text any short line is a cell. Elsewhere it takes a digit and no prose.
+_ONE_COLUMN = re.compile(
+    r"""^[ |]*+"?([^\W\d][\w -]{0,40}+)"?[ |]*+\n(?=((?:[ |+:]*+---.*+\n)(?:.{1,80}+(?:\n|\Z))++)
+    | ((?:(?=.*\d)(?:[^\s:=]{4,80}+|[\d ()+-]++)(?:\n|\Z))++) | )""",
+    re.MULTILINE | re.VERBOSE,
+)
+_LINES = re.compile(r"(?:.{1,80}+(?:\n|\Z))*+")
+_LONE_CELL = re.compile(r'^[ |"]*+(?!\(\d++ rows?\)|[-+=: |]*+$)([^\n|"]*[^\s|"])', re.MULTILINE)
+_SERIES_BACKWARDS = re.compile(
+    r":epytd (?:,\d++ :htgneL )?,(.{1,40}?) :emaN((?:\n.*?\S {2,}+\S++$| *+\n *+\.{3} *+)++)", re.M
+)
+_AFTER_GAP = re.compile(r"(?<=\S) {2,}+(\S++(?: \S++)*+)")
+_TRANSPOSED = re.compile(r"^([\w.]++)(?: {2,}+(?=[A-Z][a-z]|\S*\d)\S++(?: \S++)*+){2,}+ *+$", re.MULTILINE)
 
 
 def read(source: Normalised) -> Iterator[Field]:
-    text = source.text
+    if "\n" in source.text:
+        for reader in (_with_headers, _single_columns, _without_headers):
+            yield from reader(source.text)
+
+
+def _single_columns(text: str) -> Iterator[Field]:
     position = 0
-    while "\n" in text and (header := _HEADER.search(text, position)):
+    for column in _ONE_COLUMN.finditer(text):
+        if column.start() >= position and labels.is_label(column[1]):
+            rows = _LINES.match(text, column.end()) if column.start() == 0 else None
+            position = rows.end() if rows else column.end(column.lastindex or 0)
+            for cell in _LONE_CELL.finditer(text, column.end(), position):
+                yield Field(column[1].strip(), *cell.span(1), False, True)
+
+
+def _without_headers(text: str) -> Iterator[Field]:
+    """A pandas Series has its label below it, and a transposed frame at the start of each row."""
+    found = [(row[1], *row.span()) for row in _TRANSPOSED.finditer(text) if labels.kind_of(row[1])]
+    for series in _SERIES_BACKWARDS.finditer(text[::-1]) if ", dtype:" in text else ():
+        found.append((series[1][::-1], len(text) - series.end(2), len(text) - series.start(2)))
+    for label, start, end in found:
+        cells = list(_AFTER_GAP.finditer(text, start, end))
+        if not any(labels.is_label(cell[1]) for cell in cells[:3]):
+            yield from (Field(label, *cell.span(1), False, True) for cell in cells)
+
+
+def _with_headers(text: str) -> Iterator[Field]:
+    position = 0
+    while header := _HEADER.search(text, position):
         position = header.end()
         columns = _columns(header[0])
-        if any(labels.is_known(column[0]) for column in columns) and (rows := _ROWS.match(text, position)):
+        if any(labels.kind_of(column[0]) for column in columns) and (rows := _ROWS.match(text, position)):
             for row in rows[0].split("\n")[1:]:
                 yield from _cells(row, position + 1, columns)
                 position += len(row) + 1

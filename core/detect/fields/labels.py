@@ -6,37 +6,25 @@ from functools import cache, lru_cache
 from pii.core.detect.vocabulary import FIRST_CJK, folded, is_ordinary, phrases, table, word_list
 
 _WORD_BORDER = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
-_WORD = re.compile(r"[^\W\d_]+")
+_WORD = re.compile(r"(?:[^\W\d_]++|[\u0900-\u0e7f])++")  # `\w` leaves out the vowel signs of Indic and Thai.
 _LONGEST_PHRASE = 4
-_LONGEST_LABEL = 80
-# Words that leave a label's meaning as it is: `phone_number`, `home_address`, `email (work)`.
-_NEUTRAL = phrases(
-    "number, numbers, no, nr, nbr, cd, dt, num, numer, numero, nummer, value, raw, full, primary, "
-    "secondary, home, work, office, main, current, new, old, previous, alt, alternate, other, personal, "
-    "private, legal, display, preferred, formatted, delivery, mailing, postal, physical, permanent, "
-    "registered, residential, his, her, their, my, your, the, s, of, e, day, evening, one, two, line, "
-    "optional, required"
-)
-_ABOUT_A_SECRET = re.compile(r"(?i)passw|pwd|secret|token|api.?key")
+LONGEST = 80
+SECRETS = ("password", "token")
 _NUMBERED = ("account", "passport", "license", "vehicle")
 
 
 def category_of(kind: str) -> str:
-    return str(table("labels")[kind]["category"])
+    return str(table("labels")[kind]["category"]) if kind else ""
 
 
 def listed(*keys: str) -> list[tuple[str, str]]:
     """Each phrase under these keys, with its kind."""
-    return [
-        (phrase, kind)
-        for kind, entry in table("labels").items()
-        for key in keys
-        for phrase in phrases(entry.get(key, ""))
-    ]
+    entries = table("labels").items()
+    return [(each, kind) for kind, entry in entries for key in keys for each in phrases(entry.get(key, ""))]
 
 
 @cache
-def _kinds(*keys: str) -> dict[str, str]:
+def kinds(*keys: str) -> dict[str, str]:
     return {folded(phrase): kind for phrase, kind in reversed(listed(*keys))}
 
 
@@ -44,68 +32,70 @@ def words_of(label: str) -> list[str]:
     return _WORD.findall(folded(_WORD_BORDER.sub(" ", label)))
 
 
-def is_known(label: str) -> bool:
-    return bool(kind_of(label) or _ABOUT_A_SECRET.search(label))
-
-
 def is_label(value: str) -> bool:
     """All of it is a label, as in a translation file or a list of column names."""
-    if len(value) > _LONGEST_LABEL or value[:1].isdigit():
+    if len(value) > LONGEST or value[:1].isdigit():
         return False
-    phrase = (
-        value.lower()
-        if value.isascii() and value.isalpha() and value.istitle()
-        else " ".join(words_of(value))
-    )
-    return bool(_named(phrase)) or phrase in _kinds("bare")
+    words = [value.lower()] if value.isascii() and value.isalpha() and value.istitle() else words_of(value)
+    return bool(_named(phrase := " ".join(words)) or secret_ending(words)) or phrase in kinds("bare")
 
 
 def _named(phrase: str) -> str:
-    kinds = _kinds("fields", "labels")
-    stem = _stems().fullmatch(phrase)
-    return kinds.get(phrase) or (kinds[f"{stem[1]}*"] if stem else "")
+    known = kinds("fields", "labels")
+    stem = _wildcards(1).fullmatch(phrase)
+    return known.get(phrase) or (known[f"{stem[1]}*"] if stem else "")
+
+
+def secret_ending(words: list[str]) -> str:
+    """These labels are run together with other words, as in `PGPASSWORD`."""
+    ending = _wildcards(-1).fullmatch("".join(words)[::-1])
+    return kinds("fields")[f"*{ending[1][::-1]}"] if ending else ""
 
 
 @cache
-def _stems() -> re.Pattern[str]:
-    stems = (phrase[:-1] for phrase in _kinds("fields", "labels") if phrase.endswith("*"))
-    return re.compile(rf"({'|'.join(sorted(stems, reverse=True))})\w*")
+def _wildcards(step: int) -> re.Pattern[str]:
+    """The phrases that end in a star, or with a step of -1 those that start with one, backwards."""
+    known = (phrase[::step] for phrase in kinds("fields", "labels"))
+    return re.compile(rf"({'|'.join(sorted((it[:-1] for it in known if it[-1] == '*'), reverse=True))})\w*")
 
 
 @lru_cache(maxsize=1 << 14)
 def kind_of(label: str) -> str:
     """A table's name in `labels.toml`, or nothing."""
-    label = label[-_LONGEST_LABEL:]
+    if place := kinds("places").get(label.lower()):
+        return place
+    label = label[-LONGEST:]
     words = words_of(label)
     for end in range(len(words), 0, -1):
-        if kind := _kind_ending(words[:end], spaced=" " in label):
-            is_number = kind in _NUMBERED and words[end:] == ["id"] and words[end - 1] not in _kinds("bare")
-            return kind if is_number or all(map(_only_qualifies, words[end:])) else ""
+        kind, rest = _kind_ending(words[:end], spaced=" " in label), words[end:]
+        if kind in (*SECRETS, "public"):
+            is_about = kind == "password" and "".join(words[:end][-2:-1]) in kinds("unless_after")
+            if all(word in kinds("secret") for word in rest):
+                return "" if is_about else kind
+        elif kind:
+            is_number = kind in _NUMBERED and rest == ["id"] and words[end - 1] not in kinds("bare")
+            return kind if is_number or all(map(_only_qualifies, rest)) else ""
     return _kind_in_cjk(label) if max(label, default="") >= FIRST_CJK else ""
 
 
 def _kind_ending(words: list[str], spaced: bool) -> str:
     for start in range(max(len(words) - _LONGEST_PHRASE, 0), len(words)):
-        if kind := _named(" ".join(words[start:])):
+        if kind := _named(" ".join(words[start:])) or (start == len(words) - 1 and secret_ending(words)):
             return _kind_of_role(words) if kind == "role" else kind
-    kind = _kinds("bare").get(words[-1], "")
-    before = [word for word in words[:-1] if word not in _NEUTRAL]
+    kind = kinds("bare").get(words[-1], "")
+    before = [word for word in words[:-1] if word not in kinds("personal")]
     if not kind or not before:
         return kind
-    if _named(before[-1]) == "role" or _kinds("bare").get(before[-1]) == "maybe_address":
+    if _named(before[-1]) == "role" or kinds("bare").get(before[-1]) == "maybe_address":
         return "persons_name" if kind == "maybe_name" else kind
     # In running text, the words before a label are often just the end of the last value.
     return kind if spaced and not is_ordinary(before[-1]) else ""
 
 
 def _kind_of_role(words: list[str]) -> str:
-    """`Nom du client` and `Adres klienta` name the field first and its owner last."""
-    first = _named(words[0]) or _kinds("bare").get(words[0], "")
-    if (
-        len(words) == 1
-        or first in ("", "role", "impersonal")
-        or (is_ordinary(words[0]) and "of" not in words)
-    ):
+    """`Nom du client` and `Hasło klienta` name the field first and its owner last."""
+    first = _named(words[0]) or kinds("bare").get(words[0], "") or secret_ending(words[:1])
+    if first in ("", "role", "impersonal") or (is_ordinary(words[0]) and "of" not in words):
         return "role"
     return "persons_name" if first == "maybe_name" else first
 
@@ -113,15 +103,11 @@ def _kind_of_role(words: list[str]) -> str:
 def _only_qualifies(word: str) -> bool:
     """`phone_type` is no phone, but `telefon służbowy` is one."""
     is_english = is_ordinary(word) or word in word_list("technical_words") or word in word_list("label_tails")
-    return word in _NEUTRAL or not is_english
+    return word in kinds("personal") or not is_english
 
 
 def _kind_in_cjk(label: str) -> str:
     """These scripts do not set words apart."""
-    found = [(len(phrase), kind) for phrase, kind in _cjk_phrases() if phrase in label]
-    return max(found, key=lambda each: (each[1] != "role", each[0]))[1] if found else ""
-
-
-@cache
-def _cjk_phrases() -> list[tuple[str, str]]:
-    return [each for each in listed("fields", "labels", "bare") if each[0] >= FIRST_CJK and len(each[0]) > 1]
+    known = kinds("fields", "labels", "bare").items()
+    found = [(kind != "role", len(it), kind) for it, kind in known if it >= FIRST_CJK and it in label]
+    return max((each for each in found if each[1] > 1), default=(0, 0, ""))[2]

@@ -24,6 +24,7 @@ _AFTER_LABEL = re.compile(
       | \]?["']\)\.(?:fill|type|send_?[kK]eys|setText|val)\(                   # browser tests
       | ";s:\d++: | "\]=>\s++string\(\d++\)\                                   # PHP
       | (?:\(\))?\)?(?:\ (?:===?|!==?|(?i:i?like))\ |\.to(?:Be|Equal)\(|\.equals\()  # comparisons
+      | (?::\ [&\w'<>?\ ]{{1,30}}=|\ string\ =|\[\d*+\]\ =|\ <-|\ \?=)\ ?         # declarations
       | [(\ ]                                                                  # setters, EDN, test steps
     ){_QUOTED}
     | (?:\n|"\n\n|\]\ =>\ )(?P<bare>[^\n:=]{{2,60}}+)(?:\n|\Z)                 # lines, form data, PHP

@@ -12,7 +12,7 @@ from pii.core.detect.text.normalise import Normalised
 _LABEL_BACKWARDS = re.compile(
     r"""(?P<separator>
         >=(?:(?<=["'\d]>=)|(?<=["'\d]\ >=))  # => before a literal
-      | =:                                  # :=
+      | =(?::{1,3}+|\?(?=\ ))               # := and those of make
       | =(?<!==)(?![=!<>+*/|&%^~-])         # = but no other operator
       | :(?<!::)(?<!//:)(?!:) )             # : but not :: or ://
     (?P<gap>[ \t]*+)\*{0,2}+
@@ -21,10 +21,17 @@ _LABEL_BACKWARDS = re.compile(
         (?P<words>(?:\ [^\W\d][\w'/-]{0,24}+(?![=:\w])|\ \.[^\W\d]{1,6}+(?![=:\w])){1,4}+)?) )""",
     re.VERBOSE,
 )
-_OPENING = re.compile(r"""[ \t]*+(?:\*\*[ \t]*+)?(?:(?:[bfru]|@)?("{3}|'{3}|["'`]))?""")
+_OPENING = re.compile(
+    r"""[ \t]*+(?:\*\*[ \t]*+|(?<=: )(?:&[\w-]++|!!str) )?(?:(?:[bfru]|@)?("{3}|'{3}|["'`]))?"""
+)
+_BELOW = re.compile(
+    r"""\\\n[ \t]*+ | \(?\n[ \t]*+(?=(?:"[^"\n]++"|'[^'\n]++')[ ,;)]*+$)
+    | (?<=:)\n(?:[ \t]++|(?=\S*\d\S*+$))(?=[^\s:=(){}\[\]<#-][^\n:=(){}\[\]]*+$)""",
+    re.VERBOSE | re.MULTILINE,
+)
 _LINE_LEAD = re.compile(r"[ \t>#*<+-]*+(?:(?:export|set|ENV|ARG) )?")
 _BLOCK = re.compile(r"[|>][+-]?\n(?=([ \t]++))((?:\1.*+\n?)++)")
-_LIST_BELOW = re.compile(r"(?:\n[ \t]*+- [^\n:]++(?=\n|$))++")
+_LIST_BELOW = re.compile(r"(?<=[:\s])(?:\n[ \t]*+- [^\n:]++(?=\n|$))++")
 _LIST_ITEM = re.compile(r"""- ["']?([^\n"']++)""")
 _ARRAY = re.compile(r"""\[(?:\s*+(?:"[^"\n]*+"|'[^'\n]*+'|-?\d[\d.]*+)\s*+,?)++""")
 _ARRAY_ITEM = re.compile(r""""([^"\n]++)"|'([^'\n]++)'|(-?\d[\d.]*+)""")
@@ -60,6 +67,10 @@ def read(source: Normalised) -> Iterator[Field]:
         label_start = size - found.end() if quote else size - found.start("bare") - len(label)
         opening = _OPENING.match(text, after)
         assert opening
+        if not opening[1] and (below := _BELOW.match(text, opening.end())):
+            # After `if not password:` comes code, and after a sentence more prose.
+            is_key = " " not in label or (label[0].isupper() and _opens_line(text, label_start))
+            opening = (is_key and _OPENING.match(text, below.end())) or opening
         start = opening.end()
         if opening[1]:
             yield from _quoted(source, label, start, opening[1])
@@ -73,11 +84,11 @@ def read(source: Normalised) -> Iterator[Field]:
         later_labels.append(label_start)
         if _ends_previous_value(source, label_start, spaced=bool(quote) or start > after or separator != ":"):
             next_label = label_start if quote or not words else label_start + _lead_of(label)
+    yield from _sql_lists(text)
 
 
-def read_sql_lists(source: Normalised) -> Iterator[Field]:
+def _sql_lists(text: str) -> Iterator[Field]:
     """`WHERE surname IN ('a', 'b')`."""
-    text = source.text
     for listed in _SQL_LIST.finditer(text):
         if column := _COLUMN_BEFORE.search(text, max(listed.start() - 60, 0), listed.start()):
             yield from _items(text, column[1], *listed.span(1))
@@ -135,13 +146,17 @@ def _several(text: str, label: str, start: int) -> list[Field]:
     return []
 
 
+def _opens_line(text: str, label_start: int) -> bool:
+    line_start = text.rfind("\n", max(label_start - _LABEL_LEAD_LIMIT, 0), label_start) + 1
+    return _LINE_LEAD.fullmatch(text, line_start, label_start) is not None
+
+
 def _bare_end(
     source: Normalised, label_start: int, start: int, next_label: int, tight: bool, in_object: bool
 ) -> int:
     text = source.text
     before = text[label_start - 1] if label_start else "\n"
-    line_start = text.rfind("\n", max(label_start - _LABEL_LEAD_LIMIT, 0), label_start) + 1
-    opens_line = _LINE_LEAD.fullmatch(text, line_start, label_start) is not None
+    opens_line = _opens_line(text, label_start)
     limit = next_label if opens_line or before in " \t,;" else min(next_label, start + _GLUED_VALUE_LIMIT)
     if in_object:
         ending = _END_IN_OBJECT

@@ -1,22 +1,56 @@
-"""Values whose own label says nothing, and that another field names."""
+"""Values whose own label says nothing, and that a field beside them or the key above them names."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
+from operator import itemgetter
 
+from pii.core.detect.fields import labels
 from pii.core.detect.fields.field import Field
 from pii.core.detect.vocabulary import phrases
 
-_NAMING = frozenset(phrases("name, key, field, label, param, parameterkey, attribute, system, type"))
-_VALUES = frozenset(phrases("value, Value, VALUE, val, ParameterValue"))
+_NAMING = phrases("name, key, field, label, param, parameterkey, attribute, system, type, kind, keyword")
+_VALUES = frozenset(phrases("value, Value, VALUE, val, ParameterValue, number, Number"))
 # How DynamoDB, Firestore, OpenTelemetry and MongoDB state a value's type.
 _WRAPPERS = _VALUES | set(phrases("S, N, stringValue, integerValue, intValue, $date, $numberLong"))
-_LONGEST_LABEL = 80
 _FIELDS_BACK = 3
-_NEXT_RECORD = re.compile(r"\}|<(?!/|[vV]alue>)|- |\n\n")
-_PARENT = re.compile(r"([\w.-]++):\n ++value: [\"']?\Z")
+_NEXT_RECORD = re.compile(r"\}|<(?!/|[vV]alue\b)|- |\n\n")
+# Written backwards, as in `pairs`: the key before a brace, an indented block, an element or a section.
+_PARENT_BACKWARDS = re.compile(
+    r"""(?:\{\s*+\[?\s*+>?[:=]?\ ?["']?|\n:["']?|<\s*+>|\n\]\]?)([\w.-]{2,80}+)(?!/)"""
+)
+_BODY = re.compile(
+    r"""[^{\n]{0,6}+\s*+\{(?:[^{}]++|\{[^{}]*+\}|\},\s*+\{)*+
+    | ["']?:\n(?=([ ]++|(?=-)))(?:\1(?:(?<=[ ])|[ -]).*+\n?)++
+    | >(?:\s*+<[^/][^<]*+</[^>]*+>)++ | \]\n(?:[^\[\n].*+\n?)++""",
+    re.VERBOSE,
+)
+_LONGEST_BODY = 1000
 
 
-def relabelled(text: str, fields: list[Field]) -> Iterator[Field]:
+def by_parent(text: str, fields: list[Field]) -> Iterator[Field]:
+    """`number` under `passport` is `passport.number`. Under `passwords`, any key holds one."""
+    for parent in _PARENT_BACKWARDS.finditer(text[::-1]):
+        label, start = parent[1][::-1], len(text) - parent.start(1)
+        kind = labels.kind_of(label)
+        if kind not in ("", "role", "impersonal") and (
+            body := _BODY.match(text, start, start + _LONGEST_BODY)
+        ):
+            first, last = (bisect_left(fields, at, key=itemgetter(1)) for at in body.span())
+            for field in fields[first:last]:
+                is_any = label.lower().endswith("passwords") and field.label not in _NAMING
+                joined = label if is_any else f"{label}.{field.label}"
+                if is_any or (_says_little(field.label) and labels.kind_of(joined) == kind):
+                    yield field._replace(label=joined)
+
+
+def _says_little(label: str) -> bool:
+    words = set(labels.words_of(label))
+    return bool(words) and words - {"id", "date"} <= labels.kinds("personal", "secret").keys()
+
+
+def by_neighbour(text: str, fields: list[Field]) -> Iterator[Field]:
+    """`name: DB_PASSWORD` in the same record as `value: x`."""
     for index, field in enumerate(fields):
         if field.label not in _WRAPPERS:
             continue
@@ -25,22 +59,14 @@ def relabelled(text: str, fields: list[Field]) -> Iterator[Field]:
             field = field._replace(label=fields[index].label)
             yield field
         if field.label in _VALUES:
-            names = _names_around(
-                text, field, fields[max(index - _FIELDS_BACK, 0) : index], fields[index + 1 : index + 2]
-            )
-            yield from (field._replace(label=name) for name in names)
+            before, after = fields[max(index - _FIELDS_BACK, 0) : index], fields[index + 1 : index + 2]
+            yield from list(_named_by(text, field, before)) or _named_by(text, field, after)
 
 
-def _names_around(text: str, field: Field, before: list[Field], after: list[Field]) -> Iterator[str]:
-    """`name: DB_PASSWORD` in the same record as `value: x`, or the key that it stands under."""
-    if parent := _PARENT.search(text[max(field.start - _LONGEST_LABEL, 0) : field.start]):
-        yield parent[1]
-    yield from list(_names_among(text, field, before)) or _names_among(text, field, after)
-
-
-def _names_among(text: str, field: Field, others: list[Field]) -> Iterator[str]:
+def _named_by(text: str, field: Field, others: list[Field]) -> Iterator[Field]:
     for naming in others:
-        if naming.label.lower() in _NAMING and naming.end - naming.start <= _LONGEST_LABEL:
-            between = min(naming.end, field.end), max(naming.start, field.start)
-            if not _NEXT_RECORD.search(text, *between):
-                yield text[naming.start : naming.end]
+        is_name = naming.label.lower() in _NAMING and naming.end - naming.start <= labels.LONGEST
+        if is_name and not _NEXT_RECORD.search(
+            text, min(naming.end, field.end), max(naming.start, field.start)
+        ):
+            yield field._replace(label=text[naming.start : naming.end])

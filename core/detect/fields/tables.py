@@ -21,36 +21,43 @@ _END_OF_LABEL = re.compile(
     rf'(?:ame|AME|hone|HONE|irth|dob|DOB|ddress|ssn|SSN|assword)"?(?=[{_SEPARATORS}\n]).*+'
 )
 _COPY_HEADER = re.compile(r"^COPY \S+ \(([^()\n]++)\) FROM stdin;$", re.MULTILINE)
+_SEGMENT = re.compile(r"(?<![^\n~\"'])([A-Z][A-Z\d]{1,2})(?:(\|)[^\n]*+|(\*)[^\n~]*+)")
 _RULER = re.compile(r"[-+=|: ─-╿]++")
-_ONE_COLUMN = re.compile(
-    r'(?:\A|^[ |]*+(?=.{1,60}\n[ |+:]*+---))"?([^\W\d][\w -]{0,40}+)"?[ |]*+\n((?:.{1,80}+(?:\n|\Z))++)',
-    re.MULTILINE,
-)
 _LABEL_AND_VALUE = re.compile(
     r"""^[ |│]*+[*"]*+([^\W\d](?:[\w./'-]++| (?! ))*+):?[*"]*+(?: *+[|│\t]| {2,}+|[,;](?=\S))[ \t]*+"""
     r""""?((?:[^\n|│\t;" ,]++|, | (?![ |│]))++)"?[ |│]*+$""",
     re.MULTILINE,
 )
-_LONE_CELL = re.compile(r'[^\W_][^\n|"]*(?<! )')
-# A table ends after this many lines in a row that are none of its rows.
-_STRAY_LINES = 3
+# A table ends after this many lines in a row that are none of its rows. `head; tail` leaves a wider gap.
+_STRAY_LINES, _GAP = 3, 12
+_MOST_CELLS = 64
 
 
 def read(source: Normalised) -> Iterator[Field]:
     text = source.text
     if "\n" in text:
         yield from _with_headers(text)
-        yield from _single_columns(text)
+    yield from _segments(text)
     for row in _LABEL_AND_VALUE.finditer(text):
-        if labels.is_known(row[1]) and not _is_header(row):
+        if labels.kind_of(row[1]) and not _is_header(row):
             yield Field(row[1].strip(), *row.span(2))
+
+
+def _segments(text: str) -> Iterator[Field]:
+    """In HL7 and X12, the first cell of a row says what the others are."""
+    for segment in _SEGMENT.finditer(text):
+        start = segment.start()
+        for number, cell in enumerate(segment[0].split(segment[2] or segment[3])[:_MOST_CELLS]):
+            if cell and (label := f"{segment[1]}-{number}").lower() in labels.kinds("places"):
+                yield Field(label, start, start + len(cell), False, True)
+            start += len(cell) + 1
 
 
 def _is_header(row: re.Match[str]) -> bool:
     """`surname | plan` heads two columns, where `surname | Varga` is a label and its value."""
     second = row[2].strip("*").lower()
     is_word = all(map(is_ordinary, re.split("[ _]", second))) and second not in word_list("surnames")
-    return labels.is_known(row[2]) or (is_word and second not in word_list("given_names"))
+    return bool(labels.kind_of(row[2])) or (is_word and second not in word_list("given_names"))
 
 
 def _with_headers(text: str) -> Iterator[Field]:
@@ -80,7 +87,7 @@ def _headers(text: str) -> list[re.Match[str]]:
 def _telling_labels(text: str, header: re.Match[str]) -> int:
     """Leaves out words like `customer` and `order`, which are as often values."""
     names = filter(labels.is_label, _names(text, header))
-    return sum(labels.kind_of(name) not in ("role", "impersonal") for name in names)
+    return sum(labels.kind_of(name) not in ("role", "impersonal", "public") for name in names)
 
 
 def _names(text: str, header: re.Match[str]) -> list[str]:
@@ -98,14 +105,17 @@ def _is_list_in_code(line: str, separator: str) -> bool:
 def _rows(text: str, position: int, names: list[str], separator: str) -> Iterator[Field]:
     strays = rows = 0
     fewest = max(len(names) // 2 + 1, 2)
-    known = sum(map(labels.is_known, names))
-    while position < len(text) and strays < (_STRAY_LINES if rows or known else 2):
+    known = sum(bool(labels.kind_of(name)) for name in names)
+    while position < len(text) and strays < (
+        _GAP if rows and known > 1 else _STRAY_LINES if rows or known else 2
+    ):
         if header := _HEADER.match(text, position):
             goes_on = known and not strays and text[position - 2] != "\n"
             if _telling_labels(text, header) > (1 if goes_on else 0):
                 return
         cells, after = _split_row(text, position, separator)
-        if fewest <= len(cells) and (len(cells) == len(names) or known > 1 or (known and rows)):
+        may_differ = strays < _STRAY_LINES and (known > 1 or (known and rows))
+        if fewest <= len(cells) and (len(cells) == len(names) or may_differ):
             if not _RULER.fullmatch(text, position, after - 1):
                 rows, strays = rows + 1, 0
                 for name, (start, end, quoted) in zip(names, cells, strict=False):
@@ -135,11 +145,3 @@ def _cell_pattern(separator: str) -> re.Pattern[str]:
     ends = rf"(?= *+(?:[{separator}\n]|\Z))"
     quoted = rf""""((?:[^"]|""){{0,5000}}+)"{ends}|'([^'\n]*+)'{ends}"""
     return re.compile(rf" *+(?:{quoted}|((?:[^{separator}\n ]++| ++(?=[^{separator}\n]))*+)) *+")
-
-
-def _single_columns(text: str) -> Iterator[Field]:
-    columns = _ONE_COLUMN.finditer(text) if "---" in text else filter(None, [_ONE_COLUMN.match(text)])
-    for column in columns:
-        if labels.is_label(column[1]):
-            for cell in _LONE_CELL.finditer(text, *column.span(2)):
-                yield Field(column[1].strip(), *cell.span(), False, True)

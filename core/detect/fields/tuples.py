@@ -8,7 +8,7 @@ from pii.core.detect.fields import labels
 from pii.core.detect.fields.field import Field
 from pii.core.detect.text.normalise import Normalised
 
-_TABLE = r"""([\w."`\[\]]++)"""
+_TABLE = r"""(?:[\w"`\[\]]++\.)*+["`\[]?(\w++)["`\]]?"""
 _INSERT = re.compile(rf"(?:INTO|into) {_TABLE}\s*+(?:\(([^()]++)\)\s*+)?(?i:values)")
 _CREATE = re.compile(rf"(?i:create table (?:if not exists )?){_TABLE}\s*+\(((?:[^();]++|\([^()]*+\))++)\)")
 # The slots of a prepared statement, up to the values that code or a log gives for them.

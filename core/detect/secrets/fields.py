@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from pii.core.detect.document import Document, Field
-from pii.core.detect.secrets.labels import Kind, kind_of, words_of
+from pii.core.detect.secrets.hints import kind_of, mentions_vendor, telling_words
 from pii.core.detect.secrets.randomness import is_random, is_well_mixed, wordiness
 from pii.core.detect.secrets.values import (
     CONSTANT,
@@ -14,6 +14,7 @@ from pii.core.detect.secrets.values import (
     MIN_TOKEN,
     is_expression,
     is_literal,
+    is_message,
     is_password_like,
     is_token,
 )
@@ -23,20 +24,17 @@ from pii.core.spans import Span
 _NAME = re.compile(r"[A-Za-z_$][\w$]*+")
 _VARIABLE = re.compile(r"[a-z]+(?:_[a-z]+\d?)+_?\d?|[a-z]*[Pp]ass(?:wor)?d\d")
 _TYPE = re.compile(r"[A-Za-z]*(?:Str|String|Type|Field|Input|Bytes|Text|Buffer|Schema|Data)")
-_RESOURCE = re.compile(r"[A-Z_]+|\d+|[a-z]+[-_.][a-z]+|(?:[a-z]+-)+(?:secrets?|creds|tls)(?:-v?\d)?")
+_RESOURCE = re.compile(r"[A-Z_]+|\d{1,7}|[a-z]+[-_.][a-z]+|(?:[a-z]+-)+(?:secrets?|creds|tls)(?:-v?\d)?")
 _LAST_ARGUMENT = re.compile(r"[\w$-]++(?=[)\]]+(?:[\s:;,.(\]{]|$))")
 _SCHEME = re.compile(r"(?i)(?:bearer|basic|token|bot|apikey|api-key|key|ssws|splunk|ntlm|negotiate|oauth) +")
 # In `"password=" + name + "&"`, the quote after the label closes a string.
 _BETWEEN_STRINGS = re.compile(r"\s|[+,;)%.}\]]\s|\+[\w.()]+\+$|\)+[.;,]?(?:$|\w+\()")
 _CONFIG_LEAD = re.compile(r"[\w.-]+ ?= ?|[ -]*[\w.-]+: +")
 _DATA_LEAD = re.compile(r"(?:>|(?:[;?&]|--)[\w.-]+=)$")
-_SMALL_WORDS = re.compile(
-    r"(?i)\b(?:an?|the|is|are|was|be|to|of|for|in|if|or|and|not?|must|your?|this|with)\b"
-)
 _APP_PASSWORD = re.compile(r"(?!.*\b(?:this|with|must|your)\b)[a-z]{4}(?: [a-z]{4}){3}")
 _COOKIES = re.compile(r"""[Cc]ookie["']?(?:: ?| ?= ?| )["']?([\w.-]++=[^\n']++)""")
 _COOKIE_VALUE = re.compile(r"""="?([^\s;",]{12,}+)""")
-_LEAD = 120
+_LEAD, _SEED_WORDS = 120, 12
 
 
 @dataclass(frozen=True, repr=False)
@@ -49,7 +47,7 @@ class _Assignment:
 
     @property
     def last_word(self) -> str:
-        return words_of(self.field.label)[-1]
+        return telling_words(self.field.label)[-1]
 
     @property
     def is_setting(self) -> bool:
@@ -78,14 +76,14 @@ def in_fields(document: Document) -> Iterator[Span]:
     text = document.text
     for field in document.fields:
         kind = kind_of(field.label)
-        if kind is None or kind is Kind.PUBLIC:
+        if kind in ("", "public") or "@" in field.label[1:]:
             continue
-        scheme = _SCHEME.match(text, field.start, field.end) if kind is Kind.TOKEN else None
+        scheme = _SCHEME.match(text, field.start, field.end) if kind == "token" else None
         start = scheme.end() if scheme else field.start
         lead = text[max(field.start - _LEAD, 0) : field.start].rpartition("\n")[2]
         ends_line = text[field.end : field.end + 1] in ("", "\n")
         if secret := _secret_of(_Assignment(field, text[start : field.end], lead, ends_line), kind):
-            yield Span(start, start + len(secret), "secret", f"{kind.name.lower()}-field")
+            yield Span(start, start + len(secret), "secret", f"{kind}-field")
 
 
 def in_cookies(document: Document) -> Iterator[Span]:
@@ -95,7 +93,7 @@ def in_cookies(document: Document) -> Iterator[Span]:
                 yield Span(*value.span(1), "secret", "cookie")
 
 
-def _secret_of(assignment: _Assignment, kind: Kind) -> str:
+def _secret_of(assignment: _Assignment, kind: str) -> str:
     """The value, or the start of it that is the secret, or nothing."""
     value, field = assignment.value, assignment.field
     if (
@@ -107,18 +105,18 @@ def _secret_of(assignment: _Assignment, kind: Kind) -> str:
     if assignment.is_argument:
         return ""
     if assignment.may_be_code and (argument := _LAST_ARGUMENT.match(value)):
-        return argument[0] if kind is not Kind.HINT and _is_plainly_secret(argument[0]) else ""
+        return argument[0] if kind != "hint" and _is_plainly_secret(argument[0]) else ""
     if assignment.may_be_code and is_expression(value) and not _only_resembles_code(assignment):
         return ""
-    if kind is Kind.HINT:
-        return value if _is_short_key(assignment) else ""
+    if kind == "hint":
+        return value if _is_named_key(assignment) else ""
     if (
         " " in value
         and not (field.quoted or field.cell)
-        and not (kind is Kind.PASSWORD and _is_phrase(assignment))
+        and not (kind == "password" and _is_phrase(assignment))
     ):
         return _first_word(assignment, kind)
-    is_secret = _is_password(assignment) if kind is Kind.PASSWORD else _is_credential(assignment)
+    is_secret = _is_password(assignment) if kind == "password" else _is_credential(assignment)
     return value if is_secret else ""
 
 
@@ -135,26 +133,30 @@ def _only_resembles_code(assignment: _Assignment) -> bool:
     return not is_call and (wordiness(value) < 0.4 or (value[0].isupper() and value[-1].isdigit()))
 
 
-def _first_word(assignment: _Assignment, kind: Kind) -> str:
+def _first_word(assignment: _Assignment, kind: str) -> str:
     """What follows is a command, or the rest of a sentence."""
     word = assignment.value.split()[0].rstrip(",;.")
-    if kind is Kind.TOKEN and assignment.is_setting and assignment.ends_line and not is_token(word):
+    if kind == "token" and assignment.is_setting and assignment.ends_line and not is_token(word):
         return assignment.value if _is_credential(assignment) else ""
-    if kind is Kind.TOKEN:
+    if kind == "token":
         return word if is_token(word) else ""
     if assignment.is_setting:
         return word if is_literal(word) else ""
     return word if is_password_like(word) and assignment.field.label.strip(" -") != "PASS" else ""
 
 
-def _is_short_key(assignment: _Assignment) -> bool:
-    """Some letters and digits under a name like `acme_key`, or a key with punctuation. Not the long ones."""
-    value = assignment.value
-    if assignment.last_word not in ("key", "salt") or not 10 <= len(value) <= 200 or "\n" in value:
+def _is_named_key(assignment: _Assignment) -> bool:
+    """Under a name like `acme_key`, a key may be short or hold any punctuation."""
+    value, words = assignment.value, telling_words(assignment.field.label)
+    is_named = (len(words) > 1 and assignment.field.label.count(" ") < 3) or assignment.lead.endswith(
+        ("?key=", "&key=")
+    )
+    if not (words[-1] == "salt" or mentions_vendor(words[-1:]) or (is_named and words[-1] in ("key", "api"))):
         return False
-    is_named = len(words_of(assignment.field.label)) > 1 or assignment.last_word == "salt"
-    is_plain = value.isalnum() and not value.isalpha() and not value.isdigit() and wordiness(value) < 0.2
-    return is_named and is_literal(value) and (is_plain or is_well_mixed(value))
+    body = max(re.split("[-_:|=]", value), key=len)
+    is_plain = body.isalnum() and not body.isalpha() and len(body) >= (16 if body.isdigit() else 10)
+    is_drawn = (is_plain and wordiness(value) < 0.2) or is_well_mixed(value)
+    return len(value) <= 200 and len(value.split()) == 1 and is_drawn and is_literal(value)
 
 
 def _is_credential(assignment: _Assignment) -> bool:
@@ -167,12 +169,8 @@ def _is_credential(assignment: _Assignment) -> bool:
     if not (is_certain and len(value) >= MIN_SPOKEN and value.isascii() and is_literal(value)):
         return False
     if " " in value:
-        return wordiness(value) < 0.4 or (assignment.last_word == "secret" and _is_lower_case_phrase(value))
+        return wordiness(value) < 0.4 or (assignment.last_word == "secret" and _is_phrase(assignment))
     return not is_ordinary(value) and not _RESOURCE.fullmatch(value)
-
-
-def _is_lower_case_phrase(value: str) -> bool:
-    return value.islower() and not _SMALL_WORDS.search(value)
 
 
 def _is_password(assignment: _Assignment) -> bool:
@@ -186,7 +184,10 @@ def _is_password(assignment: _Assignment) -> bool:
         return _is_phrase(assignment) or (len(words) <= 4 and any(map(is_password_like, words)))
     if value.isdigit() or not value.isascii():
         is_count = assignment.field.label.lower() == "pass" and not assignment.is_setting
-        return not value.isalpha() and not is_count
+        return (
+            re.search(r"[!-@]", value.rstrip("!?:.").replace("-", "").replace("'", "")) is not None
+            and not is_count
+        )
     if not _NAME.fullmatch(value):
         return True
     is_variable = assignment.may_be_code and _VARIABLE.fullmatch(value)
@@ -199,10 +200,16 @@ def _is_phrase(assignment: _Assignment) -> bool:
     words = value.split()
     if (assignment.is_setting and field.quoted) or _APP_PASSWORD.fullmatch(value):
         return True
+    is_data = field.quoted or field.cell or (all(map(str.isalnum, words)) and " " not in field.label)
     if re.search(r"(?i)phrase|mnemonic|psk", field.label):
-        return not _SMALL_WORDS.match(value) and (field.quoted or all(map(str.isalnum, words)))
-    is_plain = len(words) >= 3 and not value[0].isupper() and all(map(is_ordinary, words[1:]))
-    return is_plain and not _SMALL_WORDS.search(value) and (field.quoted or " " not in field.label)
+        return is_data and (len(words) >= _SEED_WORDS or not is_message(value))
+    # A translation is in sentence case, and in another language.
+    is_english = 2 * sum(is_ordinary(word.removesuffix("s")) or word.isdigit() for word in words) > len(words)
+    is_cased_evenly = value.isascii() and (value.islower() or value.istitle())
+    is_long = (
+        len(words) > 2 or assignment.is_setting or assignment.last_word == "secret" or words[-1].isdigit()
+    )
+    return is_data and is_long and (is_english or is_cased_evenly) and not is_message(value)
 
 
 def _is_plain_password(assignment: _Assignment) -> bool:

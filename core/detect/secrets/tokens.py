@@ -8,14 +8,8 @@ from dataclasses import dataclass
 from operator import attrgetter
 
 from pii.core.detect.document import Document
-from pii.core.detect.secrets.labels import (
-    Kind,
-    is_public,
-    kind_of,
-    mentions_secret,
-    mentions_vendor,
-    words_of,
-)
+from pii.core.detect.fields.labels import SECRETS, words_of
+from pii.core.detect.secrets.hints import is_public, kind_of, mentions_secret, mentions_vendor
 from pii.core.detect.secrets.randomness import (
     ALPHABETS,
     UUID,
@@ -34,16 +28,30 @@ _UNLIKE_A_NAME = re.compile(r"\d|[A-Z][a-z]?[A-Z][a-z]{1,2}[A-Z]|[a-z]{16}|[A-Z]
 _LABEL = re.compile(r"""(?<![\w.-])([\w.-]++)["'`\]]*+(?:\s*+[:=]|[>(,\s])[\s"'`(\[{<>=*]*+\Z""")
 _LEADS_ON = re.compile(r"""(?i)(?:[:=(>\\]|\bis|key|token|secret|password|private)[\s"'`*]*+\Z""")
 _BASE64 = re.compile(r"(?:\w{1,8}\.)?[\w+/-]+=*")
-_GLUED_REST = re.compile(r"(?:=[\w+/-]{4,}+=*+)?", re.ASCII)
+# The pieces of one key that the search for candidates cuts off.
+_GLUED_REST = re.compile(r"(?:(?:=++[\w+/-]++)++=*+)?", re.ASCII)
+_GLUED_START = re.compile(r"(?<![\w:.])(?:\d{1,12}\||\d{5,12}:)\Z")
 _NAMED_DIGEST = re.compile(rf"([A-Za-z]{{2,16}})[_-](?:[0-9a-fA-F]{{32,}}|{UUID.pattern})")
 _PATH_SEGMENT = re.compile(r"(?<=/)[\w.~-]{15,}\w(?=/|$)")
-_BEFORE_KEY_IN_PATH = re.compile(
-    r"(?i)(?:api[_-]?keys?|token|secret|hooks?|(?:/api|infura\.io|alchemy\.com)/v\d)/\Z"
+_BEFORE_KEY_IN_PATH = re.compile(r"(?i)(?:api[_-]?keys?|token|(?<!io/)secret|hooks?)/\Z")
+# An API takes a key after its version, after a word that is no collection like `users`, or in the query.
+_IN_API_URL = re.compile(
+    r"""s://(?=[\w.-]*?(?:api|rpc|node|infura|alchemy)|[^/\s]++/api/)[\w.:-]++
+    (?: (?:/v\d[\w.]*+|/api)*+(?:/([a-z-]++)(?<![^s]s))?/ | /[^\s?"']*+\?(?:[^\s"']*&)?(\w++)= )\Z""",
+    re.VERBOSE,
+)
+# These say as much as `id`: an earlier random string or time, a keyword, and a key that opens nothing.
+_NO_CUE = re.compile(
+    rf"""\b(?=[A-Za-z]*\d)[A-Za-z0-9]{{24,}} | {UUID.pattern} | \dZ\b
+    | \bprivate(?=\ (?:static|const|final|readonly))
+    | (?i:(?:cache|cert|gpg|public|signed).{{0,60}}?(?<!api.)(?<!secret.)(?<!private.)\bkey)""",
+    re.VERBOSE,
 )
 _NO_KEY = re.compile(
     r"\.[a-z]{2,5}\d?$|\d\.\d+[.~+][\da-z]|^\d{4}-\d\d-\d\d|^0x.{,32}$|^_ZN|^xn--|^sha\d+-|^AAAA[BCE]|^-?[\d_]+\.[\de+-]+$"
 )
 _GROUPED = re.compile(r"(?:[A-Za-z0-9]{4,8}-){3,}[A-Za-z0-9]{4,12}")
+_SERIAL = re.compile(rf"{UUID.pattern}|[\d_.-]+|(?:\w+-)+[0-9a-f]{{40,}}")
 _DIGEST = re.compile(r"(?:0x)?[0-9a-f]+|[0-9A-F]+")
 _NAMES_ITSELF = re.compile(
     r"(?i)(?:(?<!cache.)(?<!pub)(?<!public.)key|secret|token(?!iz)|private|(?:^|[_-])(?:api|pat|[sra]k|tok|live)[_-])"
@@ -53,7 +61,7 @@ _NAMES_ITSELF = re.compile(
 _ID = re.compile(
     r"(?:acct|batch|call|card|ch|chatcmpl|cmpl|cs|cus|evt|fc|file|in|item|msg|msgbatch|org|pi|pk|pm|price|proj"
     r"|prt|req|resp|rs|run|ses|sesn|sess|src|srvtoolu|sub|thread|toolu|txn|user|asst|vs)[_-]|[a-z]+_01\w{22,24}$"
-    r"|Qm\w{44}$|01[0-9A-Z]{24}$|c[k-m][0-9a-z]{23}$|[0-9a-z]{32}-[a-z]"
+    r"|Qm\w{44}$|01[0-9A-Z]{24}$|c[k-m][0-9a-z]{23}$|[0-9a-z]{32}-[a-z]|[a-z]+_-?\d+_\d[a-z\d_]*$"
 )
 LEAD, NEAR_WORDS = 100, 6
 MIN_NEARBY, MIN_UNLABELLED, MAX_UNLABELLED, MAX_LABELLED = 20, 24, 200, 4096
@@ -89,7 +97,13 @@ def by_context(document: Document) -> Iterator[Span]:
     for candidate in candidates:
         if reason := _reason(document, candidate, is_rare=alike[len(candidate.value)] <= MAX_ALIKE):
             rest = _GLUED_REST.match(document.text, candidate.end)
-            yield Span(candidate.start, rest.end() if rest else candidate.end, "secret", *reason)
+            first = _GLUED_START.search(document.text, max(candidate.start - 13, 0), candidate.start)
+            yield Span(
+                first.start() if first else candidate.start,
+                rest.end() if rest else candidate.end,
+                "secret",
+                *reason,
+            )
 
 
 def _is_path(value: str) -> bool:
@@ -99,9 +113,17 @@ def _is_path(value: str) -> bool:
 
 def _in_path(text: str, start: int, end: int) -> Iterator[Span]:
     for segment in _PATH_SEGMENT.finditer(text, start, end):
-        announced = _BEFORE_KEY_IN_PATH.search(text, max(segment.start() - 20, 0), segment.start())
-        if announced and _is_key_shaped(segment[0]):
+        lead = text[max(segment.start() - LEAD, 0) : segment.start()]
+        if (_BEFORE_KEY_IN_PATH.search(lead) or _is_in_api_url(lead, segment[0])) and _is_key_shaped(
+            segment[0]
+        ):
             yield Span(*segment.span(), "secret", "key-in-path")
+
+
+def _is_in_api_url(lead: str, value: str) -> bool:
+    if not (url := _IN_API_URL.search(lead)) or UUID.search(value):
+        return False
+    return not url.lastindex or (len(value) >= 32 and not any(map(is_public, words_of(url[url.lastindex]))))
 
 
 def _is_key_shaped(value: str) -> bool:
@@ -118,17 +140,22 @@ def _reason(document: Document, candidate: _Candidate, is_rare: bool) -> tuple[s
     lead = document.text[max(candidate.start - LEAD, 0) : candidate.start]
     line = lead.rpartition("\n")[2]
     kind = kind_of(_label(document, candidate, line))
-    if kind is Kind.PUBLIC or line.endswith(("\\", "@", "#", "%", "base64,")):
+    named = _NAMED_DIGEST.fullmatch(candidate.value)
+    if kind == "public" or line.endswith(("\\", "@", "#", "%", "base64,")) or (named and is_public(named[1])):
         return None
-    if kind in (Kind.PASSWORD, Kind.TOKEN):
+    if kind in SECRETS:
         return "labelled-key", 1.0
     if _ID.match(candidate.value) or document.text.startswith("@", candidate.end):
         return None
     if (named := _NAMES_ITSELF.search(candidate.value)) and _is_key_shaped(named[1]):
         return "prefixed-key", 1.0
     # A value that opens its line can belong to the line above.
-    words = _last_words(line) or (_last_words(lead) if _LEADS_ON.search(lead) else [])
-    if _is_announced(words, candidate.value, kind):
+    words = _last_words(line)
+    words = _last_words(lead) if words in ([], ["value"]) and _LEADS_ON.search(lead) else words
+    if not line.rstrip(" \"'").endswith(("=", ":")) or _SERIAL.fullmatch(candidate.value):
+        # Logs name sessions by their ids. One that a field holds may be the cookie.
+        words = [word for word in words if word not in ("session", "sessionid", "login")]
+    if _is_announced(words, candidate.value, kind) or _is_in_api_url(line, candidate.value):
         return "key-nearby", 1.0
     if any(map(is_public, words)) or _is_in_blob(document.text, candidate):
         return None
@@ -144,22 +171,18 @@ def _label(document: Document, candidate: _Candidate, line: str) -> str:
 
 
 def _last_words(text: str) -> list[str]:
-    """An earlier random string used up the words before it, as an `id` would."""
-    return words_of(re.sub(r"\b(?=[A-Za-z]*\d)[A-Za-z0-9]{24,}", " id ", text))[-NEAR_WORDS:]
+    return words_of(_NO_CUE.sub(" id ", text))[-NEAR_WORDS:]
 
 
-def _is_announced(words: list[str], value: str, kind: Kind | None) -> bool:
+def _is_announced(words: list[str], value: str, kind: str) -> bool:
     """A word such as `token`, or a vendor's name, comes shortly before, with no `id` or `commit` since."""
     since = max((index + 1 for index, word in enumerate(words) if is_public(word)), default=0)
-    cues = [] if is_public("".join(words[-2:])) else words[since:]
-    if UUID.fullmatch(value) or value.isdigit():
-        # Sessions and the keys of records are numbered like this.
-        cues = [word for word in cues if word not in ("session", "login")]
-        if cues in ([], ["key"], ["api"]) or cues[-2:] in (["with", "key"], ["for", "key"]):
-            return False
-    elif kind is Kind.HINT and cues:
-        return True
-    return len(value) >= MIN_NEARBY and (mentions_secret(cues) or mentions_vendor(cues))
+    cues = [] if is_public(" ".join(words[-2:])) else words[since:]
+    is_serial = _SERIAL.fullmatch(value) is not None
+    if is_serial and (cues in ([], ["key"], ["api"]) or cues[-2:] in (["with", "key"], ["for", "key"])):
+        return False
+    is_long = len(value) >= MIN_NEARBY or (kind == "hint" and not is_serial)
+    return is_long and (mentions_secret(cues) or mentions_vendor(cues))
 
 
 def _is_in_blob(text: str, candidate: _Candidate) -> bool:
@@ -180,7 +203,7 @@ def _is_named(line: str, after: str) -> bool:
 
 
 def _looks_like_key(value: str, follows_name: bool, is_rare: bool) -> bool:
-    if ALPHABETS.search(value):
+    if ALPHABETS.search(value) or value.count(".") > 3:
         return False
     if UUID.fullmatch(value) or _DIGEST.fullmatch(value):
         return follows_name and len(value) >= MIN_UNLABELLED
@@ -189,6 +212,8 @@ def _looks_like_key(value: str, follows_name: bool, is_rare: bool) -> bool:
     body = max(re.split(r"[_.-]", value), key=len)
     if len(value) < (MIN_NEARBY if follows_name else MIN_UNLABELLED) or UUID.search(value):
         return False
+    if follows_name and _GROUPED.fullmatch(value):
+        return wordiness(value) < 0.3 and not _SERIAL.fullmatch(value)
     if len(body) < 12 or _DIGEST.fullmatch(body) or (body.isalpha() and wordiness(body) > 0.2):
         return False
     return (is_well_mixed(value) or is_well_mixed(body) or follows_name) and (is_rare or len(body) >= 32)

@@ -2,9 +2,10 @@
 
 import re
 
-from pii.core.detect.secrets.labels import mentions_password, mentions_secret, says_nothing, words_of
+from pii.core.detect.fields import labels
+from pii.core.detect.secrets.hints import mentions_secret
 from pii.core.detect.secrets.randomness import is_filler, is_random, is_scrambled, wordiness
-from pii.core.detect.vocabulary import is_ordinary
+from pii.core.detect.vocabulary import is_ordinary, word_list
 
 MIN_PASSWORD, MIN_SPOKEN, MIN_TOKEN = 4, 6, 8
 CONSTANT = re.compile(r"[A-Z][A-Z\d_]+")
@@ -27,16 +28,22 @@ _REFERENCE = re.compile(
     re.VERBOSE,
 )
 _EXPRESSION = re.compile(
-    r"""[(\[{<|=?!\\/`+-] | [\w$@.:>-]*+[(\[<] | (?:await|new|lambda|function|typeof|not|async|yield)[ ]
+    r"""[(\[{<|=?!\\/`+-] | [\w$@.:>-]*+[(\[<{] | (?:await|new|lambda|function|typeof|not|async|yield)[ ]
     | [A-Za-z_$@][\w$]*+(?:(?:[?!]?\.|::|->)[A-Za-z_$\#][\w$]*+)+[!?]?(?:$|[\s,;()\[])""",
     re.VERBOSE,
 )
 _WORDS = re.compile(r"[^\W\d]++(?:[ .:/'’-]++[^\W\d]++)*+[ .:?*]*+")
+# Of selectors, validation rules and unions of types.
+_SYNTAX = re.compile(r"^[#.]|^//|[a-z][|#:,\[][a-z\d@]| > |[a-z]=")
+_CAMEL_CASE = re.compile(r"[A-Z]?[a-z]{2,}+(?:[A-Z][a-z]{2,}+)++")
+_NAME_OF_A_THING = re.compile(
+    r"[a-z\d]*+(?:[-_.][a-z\d]++)++|[A-Z\d_-]++|.*(?:[/\\:=,;%(){}\[\]<>|?]|@\w+\.\w|@[\da-f]{5,}$|\$[A-Z][a-z]{2}\w+$|\.[a-z]{2,4}$).*"
+)
 _TECHNICAL = re.compile(r"(?i)\d+-?[a-z]+|\d+-\d+|(?:sha|md|aes|base|utf|pbkdf|argon|pkcs)[\d#-][\w#-]*")
 
 
 def is_literal(value: str) -> bool:
-    if says_nothing(value) or not any(map(str.isalnum, value)) or is_filler(value):
+    if value.lower() in word_list("stand_ins") or not any(map(str.isalnum, value)) or is_filler(value):
         return False
     return not (_REFERENCE.match(value) or _TEMPLATE.search(value) or _is_about_secrets(value))
 
@@ -63,6 +70,32 @@ def is_punctuated_password(value: str) -> bool:
     return (
         has_every_kind and wordiness(value) < (0.3 if is_expression(value) else 0.6) and not is_filler(value)
     )
+
+
+def is_chosen_password(value: str) -> bool:
+    """For a place where a host, a database or a user can stand as well."""
+    if not (MIN_SPOKEN < len(value) <= 64 and value.isascii() and is_literal(value)) or " " in value:
+        return False
+    if (
+        _NAME_OF_A_THING.fullmatch(value)
+        or _TECHNICAL.fullmatch(value)
+        or not re.search("[A-Za-z]{2}", value)
+    ):
+        return False
+    if re.search(r"\w[!#$&*^]", value):
+        return not value.islower() or any(map(str.isdigit, value))
+    return re.search(r"\d\d$" if value.islower() else r"\d", value) is not None
+
+
+def is_device_key(value: str) -> bool:
+    return is_chosen_password(value) or re.fullmatch(r"(?:0x)?[\dA-Fa-f]{10,}|\$\d\$\S+", value) is not None
+
+
+def is_message(value: str) -> bool:
+    """Several words about a password, and not a passphrase."""
+    words = labels.words_of(value)
+    is_sentence = value.endswith((".", "?", ":", "…")) or re.search(r"[{}<>()]|%[sd]|\$\w", value) is not None
+    return is_sentence or mentions_secret(words) or not word_list("form_words").isdisjoint(words)
 
 
 def is_url_password(value: str) -> bool:
@@ -96,12 +129,20 @@ def is_token(value: str) -> bool:
     if lines:
         return all(len(line) >= 2 * MIN_TOKEN and is_random(line) for line in lines)
     is_mixed = any(map(str.isdigit, value)) and not value.isdigit()
-    return is_random(value) and (is_mixed or len(value) >= 12)
+    return is_random(value) and (is_mixed or len(value) >= 12) and not _CAMEL_CASE.fullmatch(value)
 
 
 def _is_about_secrets(value: str) -> bool:
-    """`Passwort`, `DB_PASSWORD` and `api-key` name a secret. `Password1!` is one."""
+    """`Passwort`, `DB_PASSWORD`, `#login` and `required|min:8` are. `Password1!` is one."""
+    words = labels.words_of(value[:200])
+    is_technical = 2 * sum(word in word_list("form_words") for word in words) >= max(len(words), 1)
+    if is_technical and _SYNTAX.search(value) and not re.search(r"[A-Za-z]\d|!", value):
+        return True
     if not _WORDS.fullmatch(value):
         return False
-    words = words_of(value)
-    return mentions_password(value) or (len(words) < 6 and wordiness(value) > 0.7 and mentions_secret(words))
+    is_named = any(labels.secret_ending(words[: end + 1]) == "password" for end in range(len(words)))
+    return (
+        is_named
+        or labels.kinds("fields").get(" ".join(words)) == "password"
+        or (len(words) < 6 and wordiness(value) > 0.7 and mentions_secret(words))
+    )
