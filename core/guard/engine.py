@@ -9,6 +9,7 @@ import pluggy
 
 from pii.core.calls import Decision, Switches, ToolCall, ToolKind, Values
 from pii.core.errors import PiiError
+from pii.core.guard.project import Project
 from pii.core.guard.reasons import reason_for, stand_ins
 from pii.core.guard.release import Release, released_by_shell, released_by_tool
 from pii.core.guard.rules import exfil, git, payment, sql, tamper
@@ -17,7 +18,7 @@ from pii.core.guard.verdicts import Case, Verdict
 from pii.core.placeholders import PLACEHOLDER
 from pii.core.policy import LEVELS, Level, Policy
 from pii.core.restore.arguments import strings
-from pii.core.restore.calls import Restored, restore
+from pii.core.restore.calls import restore
 from pii.core.restore.refusal import Refusal
 from pii.core.restore.values import CallValues
 from pii.core.syntax.shell.command import Unparsable
@@ -85,11 +86,13 @@ class Guard:
         self, call: ToolCall, values: CallValues, policy: Policy
     ) -> tuple[Case, list[Verdict], list[Release]]:
         restored = restore(call, values)
-        releases = _releases(call, restored, values)
         ready = replace(call, arguments=restored.arguments)
         case = Case(ready, policy, values, self._switches, restored.commands, restored.changes)
-        verdicts, by_scripts = judge_scripts(case, self._judge)
-        return case, [*self._judge(case), *verdicts], [*by_scripts, *releases]
+        project = Project(call.cwd, (change.path for change in case.changes))
+        verdicts, releases, started = judge_scripts(case, project, self._judge)
+        releases += released_by_tool(call, restored.arguments, values) if restored.is_outbound else []
+        releases += released_by_shell(restored.written_commands, restored.commands, started, project, values)
+        return case, [*self._judge(case), *verdicts], releases
 
     def _judge(self, case: Case) -> list[Verdict]:
         def arguments(plugin: pluggy.HookImpl) -> dict[str, Case]:
@@ -101,12 +104,6 @@ class Guard:
 
 def _failure(error: Exception) -> Verdict:
     return Verdict("error", f"pii could not check this call. {explain(error)}")
-
-
-def _releases(call: ToolCall, restored: Restored, values: CallValues) -> list[Release]:
-    if restored.is_outbound:
-        return released_by_tool(call, restored.arguments, values)
-    return released_by_shell(restored.written_commands, restored.commands, values)
 
 
 def _unreadable(call: ToolCall, values: CallValues) -> Decision:
@@ -137,7 +134,7 @@ def _conclude(
     objections = [verdict for verdict in fired if levels[verdict] == strictest]
     if strictest == "block":
         return Decision("block", call.arguments, rules=rules), objections
-    places = [*(release.destination for release in releases), *(v.destination for v in fired)]
+    places = [*(release.host or release.program for release in releases), *(v.destination for v in fired)]
     released = {entry.decoded: entry for release in releases for entry in release.entries}
     return Decision(
         "ask" if strictest == "ask" else "allow",
@@ -151,4 +148,4 @@ def _conclude(
 
 
 def _is_trusted(release: Release, policy: Policy) -> bool:
-    return release.is_host and is_listed(release.destination, policy.trusted_hosts)
+    return release.is_login or bool(release.host and is_listed(release.host, policy.trusted_hosts))

@@ -14,36 +14,37 @@ from pathlib import Path
 
 from tree_sitter import Node
 
-from pii.core.guard.script_files import SAME_SHELL, ScriptFile, ScriptFiles
-from pii.core.syntax.shell import inline
+from pii.core.guard.script_files import ScriptFile, ScriptFiles
+from pii.core.syntax.shell.code import code_of
 from pii.core.syntax.shell.command import Command, Unparsable, is_dynamic
-from pii.core.syntax.shell.options import names
 from pii.core.syntax.shell.script import MOST_COMMANDS, Reader, read_within_limits
 from pii.core.syntax.shell.tree import child, text_of
 from pii.core.syntax.shell.variables import Variables
-from pii.core.syntax.shell.wrappers import SHELLS
 
 
-def read_files(commands: Sequence[Command], files: ScriptFiles) -> list[Command]:
-    """The commands inside the scripts that these commands start."""
+def read_files(commands: Sequence[Command], files: ScriptFiles) -> dict[Command, list[Command]]:
+    """For each command that starts a script which is read, the commands inside, at any depth."""
     reader = _FileReader(files)
     with read_within_limits():
         for command in commands:
             reader.follow(command)
-    return reader.script.commands
+    return reader.started
 
 
 class _FileReader(Reader):
     def __init__(self, files: ScriptFiles) -> None:
         super().__init__(Path())
+        self.started: dict[Command, list[Command]] = {}
         self._files = files
         self._functions: dict[str, tuple[Node, str]] = {}
         self._running: list[Path | str] = []
         self._entered = count()
 
-    def follow(self, command: Command) -> list[Command]:
-        self._cwd = command.cwd
-        return self._call(command) if self._is_call(command) else self._start_files(command)
+    def follow(self, command: Command) -> None:
+        self._cwd, known = command.cwd, len(self.script.commands)
+        (self._call if self._is_call(command) else self._start_files)(command)
+        if inner := self.script.commands[known:]:
+            self.started[command] = inner
 
     def _launch(self, command: Command) -> list[Command]:
         if self._is_call(command):
@@ -54,31 +55,33 @@ class _FileReader(Reader):
     def _start_files(self, command: Command) -> list[Command]:
         scripts = [script for script in self._files.started_by(command) if script.path not in self._running]
         self._files.notice(command)
+        self.started.update({command: []} if scripts else {})
         return [inner for script in scripts for inner in self._start(script, command)]
 
     def _start(self, script: ScriptFile, command: Command) -> list[Command]:
-        env = {name: value for name, value in command.env.items() if not name.isdigit()}
-        around = replace(command, words=(), prefix=(), env=env, output_files=(), script=script.path.name)
-        if script.program == SAME_SHELL:
-            with self._within(script.path, script.arguments or self._variables.parameters):
-                self._variables.set("BASH_SOURCE", str(script.path))
-                return self.run_source(script.text, around)
-        outer = self._variables, self._functions, self._cwd
-        self._variables, self._functions = Variables(), {}
-        with self._within(script.path, script.arguments):
-            commands = self._run_file(script, around)
-        self._variables, self._functions, self._cwd = outer
+        runner, env = (
+            script.runner,
+            {name: value for name, value in command.env.items() if not name.isdigit()},
+        )
+        around = replace(command, words=(), prefix=(), env=env, output_files=(), script=str(script.path))
+        if runner.record.text("language"):
+            whole = replace(
+                around, words=(runner.program, "-", *runner.arguments), stdin=script.text, is_file=True
+            )
+            with self._within(script.path, None):
+                return self._launch(whole) if (code := code_of(whole)) and not code.is_application else []
+        outer, is_sourced = (self._variables, self._functions, self._cwd), runner.has("same_shell")
+        if not is_sourced:
+            self._variables, self._functions = Variables(), {}
+            self._variables.set("0", str(script.path))
+        self._variables.set("BASH_SOURCE", str(script.path))
+        with self._within(
+            script.path, runner.arguments or (self._variables.parameters if is_sourced else ())
+        ):
+            commands = self.run_source(script.text, around)
+        if not is_sourced:
+            self._variables, self._functions, self._cwd = outer
         return commands
-
-    def _run_file(self, script: ScriptFile, around: Command) -> list[Command]:
-        if script.program in names(SHELLS):
-            for name in ("0", "BASH_SOURCE"):
-                self._variables.set(name, str(script.path))
-            return self.run_source(script.text, around)
-        words = (script.program, "-", *script.arguments)
-        whole = replace(around, words=words, stdin=script.text, is_file=True)
-        code = inline.code_of(whole)
-        return self._launch(whole) if code and not code.is_application else []
 
     def _is_call(self, command: Command) -> bool:
         name = "".join(command.words[:1])

@@ -1,31 +1,40 @@
 """Works out which values a call would let off this machine, and where to."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
+from urllib.parse import unquote
 
 from pii.core.calls import Role, ToolCall
-from pii.core.guard.network.code_traffic import sent_strings
-from pii.core.guard.network.destinations import stays_local, traffic_of
+from pii.core.detect.rules import RuleSet
+from pii.core.guard.project import Project
+from pii.core.guard.traffic import request_parts, traffic_of
 from pii.core.placeholders import Entry
 from pii.core.restore.arguments import strings
 from pii.core.restore.values import CallValues
-from pii.core.syntax.shell.command import Command
-from pii.core.syntax.shell.inline import code_of
-from pii.core.syntax.shell.traffic import Traffic
-from pii.core.syntax.urls import URL, host_of
+from pii.core.syntax.shell.code import code_of
+from pii.core.syntax.shell.command import UNKNOWN, Command
+from pii.core.syntax.urls import URL, host_of, is_listed
+
+_VENDORS = RuleSet("secrets_vendors_*.toml")
+_FILE_DATABASE = re.compile(r"\bsqlite[\w+]*:/*(?=/)")
 
 
 @dataclass(frozen=True, repr=False)
 class Release:
-    destination: str
-    is_host: bool
+    program: str
+    """The tool or program that gets the values."""
+    host: str
+    """Empty if pii cannot tell where they go from there."""
     entries: tuple[Entry, ...]
+    is_login: bool = False
+    """Whether they only sign in at the vendor that issued them."""
 
 
 def _entries_in(texts: Iterable[str], values: CallValues) -> list[Entry]:
     """Placeholders come last, so that a value given both ways is listed with its placeholder."""
-    text = "\n".join(map(values.without_home, texts))
+    text = "\n".join(values.without_home(_FILE_DATABASE.sub(" ", text)) for text in texts)
     return [*values.raw(text), *values.placed(text)]
 
 
@@ -37,65 +46,95 @@ def released_by_tool(call: ToolCall, restored: Mapping[str, Any], values: CallVa
     # Only a host's own web tool is known to go where its `url` says. An MCP server sees the values itself.
     url = call.argument(Role.URL, restored)
     host = host_of(url) if isinstance(url, str) and URL.match(url) else ""
-    return [Release(host or call.name, bool(host), entries)] if entries else []
+    return [Release(call.name, host, entries)] if entries else []
 
 
 def released_by_shell(
-    masked: Sequence[Command], ready: Sequence[Command], values: CallValues
-) -> list[Release]:
-    """The two lists hold the same commands, before and after restoring."""
-    releases: list[Release] = []
-    for index, (command, twin) in enumerate(zip(masked, ready, strict=True)):
-        if not stays_local(twin):
-            others = [" ".join(other.texts) for other in masked] if command.is_fed_by_any else []
-            texts = others or _texts_into(command, masked[:index])
-            releases += _released_by(twin, _entries_in(texts, values), values)
-    return releases
+    masked: Sequence[Command],
+    ready: Sequence[Command],
+    started: Mapping[Command, Sequence[Command]],
+    project: Project,
+    values: CallValues,
+) -> Iterator[Release]:
+    """The lists hold the same commands, before and after restoring. `started` has what their scripts run."""
+    for index, (written, command) in enumerate(zip(masked, ready, strict=True)):
+        if command not in started and not _reaches_out(command) and project.is_understood(command):
+            continue
+        sources = masked if written.is_fed_by_any else _sources(written, masked[:index])
+        entries = _entries_in((" ".join(source.texts) for source in sources), values)
+        if command not in started or _reaches_out(command):
+            yield from _released_by(command, entries, ready[:index], project, values)
+        for inner in started.get(command, ()) if entries else ():
+            # Scripts are full of unknown programs, so one counts only if it is handed the value.
+            given = " ".join(text for source in _sources(inner, ()) for text in source.texts)
+            may_get = [e for e in entries if inner.is_file or _reaches_out(inner) or e.decoded in given]
+            if _reaches_out(inner) or inner not in started:
+                yield from _released_by(inner, may_get, (), project, values)
 
 
-def released_by_script(commands: Sequence[Command], values: CallValues) -> list[Release]:
-    """Scripts are full of unknown programs and made-up passwords, so only a sure case counts."""
-    releases: list[Release] = []
+def released_by_script(
+    commands: Sequence[Command], project: Project, values: CallValues
+) -> Iterator[Release]:
+    """The values that stand in a script. It is full of made-up passwords, so only a sure case counts."""
     for index, command in enumerate(commands):
-        if (traffic := traffic_of(command)) and traffic.remote_hosts:
+        if _reaches_out(command):
             code = code_of(command) if command.is_file else None
-            texts = sent_strings(code) if code else _texts_into(command, commands[:index])
-            releases += _released_by(
-                command, list(filter(values.is_real, _entries_in(texts, values))), values
-            )
-    return releases
+            around = (" ".join(source.texts) for source in _sources(command, commands[:index]))
+            found = _entries_in(code.strings(request_parts(code, True)) if code else around, values)
+            releases = _released_by(command, list(filter(values.is_real, found)), (), project, values)
+            yield from (release for release in releases if release.host)
 
 
-def _texts_into(command: Command, earlier: Sequence[Command]) -> list[str]:
-    return [" ".join(source.texts) for source in (command, *command.feeders(), *_writers(command, earlier))]
+def _reaches_out(command: Command) -> bool:
+    return bool((traffic := traffic_of(command)) and traffic.remote_hosts)
 
 
-def _released_by(command: Command, entries: Sequence[Entry], values: CallValues) -> list[Release]:
-    traffic = traffic_of(command)
-    if traffic:
-        leaving = tuple(entry for entry in entries if not _is_address(entry, traffic))
-    else:
-        leaving = tuple(filter(values.is_real, entries))
-    if not leaving:
-        return []
-    to_hosts = [Release(host, True, leaving) for host in traffic.remote_hosts] if traffic else []
-    return to_hosts or [Release(command.program, False, leaving)]
-
-
-def _writers(reader: Command, earlier: Sequence[Command]) -> list[Command]:
-    """The commands of the same call that fill a file which the reader names."""
-    named = " ".join(text for source in (reader, *reader.feeders()) for text in source.texts)
-    writers = []
+def _sources(reader: Command, earlier: Sequence[Command]) -> list[Command]:
+    """The command, what feeds it, and the commands of the same call that fill a file which it names."""
+    sources = [reader, *reader.feeders()]
+    named = " ".join(text for source in sources for text in source.texts)
     for command in earlier:
-        files = (*command.output_files, *(command.arguments if command.program == "tee" else ()))
+        files = (*command.output_files, *command.find("tees"))
         if any(name in named and not name.startswith(("/dev/", "-")) for name in files):
-            writers += [command, *command.feeders()]
-    return writers
+            sources += [command, *command.feeders()]
+    return sources
 
 
-def _is_address(entry: Entry, traffic: Traffic) -> bool:
-    """A machine learns nothing from its own address, and `user@host` only looks like an email."""
-    if entry.category == "ip":
-        return traffic.remote_hosts == [entry.decoded]
-    logins = (address.partition(":")[0] for address in traffic.addresses)
-    return entry.category == "email" and entry.decoded in logins
+def _released_by(
+    command: Command, entries: list[Entry], earlier: Sequence[Command], project: Project, values: CallValues
+) -> Iterator[Release]:
+    hosts = traffic.remote_hosts if (traffic := traffic_of(command)) else []
+    logins = {address.partition(":")[0] for address in command.find("hosts")}
+    # A machine learns nothing from its own address, and `user@host` only looks like an email.
+    leaving = tuple(
+        entry
+        for entry in entries
+        if not (entry.category == "email" and entry.decoded in logins or hosts == [entry.decoded])
+    )
+    is_login = bool(hosts) and all(_signs_in(entry, command, earlier) for entry in leaving)
+    yield from (Release(command.program, host, leaving, is_login) for host in hosts if leaving)
+    if (real := tuple(filter(values.is_real, entries))) and not project.is_understood(command):
+        name = command.script if command.is_file else "".join(command.find("script")[:1]) or command.program
+        yield Release(re.sub(r".*/", "", name), "", real)
+
+
+def _signs_in(entry: Entry, command: Command, earlier: Sequence[Command]) -> bool:
+    """Whether a key goes to the vendor that issued it alone, over HTTPS, and only as the login."""
+    key, traffic, without_variables = entry.decoded, traffic_of(command), traffic_of(replace(command, env={}))
+    if entry.category != "secret" or not traffic or command.has("insecure"):
+        return False
+    logins = without_variables.logins if without_variables else ()
+    texts = [text for source in _sources(command, earlier) for text in (*source.words, source.stdin or "")]
+    as_data = unquote(" ".join(texts)).count(key) > unquote(" ".join(logins)).count(key)
+    if as_data or any(UNKNOWN in word and not word.endswith(tuple(logins)) for word in command.words):
+        return False
+    if not all(url.lower().startswith("https://") for url in traffic.urls):
+        return False
+    issuers = [rule for rule in _VENDORS.rules if any(rule.find(key, 0, len(key)))]
+    hosts = [host for rule in issuers for host in rule.hosts]
+    # A key without a shape of its own is known by the vendor's variable alone.
+    return (
+        all(is_listed(host, hosts) for host in traffic.hosts)
+        if issuers
+        else key in command.find("own_logins")
+    )

@@ -19,8 +19,8 @@ from pii.core.restore.writes import restore_patch, restore_write
 from pii.core.syntax.formats import formats
 from pii.core.syntax.literals import glob_literal, is_json, regex_literal
 from pii.core.syntax.shell.changes import Change, changes_of
+from pii.core.syntax.shell.code import code_of
 from pii.core.syntax.shell.command import Command, Unparsable, local_path
-from pii.core.syntax.shell.inline import code_of
 from pii.core.syntax.shell.powershell import as_bash
 from pii.core.syntax.shell.script import read_script
 from pii.core.syntax.urls import URL

@@ -18,9 +18,8 @@ from pii.core.restore.refusal import NotInert
 from pii.core.restore.shell.quoting import fitter_in
 from pii.core.restore.values import CallValues
 from pii.core.spans import replaced
-from pii.core.syntax.shell.changes import Change
+from pii.core.syntax.shell.changes import PATCH_HEADER, Change, added_lines
 from pii.core.syntax.shell.command import local_path
-from pii.core.syntax.shell.edits import PATCH_HEADER, added_lines
 
 
 class _Write:

@@ -1,31 +1,22 @@
 """`exfil`: uploads, remote copies, mail, tunnels, the clipboard, and requests fed by local data."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from pii.core.calls import ToolKind
-from pii.core.guard.network import databases
-from pii.core.guard.network.destinations import traffic_of
-from pii.core.guard.rules.exfil_sources import are_fixtures, reads_data
+from pii.core.guard.rules import WORDS
+from pii.core.guard.traffic import UPLOADS, Traffic, traffic_of
 from pii.core.guard.verdicts import Case, Verdict
 from pii.core.hookspecs import hookimpl
-from pii.core.syntax.shell import http
+from pii.core.policy import Policy
+from pii.core.policy.allowed_paths import is_allowed
+from pii.core.syntax.shell.changes import written_files
+from pii.core.syntax.shell.code import code_of
 from pii.core.syntax.shell.command import DESCRIPTOR, UNKNOWN, Command, is_dynamic
-from pii.core.syntax.shell.options import names, options
-from pii.core.syntax.shell.traffic import Traffic
 from pii.core.syntax.urls import is_listed
 
-_INSTEAD = "Keep the data on this machine, or ask the user to agree."
-_DROP_SITES = re.compile(
-    r"(?:^|\.)(?:paste\w*|(?:term|request|haste|post|file)bin|dpaste|ix|sprunge|0x0|transfer|file|temp|webhook|pipedream|"
-    r"requestcatcher|beeceptor|ngrok(?:-free)?|oast|burpcollaborator)\.(?:\w+\.)?\w+\Z"
-)
-_SECRET_VARIABLE = re.compile(r"(?i)\$\{\w*(?:secret|passw|token|_key|private|credential)\w*\}")
-_BARE_NAME = re.compile(r"[a-z][\w-]*")
-_ONE_VARIABLE = re.compile(r"\$\{\w+\}")
+_INSTEAD = "Keep the data on this machine."
 _LABEL_LENGTH = 32
-_SIGN_IN = re.compile(r"(?i)key|token|secret|pass|auth|sig|credential|://[^/]*\Z|/bot\Z")
-_PRINTS_A_TOKEN = re.compile(r"\b(?:print-\w+-token|get-access-token|auth token|get-login-password)\b")
 
 
 @hookimpl
@@ -34,8 +25,7 @@ def pii_judge(case: Case) -> Iterator[Verdict]:
         traffic = traffic_of(command)
         hosts = [host for host in traffic.remote_hosts if not _is_container(host, command)] if traffic else []
         if traffic and hosts and (exposure := _exposure(command, traffic, case)):
-            for host in hosts:
-                yield Verdict("exfil", f"This command {exposure}. {_INSTEAD}", host)
+            yield from (Verdict("exfil", f"This command {exposure}. {_INSTEAD}", host) for host in hosts)
     call = case.call
     uploads = call.kind is ToolKind.OUTBOUND and re.search(r"(?i)(?:^|_)upload(?!s|ed)", call.name)
     if uploads and not is_listed(call.name, case.policy.trusted_tools):
@@ -44,50 +34,64 @@ def pii_judge(case: Case) -> Iterator[Verdict]:
 
 def _is_container(host: str, command: Command) -> bool:
     """Containers reach each other by bare names."""
-    is_client = command.program in (*http.CLIENTS, *names(databases.CLIENTS))
-    return is_client and bool(
-        {"docker", "docker-compose"} & set(command.prefix) and _BARE_NAME.fullmatch(host)
+    is_client = command.record.text("service") == "localhost"
+    return (
+        is_client
+        and any("docker" in word for word in command.prefix)
+        and host.replace("-", "").isidentifier()
     )
 
 
 def _exposure(command: Command, traffic: Traffic, case: Case) -> str:
     policy = case.policy
-    if traffic.exposure:
-        return "" if traffic.files and are_fixtures(traffic.files, command, policy) else traffic.exposure
+    files = () if _are_fixtures(traffic.files, command, policy) else traffic.files
+    if traffic.exposure and (files or not traffic.files):
+        return traffic.exposure
+    writers = [_writers(name, command, case.commands) for name in files]
+    if not all(writers) or any(_reads_data(writer, policy) for each in writers for writer in _upstream(each)):
+        return UPLOADS
     piped = _upstream(command.piped) if traffic.sends_input else []
     if command.program == "exec":
         piped = _upstream(other for other in case.commands if DESCRIPTOR in "".join(other.output_files))
-    files = [name for name in command.input_files if traffic.sends_input and name != "/dev/null"]
-    if (files and not are_fixtures(files, command, policy)) or any(
-        reads_data(feeder, policy) for feeder in piped
-    ):
+    inputs = [name for name in command.input_files if traffic.sends_input and name != "/dev/null"]
+    if not _are_fixtures(inputs, command, policy) or any(_reads_data(feeder, policy) for feeder in piped):
         return "sends local data from its input over the network"
-    in_payload = any(UNKNOWN in text for text in traffic.payload)
-    for feeder in (
-        _upstream(command.substituted)
-        if traffic.sends_words and not _only_downloads(command, traffic)
-        else ()
-    ):
-        if reads_data(feeder, policy, as_word=True) and (
-            in_payload or not _PRINTS_A_TOKEN.search(" ".join(feeder.words))
-        ):
-            return "puts what another command reads into a network request"
-    echoed = [word for feeder in piped for word in feeder.arguments]
+    if any(_reads_data(feeder, policy, as_word=True) for feeder in _sent_as_words(command, traffic)):
+        return "puts what another command reads into a network request"
+    printers = [*piped, *(writer for each in writers for writer in each)]
+    texts = [text for printer in printers for text in (*printer.arguments, printer.stdin or "")]
     typed = [command.stdin] if traffic.sends_input and command.stdin else []
-    if any(map(_holds_stray_secret, (*traffic.payload, *echoed, *typed))):
+    if any(map(_holds_stray_secret, (*traffic.urls, *command.find("bodies"), *texts, *typed))):
         return "sends a secret from the environment as data"
-    if (traffic.writes or piped) and any(map(_DROP_SITES.search, traffic.remote_hosts)):
+    if (traffic.writes or piped) and any(map(WORDS.regex("drop_site").search, traffic.remote_hosts)):
         return "posts to a public paste or drop site"
     return ""
 
 
-def _only_downloads(command: Command, traffic: Traffic) -> bool:
-    """A list of whole addresses is no data: each host learns only its own."""
-    if traffic.writes or not traffic.payload or not all(map(_ONE_VARIABLE.fullmatch, traffic.payload)):
-        return False
-    outputs = options(command.arguments, "-o --output" if command.program == "curl" else "-O -P")
-    harmless = {*traffic.payload, *outputs.values("-o --output -O -P")}
-    return all(word in harmless for word in command.arguments if is_dynamic(word))
+def _writers(name: str, reader: Command, commands: Sequence[Command]) -> list[Command]:
+    """The earlier commands that give a file all that it holds. Empty if it held something before."""
+    path, writers = reader.path(name), list[Command]()
+    for command in commands[: commands.index(reader)]:
+        # Two names that are only known at run time are the same if they have the same origin.
+        is_same = not is_dynamic(name) or set(reader.substituted) <= set(command.substituted)
+        if path in written_files(command) and is_same:
+            writers += [command] if writers or not (command.appends or command.has("appends")) else []
+        elif writers and path.name in " ".join(command.words) and not command.has("keeps_text"):
+            writers.append(command)
+    return writers
+
+
+def _sent_as_words(command: Command, traffic: Traffic) -> list[Command]:
+    dynamic = [word for word in command.arguments if is_dynamic(word)]
+    # A list of whole addresses is no data: each host learns only its own.
+    addresses = [url for url in traffic.urls if re.fullmatch(r"\$\{\w+\}", url) and not traffic.writes]
+    if not command.has("sends_words") or (addresses and set(dynamic) <= {*addresses, *command.find("edits")}):
+        return []
+    signs_in = all(word.endswith(tuple(traffic.logins)) for word in dynamic if UNKNOWN in word)
+    is_token = WORDS.regex("token_source").search
+    return [
+        each for each in _upstream(command.substituted) if not (signs_in and is_token(" ".join(each.words)))
+    ]
 
 
 def _upstream(commands: Iterable[Command]) -> list[Command]:
@@ -96,8 +100,28 @@ def _upstream(commands: Iterable[Command]) -> list[Command]:
 
 def _holds_stray_secret(text: str) -> bool:
     """A secret in a field such as `api_key=` signs in. In any other place, it is the data."""
-    for variable in _SECRET_VARIABLE.finditer(text):
-        before = text[max(variable.start() - _LABEL_LENGTH, 0) : variable.start()]
-        if not _SIGN_IN.search(re.split("[&,?]", before)[-1]):
-            return True
-    return False
+    starts = (found.start() for found in WORDS.regex("secret_variable").finditer(text))
+    labels = (re.split("[&,?]", text[max(start - _LABEL_LENGTH, 0) : start])[-1] for start in starts)
+    return not all(map(WORDS.regex("login_label").search, labels))
+
+
+def _are_fixtures(files: Iterable[str], command: Command, policy: Policy) -> bool:
+    paths = (None if is_dynamic(name) else command.path(name).resolve() for name in files)
+    return all(path and is_allowed(path, policy.allow_paths) for path in paths)
+
+
+def _reads_data(command: Command, policy: Policy, as_word: bool = False) -> bool:
+    """With `as_word`, its output stands in another command's words, where a version is the likely need."""
+    if command.has("urls") and (traffic := traffic_of(command)):
+        # What a server on this machine answers is local data too.
+        return not as_word and not traffic.remote_hosts
+    if command.has("prints_no_data") or WORDS.regex("version_option").search(" ".join(command.arguments)):
+        return False
+    files = [*command.input_files, *(code.strings() if (code := code_of(command)) else command.find("reads"))]
+    if as_word and files and all(map(WORDS.regex("describes_project").fullmatch, files)):
+        return False
+    if not command.has("filter") or command.has("edits"):
+        return True
+    if files:
+        return files != ["-"] and not _are_fixtures(files, command, policy)
+    return not command.piped and command.stdin is None

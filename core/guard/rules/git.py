@@ -1,18 +1,17 @@
 """`git-secret` and `git-push`: secrets on their way into history or an agent's config, and any push."""
 
 import os
-import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from pii.core.guard.git_calls import COMMIT_VALUED, GitCall, git_call
+from pii.core.guard.git_calls import git_call
+from pii.core.guard.rules import WORDS
 from pii.core.guard.verdicts import Case, Verdict
 from pii.core.hookspecs import hookimpl
 from pii.core.placeholders import Entry
 from pii.core.policy.allowed_paths import is_allowed
 from pii.core.syntax.shell.changes import Change
 from pii.core.syntax.shell.command import Command
-from pii.core.syntax.shell.options import options
 from pii.core.system import git
 from pii.core.system.git import Revision
 from pii.core.system.text_files import text_at
@@ -22,15 +21,6 @@ _LARGEST_COPY = 2**20
 # From this length a secret is taken for real, since the lines of a private key are not known one by one.
 _KEY_LENGTH = 32
 _LINES_OF_CONTEXT = 3
-_KEY_FILE = re.compile(
-    r"\.env(?:\.(?!example|sample|template|dist|defaults|schema)\w+)*|id_(?:rsa|ed25519|ecdsa|dsa)|credentials(?:\.json)?"
-    r"|\.(?:netrc|pgpass|pypirc|git-credentials|htpasswd)|.*\.(?:key|p12|pfx|ppk|jks|tfstate)|.*(?:priv|key).*\.pem"
-    r"|secrets?\.(?:json|ya?ml|env)|.*(?:service[-_]?account|client_secret|adminsdk).*\.json|kubeconfig"
-    r"|(?:prod|production|staging|local)\.env"
-)
-_OTHER_PUSH = re.compile(
-    r"jj git push|(?:hg|sl) push|gt (?:\w+ )?submit|svn (?:commit|ci)\b|gh repo sync \w|gh pr create.*--push"
-)
 _USE_AN_IGNORED_FILE = (
     "Put it in a file that git ignores, such as `.env`, and read it from there. "
     "If git does not ignore that file yet, first add it to `.gitignore` in a call of its own."
@@ -39,27 +29,15 @@ _USE_AN_IGNORED_FILE = (
 
 @hookimpl
 def pii_judge(case: Case) -> Iterator[Verdict]:
-    calls = [(command, git_call(command)) for command in case.commands]
-    if any(_pushes(command, call) for command, call in calls):
-        yield Verdict("git-push", "A push publishes commits. Leave it to the user, or ask them to agree.")
+    if any((git_call(command) or command).has("pushes") for command in case.commands):
+        yield Verdict("git-push", "A push publishes commits. Leave it to the user.")
     if case.policy.level("git-secret") == "off":
         return
     for change in case.changes:
         yield from _judge_change(change, case)
-    local = [call for command, call in calls if call and not command.elsewhere]
+    local = [call for call in map(git_call, case.commands) if call and not call.elsewhere]
     for index, call in enumerate(local):
         yield from _judge_call(call, local[:index], case)
-
-
-def _pushes(command: Command, call: GitCall | None) -> bool:
-    if call is None:
-        return bool(_OTHER_PUSH.match(" ".join((command.program, *command.arguments[:4]))))
-    parsed = options(call.arguments)
-    if parsed.has("-n --dry-run -h --help"):
-        return False
-    if call.subcommand in ("subtree", "lfs", "svn", "p4", "flow"):
-        return bool({"push", "dcommit", "submit", "publish"} & set(parsed.operands))
-    return call.subcommand in ("push", "send-pack", "review")
 
 
 def _judge_change(change: Change, case: Case) -> Iterator[Verdict]:
@@ -75,18 +53,11 @@ def _judge_change(change: Change, case: Case) -> Iterator[Verdict]:
     ]
     if not secrets or not _any_new(secrets, text_at(change.path)):
         return
+    deed = f"This would put a secret into {change.path.name}, which"
     if _is_agent_config(change.path, case):
-        yield Verdict(
-            "git-secret",
-            f"This would put a secret into {change.path.name}, which an agent loads. "
-            "Refer to an environment variable there.",
-        )
+        yield Verdict("git-secret", f"{deed} an agent loads. Refer to an environment variable there.")
     elif git.would_commit(change.path) and not (change.source and git.would_commit(change.source)):
-        yield Verdict(
-            "git-secret",
-            f"This would put a secret into {change.path.name}, which git would commit. "
-            f"{_USE_AN_IGNORED_FILE}",
-        )
+        yield Verdict("git-secret", f"{deed} git would commit. {_USE_AN_IGNORED_FILE}")
 
 
 def _any_new(secrets: Sequence[Entry], held: str) -> bool:
@@ -98,65 +69,49 @@ def _is_agent_config(path: Path, case: Case) -> bool:
     return any(place.match(glob) for place in (path, path.parent) for glob in globs)
 
 
-def _judge_call(call: GitCall, earlier: Sequence[GitCall], case: Case) -> Iterator[Verdict]:
-    if call.subcommand in ("commit", "tag") and any(case.values.secrets(_message(call))):
+def _judge_call(call: Command, earlier: Sequence[Command], case: Case) -> Iterator[Verdict]:
+    if any(case.values.secrets("\n".join(call.find("message")))):
         yield Verdict("git-secret", "The message holds a secret. Describe the change without it.")
-    if call.subcommand == "add":
+    if call.options.subcommand == "add":
         yield from _judge_names(call, case)
     if not (git.root_of(call.cwd) and os.path.isdir(call.cwd)):
         return
-    changed = [
-        revision
-        for revision in _carried(call, earlier)
-        if not is_allowed(revision.path, case.policy.allow_paths)
-    ]
+    changed = [each for each in _carried(call, earlier) if not is_allowed(each.path, case.policy.allow_paths)]
+    mend = "Take it out of the commits that are not pushed yet." if call.has("pushes") else "Unstage it."
     left = MOST_CHARACTERS
     for path, old, new in git.texts(call.cwd, changed):
         text = _changed_lines(old, new)
         if (left := left - len(text)) < 0:
-            reason = (
-                "This carries more text than pii checks within one call. Run `pii scan`, then ask the user."
-            )
-            yield Verdict("too-large", reason)
+            yield Verdict("too-large", "This carries more text than pii checks in one call. Run `pii scan`.")
             return
         if _any_new(list(case.values.secrets(text)), old):
-            mend = (
-                "Take it out of the commits that are not pushed yet."
-                if call.subcommand == "push"
-                else "Unstage it."
-            )
             name = os.path.relpath(path, call.cwd)
             yield Verdict("git-secret", f"This would carry a secret in {name}. {mend} {_USE_AN_IGNORED_FILE}")
             return
 
 
-def _message(call: GitCall) -> str:
-    return "\n".join([*options(call.arguments, COMMIT_VALUED).values("-m --message"), call.stdin])
-
-
-def _judge_names(call: GitCall, case: Case) -> Iterator[Verdict]:
+def _judge_names(call: Command, case: Case) -> Iterator[Verdict]:
     """A file that is not there yet can only be judged by its name."""
-    for word in options(call.arguments).operands:
-        path = call.cwd / word
-        if (
-            _KEY_FILE.fullmatch(path.name)
-            and not os.path.exists(path)
-            and not is_allowed(path, case.policy.allow_paths)
-        ):
+    for path in map(call.path, call.options.operands):
+        is_for_keys = WORDS.regex("key_file").fullmatch(path.name)
+        if is_for_keys and not os.path.exists(path) and not is_allowed(path, case.policy.allow_paths):
             yield Verdict("git-secret", f"{path.name} is a file for secrets. Add it to `.gitignore` instead.")
 
 
-def _carried(call: GitCall, earlier: Sequence[GitCall]) -> list[Revision]:
-    if call.subcommand == "add" and options(call.arguments).has("-f --force"):
+def _carried(call: Command, earlier: Sequence[Command]) -> list[Revision]:
+    if call.options.subcommand == "add" and call.options.has("-f --force"):
         return _added(call)
-    if call.subcommand == "push":
+    if call.options.subcommand == "push":
         return _unpushed(call)
-    parsed = options(call.arguments, COMMIT_VALUED)
-    if call.subcommand != "commit" or parsed.has("--dry-run"):
+    parsed = call.options
+    if call.options.subcommand != "commit" or parsed.has("--dry-run"):
         return []
     before = [other for other in earlier if git.root_of(other.cwd) == git.root_of(call.cwd)]
     added = [
-        revision for other in before if other.subcommand in ("add", "stage") for revision in _added(other)
+        revision
+        for other in before
+        if other.options.subcommand in ("add", "stage")
+        for revision in _added(other)
     ]
     if parsed.has("-a --all") or parsed.operands:
         added += git.revisions(call.cwd, "diff", "--", *parsed.operands)
@@ -171,8 +126,8 @@ def _with_staged(added: Sequence[Revision], cwd: Path) -> list[Revision]:
     return list(staged.values())
 
 
-def _added(call: GitCall) -> list[Revision]:
-    parsed = options(call.arguments)
+def _added(call: Command) -> list[Revision]:
+    parsed = call.options
     if parsed.has("-n --dry-run") or not os.path.isdir(call.cwd):
         return []
     wanted = ["." if "${" in word else word for word in parsed.operands] or [":/"]
@@ -186,8 +141,8 @@ def _added(call: GitCall) -> list[Revision]:
     ]
 
 
-def _unpushed(call: GitCall) -> list[Revision]:
-    parsed = options(call.arguments, "-o --push-option --repo")
+def _unpushed(call: Command) -> list[Revision]:
+    parsed = call.options
     if parsed.has("-d --delete -n --dry-run"):
         return []
     sources = ["HEAD" if "${" in spec else spec.lstrip("+").partition(":")[0] for spec in parsed.operands[1:]]

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 import sqlglot
 from sqlglot import exp
 
-from pii.core.syntax.shell.options import names
+from pii.core.guard.rules import WORDS
 
 # Its warnings quote the query.
 logging.getLogger("sqlglot").disabled = True
@@ -15,19 +15,8 @@ Source = tuple[str, str]
 """A table, and a column or `*`."""
 Output = dict[str, set[Source]]
 
-_HIDES_VALUES = (
-    exp.Count,
-    exp.Length,
-    exp.Predicate,
-    exp.Exists,
-    exp.Avg,
-    exp.Sum,
-    exp.ApproxDistinct,
-    exp.Where,
-    exp.Order,
-)
-_MEASURES = """octet_length char_length bit_length datalength pg_column_size pg_typeof typeof count_if stddev
-    stddev_pop stddev_samp variance variance_pop str_position isnull starts_with regexp_like array_size"""
+_AGGREGATES = (exp.Count, exp.Avg, exp.Sum, exp.ApproxDistinct)
+_HIDES_VALUES = (*_AGGREGATES, exp.Length, exp.Predicate, exp.Exists, exp.Where, exp.Order)
 
 
 def returned(statement: str, dialect: str) -> set[Source] | None:
@@ -97,7 +86,7 @@ def _function_name(node: exp.Expr) -> str:
 
 
 def _sources(node: exp.Expr, tables: Mapping[str, Output], named: Mapping[str, Output]) -> Iterator[Source]:
-    if isinstance(node, _HIDES_VALUES) or _function_name(node).lower() in names(_MEASURES):
+    if isinstance(node, _HIDES_VALUES) or WORDS.has("sql", "measures", _function_name(node).lower()):
         # `string_agg(email ORDER BY id)` holds its value inside the ordering.
         if isinstance(node, exp.Order) and node.this:
             yield from _sources(node.this, tables, named)

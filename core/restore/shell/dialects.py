@@ -9,10 +9,9 @@ from pii.core.restore.fitting import Fitter, Slot
 from pii.core.restore.refusal import NotInert
 from pii.core.restore.shell import escapes
 from pii.core.restore.shell.escapes import Escape, slashing, then
-from pii.core.syntax.formats import format_run_by, formats
+from pii.core.syntax.formats import formats
 from pii.core.syntax.literals import after_backslash
-from pii.core.syntax.shell.inline import Code
-from pii.core.syntax.shell.programs import AWK_RUNS_COMMANDS
+from pii.core.syntax.shell.code import Code
 from pii.core.syntax.shell.sed import SedPart, SedScript
 from pii.core.syntax.spots import CODE
 
@@ -56,15 +55,15 @@ def sql(text: str, program: str) -> Reader:
     return _in_format("mysql" if has_backslashes else "sql", text, limit)
 
 
-def awk(text: str) -> Reader:
-    return _in_format("awk", text, escapes.plain if AWK_RUNS_COMMANDS.search(text) else escapes.one_line)
+def awk(text: str, runs_commands: bool) -> Reader:
+    return _in_format("awk", text, escapes.plain if runs_commands else escapes.one_line)
 
 
-def script(code: Code, program: str) -> Reader:
-    if program == "perl" and _PERL_SUBSTITUTIONS.fullmatch(code.text):
+def script(code: Code) -> Reader:
+    if code.language == "perl" and _PERL_SUBSTITUTIONS.fullmatch(code.text):
         return lambda at: escapes.IN_ESCAPE if after_backslash(code.text, at) else _IN_REGEX
     limit = escapes.plain if any(code.launched()) else escapes.plain_words
-    name = "php_code" if program == "php" and "<?" not in code.text else format_run_by(program).name
+    name = "php_code" if code.language == "php" and "<?" not in code.text else code.language
     return _in_format(name, code.text, limit if code.evaluates else escapes.unchanged)
 
 

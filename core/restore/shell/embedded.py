@@ -12,20 +12,15 @@ from pii.core.restore.shell.escapes import MARKER, Escape
 from pii.core.restore.shell.positions import position_escapes
 from pii.core.restore.urls import in_url
 from pii.core.syntax import literals
-from pii.core.syntax.shell import inline, programs, wrappers
+from pii.core.syntax.shell import wrappers
+from pii.core.syntax.shell.code import Code, code_of
 from pii.core.syntax.shell.command import Command, is_dynamic
-from pii.core.syntax.shell.http import curl_options
 from pii.core.syntax.shell.options import names
 from pii.core.syntax.shell.printing import echo_flags, printf_words
 from pii.core.syntax.urls import URL
 
 Escapes = Iterator[tuple[str, Escape]]
 
-# These read their arguments or their input in a language that pii has no quoting for.
-_EVALUATORS = """make gmake just crontab tmux screen vim ex ed emacs expect osascript pwsh powershell cmd csh
-    tcsh fish gdb lldb bc dc Rscript R lua ansible ansible-playbook parallel xargs source . sftp lftp ftp m4
-    sqlplus"""
-_NAME_TAKERS = "export declare typeset local readonly unset read mapfile readarray getopts"
 _PASSERS = "echo printf cat tee sed awk jq envsubst read readarray mapfile set"
 
 
@@ -59,11 +54,11 @@ def program_escapes(command: Command, entries: Mapping[str, Entry], settled: Col
         return
     for text, reader in code.items():
         yield from _read(text, reader)
-    is_wrapper = any(wrappers.nested(command)) and not inline.is_interpreter(command)
+    is_wrapper = any(wrappers.nested(command)) and not code_of(command)
     for text in (*command.arguments, *command.env.values(), command.stdin or ""):
         if text not in code and not is_wrapper and (data := _data(text, command, entries)):
             yield from ((marker, escape) for marker, escape in _read(text, data) if marker not in settled)
-    yield from position_escapes(command)
+    yield from () if command.has("wraps") else position_escapes(command)
 
 
 def _read(text: str, reader: Reader) -> Escapes:
@@ -73,54 +68,22 @@ def _read(text: str, reader: Reader) -> Escapes:
 def _code(command: Command) -> Iterator[tuple[str, Reader]]:
     """The texts that the program runs or matches, other than shell scripts."""
     program = command.program
-    for text in programs.sql_texts(command):
+    for text in command.find("sql"):
         yield text, dialects.sql(text, program)
-    for text in programs.mongo_scripts(command):
-        yield text, dialects.script(inline.Code(text, literals.JAVASCRIPT), program)
-    for text in programs.search_patterns(command):
+    for text in command.find("mongo"):
+        yield text, dialects.script(Code(text, "javascript", (), ()))
+    for text in command.find("regex"):
         yield text, everywhere(escapes.pattern)
-    if script := inline.code_of(command):
-        yield script.text, dialects.script(script, program)
-    if program == "sed":
-        yield from ((text, dialects.sed(text)) for text in programs.sed_scripts(command))
-    if program == "awk":
-        yield from _awk(command)
-    if program in ("jq", "yq", "gojq"):
-        yield programs.jq_filter(command), dialects.json_text(programs.jq_filter(command))
-    if program == "find":
-        for test, text in zip(command.words, command.arguments, strict=False):
-            if test in names("-name -iname -path -ipath"):
-                yield text, everywhere(literals.glob_literal)
-    yield from ((text, everywhere(escapes.plain)) for text in _evaluated(command))
-
-
-def _awk(command: Command) -> Iterator[tuple[str, Reader]]:
-    parsed = programs.awk_options(command)
-    source = "" if parsed.has("-f") else parsed.operand(0)
-    yield source, dialects.awk(source)
-    limit = escapes.plain if programs.AWK_RUNS_COMMANDS.search(source) else escapes.one_line
-    assignments = [word for word in parsed.operands[1:] if re.match(r"\w+=", word)]
-    for text in (*parsed.values("-v --assign"), *assignments):
+    if script := code_of(command):
+        yield script.text, dialects.script(script)
+    yield from ((text, dialects.sed(text)) for text in command.find("sed"))
+    yield from ((text, dialects.awk(text, command.has("escapes"))) for text in command.find("awk"))
+    limit = escapes.plain if command.has("escapes") else escapes.one_line
+    for text in command.find("awk_values"):
         yield text, everywhere(escapes.then(limit, escapes.slashing(r"\\")))
-
-
-def _evaluated(command: Command) -> Iterable[str]:
-    program, arguments = command.program, command.arguments
-    if program == "xargs":
-        return [command.stdin or ""]
-    if program in names(_EVALUATORS):
-        return [*arguments, command.stdin or ""]
-    if program in names(_NAME_TAKERS) or (program in ("test", "[", "[[") and "-v" in arguments):
-        return arguments
-    if program in ("scp", "rsync"):
-        return [word for word in arguments if re.match("[^/]*:", word)]
-    if program == "redis-cli":
-        return [command.stdin or "", *(arguments if "eval" in map(str.lower, arguments) else ())]
-    return [
-        word
-        for word in arguments
-        if re.match(r"--(?:to-command|checkpoint-action|[\w-]*filter)=|alias\.", word)
-    ]
+    yield from ((text, dialects.json_text(text)) for text in command.find("jq"))
+    yield from ((text, everywhere(literals.glob_literal)) for text in command.find("glob"))
+    yield from ((text, everywhere(escapes.plain)) for text in command.find("evaluated"))
 
 
 def _indirect(command: Command, code: Collection[str]) -> Escapes:
@@ -128,30 +91,26 @@ def _indirect(command: Command, code: Collection[str]) -> Escapes:
     # The name of a program or of a script file is as good as code, and ssh runs all its words.
     leading = command.words[: 2 if _is_shell(command) else 1]
     words = command.words if command.program == "ssh" else leading
-    scripts = [*code, *words, wrappers.shell_source(command) or ""]
+    scripts = [*code, *words, wrappers.shell_source(command)]
     origins = list(command.substituted) if any(map(is_dynamic, scripts)) else []
-    if command.stdin is None and _runs_its_input(command, code):
+    if command.stdin is None and _runs_its_input(command):
         origins += command.piped
     markers = carried(origins)
     # A variable that is set twice is read with its last value, but a branch may have kept the first.
-    if (
-        wrappers.shell_source(command)
-        or command.program == "ssh"
-        or (code and not programs.search_patterns(command))
-    ):
+    if wrappers.shell_source(command) or command.program == "ssh" or (code and not command.find("regex")):
         markers |= carried(command.substituted) - set(MARKER.findall(" ".join(command.texts)))
     return ((marker, escapes.plain) for marker in markers)
 
 
 def _is_shell(command: Command) -> bool:
-    return command.program in names(f"{wrappers.SHELLS} source .")
+    return command.has("is_shell") or command.has("same_shell")
 
 
-def _runs_its_input(command: Command, code: Collection[str]) -> bool:
-    if _is_shell(command) or inline.is_interpreter(command):
-        has_script = code or wrappers.shell_source(command)
-        return not has_script and all(word.startswith(("-", "/dev/")) for word in command.arguments)
-    return command.program in (*programs.SQL_CLIENTS, *names(_EVALUATORS), "ssh")
+def _runs_its_input(command: Command) -> bool:
+    readers = ("sql", "evaluated") if command.program != "ssh" else ("shell_words",)
+    selectors = (selector for role in readers for selector in command.record.selectors(role))
+    is_device = "".join(command.find("script")).startswith("/dev/")
+    return command.has("runs_input") or is_device or any("stdin" in each.sources for each in selectors)
 
 
 def _data(text: str, command: Command, entries: Mapping[str, Entry]) -> Reader | None:
@@ -165,7 +124,7 @@ def _data(text: str, command: Command, entries: Mapping[str, Entry]) -> Reader |
         return lambda at: escapes.fixed(in_url(entries[found[at][0]], text, at, found[at].end()))
     if (
         command.program == "curl"
-        and text in curl_options(command).values("-d --data")
+        and text in command.options.values("-d --data")
         and re.match(r"[\w.\[\]-]+=", text)
     ):
         return everywhere(partial(quote, safe="@", errors="surrogatepass"))

@@ -7,17 +7,8 @@ from itertools import pairwise
 from pii.core.restore.shell import escapes
 from pii.core.restore.shell.escapes import MARKER, Escape
 from pii.core.syntax.shell.command import Command
-from pii.core.syntax.shell.http import CLIENTS
 from pii.core.syntax.shell.options import names
 
-_GLUED_VALUES = {
-    "mysql": "-p -u",
-    "mysqldump": "-p -u",
-    "curl": "-u -d",
-    "git": "-S -G -m",
-    "grep": "-e",
-    "psql": "-U",
-}
 _TAKES_ANY_VALUE = (
     "-e --regexp -m --message -u --user --password -a -d --data --data-raw -name -iname = == !="
 )
@@ -38,7 +29,7 @@ def position_escapes(command: Command) -> Iterator[tuple[str, Escape]]:
         yield from ((marker, escapes.number) for marker in MARKER.findall(" ".join(words)))
     end_of_options = words.index("--") if "--" in words else len(words)
     for previous, word in pairwise(words[: 2 if command.program == "printf" else end_of_options]):
-        yield from _among_options(command.program, previous, word)
+        yield from _among_options(command, previous, word)
 
 
 def _computes(command: Command) -> bool:
@@ -48,13 +39,18 @@ def _computes(command: Command) -> bool:
     return command.program == "let"
 
 
-def _among_options(program: str, previous: str, word: str) -> Iterator[tuple[str, Escape]]:
+def _among_options(command: Command, previous: str, word: str) -> Iterator[tuple[str, Escape]]:
+    program, valued = command.program, f"{command.record.valued} {command.record.text('glued')}"
     start, glued, field = MARKER.match(word), _STARTS_OPTION.match(word), _STARTS_FIELD.match(word)
     if start and program == "echo":
         yield start[0], _NO_ECHO_OPTION
     elif start and previous not in names(_TAKES_ANY_VALUE):
         yield start[0], _NO_OPTION
-    elif glued and program != "echo" and glued[1] not in names(_GLUED_VALUES.get(program, "")):
+    elif glued and program != "echo" and (len(glued[1]) != 2 or glued[1] not in names(valued)):
         yield glued[2], _IN_OPTION_NAME
-    if field and program in CLIENTS and previous not in names("-u --user --data-raw --form-string"):
+    if (
+        field
+        and command.record.selectors("bodies")
+        and previous not in names("-u --user --data-raw --form-string")
+    ):
         yield field[1], _NO_FILE

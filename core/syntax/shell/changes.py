@@ -3,23 +3,19 @@
 import glob
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
-from pii.core.syntax.shell import inline, programs, wrappers
+from pii.core.syntax.shell.code import code_of
 from pii.core.syntax.shell.command import Command
-from pii.core.syntax.shell.edits import edited, inserted_by
-from pii.core.syntax.shell.options import names, options
 from pii.core.syntax.shell.printing import printed
+from pii.core.syntax.shell.sed import SedScript
+from pii.core.syntax.shell.wrappers import listed_paths
 
-_REMOVERS = "rm rmdir unlink shred srm trash trash-put rimraf"
-_PRINTS_ITS_WORDS = "echo printf cat sed awk jq yq"
-_COPIERS = {
-    **dict.fromkeys(("cp", "mv", "install", "ln", "ditto"), "-t --target-directory -m -o -g -S"),
-    **dict.fromkeys(("rsync", "scp"), "-e --exclude --include"),
-}
+PATCH_HEADER = re.compile(r"(?m)^([ \t]*\*\*\* (?:(?:Add|Update|Delete) File|Move to): *)(.*?)(\r?)$")
+_DIFF_HEADER = re.compile(r"(?m)^(\+\+\+ |--- )(?:[ab]/)?(\S+)()")
 # A search of a whole tree would keep the user waiting, and settings lie near the top of theirs.
 _DEPTHS = ("/", "/*/", "/*/*/")
 _MOST_MATCHES = 2000
@@ -46,26 +42,36 @@ class Change:
 def changes_of(command: Command) -> Iterator[Change]:
     if command.elsewhere:
         return
-    yield from _redirected(command)
+    yield from (Change(command.path(word)) for word in command.error_files if not word.startswith("/dev/"))
+    copied = command.find("reads") if command.has("concatenates") else ()
+    for path in written_files(command):
+        sources = (source for source in (command, *command.feeders()) if source.has("prints_words"))
+        passed_on = "\n".join(f"{_inserted_by(source)}\n{source.stdin or ''}" for source in sources)
+        yield Change(path, written_text(command) or passed_on)
+        yield from (Change(path, source=source) for word in copied for source in paths(word, command))
     yield from _copies(command)
-    for word in _removed(command):
+    for word in listed_paths(command) if command.has("removes_found") else command.find("removes"):
         yield from (Change(path, whole_tree=True) for path in paths(word, command))
-    code = inline.code_of(command)
-    for word, text in edited(command):
-        whole_tree = bool(code and code.removes_trees and _DOT_FOLDER.search(word))
+    code = code_of(command)
+    for word, text in _edited(command):
+        whole_tree = bool(code and code.calls("removes_trees") and _DOT_FOLDER.search(word))
         yield from (Change(path, text, whole_tree) for path in paths(word, command))
-    for word in _unpacked_into(command):
+    for word in command.find("unpacks_into"):
         yield Change(command.path(word), fills_folder=bool(_DOT_FOLDER.search(word)))
 
 
 def written_files(command: Command) -> list[Path]:
     """The files that get the command's output."""
-    named = options(command.arguments).operands if command.program == "tee" else ()
-    return [command.path(word) for word in (*command.output_files, *named) if not word.startswith("/dev/")]
+    named = (*command.output_files, *command.find("tees"))
+    return [command.path(word) for word in named if not word.startswith("/dev/")]
 
 
 def written_text(command: Command) -> str | None:
-    return command.stdin if command.program == "tee" else printed([command])
+    return command.stdin if command.has("tees") else printed([command])
+
+
+def added_lines(patch: str) -> str:
+    return "\n".join(re.findall(r"(?m)^\+(.*)", patch))
 
 
 def paths(word: str, command: Command) -> list[Path]:
@@ -86,64 +92,35 @@ def _matches(word: str, command: Command) -> list[Path]:
     return [Path(patterns[0]), *map(Path, islice(matches, _MOST_MATCHES))]
 
 
-def _redirected(command: Command) -> Iterator[Change]:
-    yield from (Change(command.path(word)) for word in command.error_files if not word.startswith("/dev/"))
-    copied = options(command.arguments).operands if command.program == "cat" else ()
-    for path in written_files(command):
-        yield Change(path, written_text(command) or _passed_on(command))
-        yield from (Change(path, source=source) for word in copied for source in paths(word, command))
+def _edited(command: Command) -> Iterator[tuple[str, str]]:
+    """The files that it changes in place, each with the text that may go into it."""
+    names, text = command.find("edits"), _inserted_by(command) if command.has("sed") else ""
+    names += [name for script in command.find("sed") for name in SedScript(script).written]
+    if code := code_of(command):
+        # Little of a whole file's text goes into the files that it writes.
+        names, text = names or code.changed_paths(), "" if command.is_file else "\n".join(code.strings())
+    yield from ((name, text) for name in names)
+    for patch in command.find("patch"):
+        parts = (PATCH_HEADER if PATCH_HEADER.search(patch) else _DIFF_HEADER).split(patch)
+        yield from zip(map(str.strip, parts[2::4]), map(added_lines, parts[4::4]), strict=True)
 
 
-def _passed_on(command: Command) -> str:
-    """The texts in a pipeline that can end up in its output."""
-    sources = (
-        source for source in (command, *command.feeders()) if source.program in names(_PRINTS_ITS_WORDS)
-    )
-    return "\n".join(f"{inserted_by(source)}\n{source.stdin or ''}" for source in sources)
-
-
-def _removed(command: Command) -> Iterable[str]:
-    program, arguments = command.program, command.arguments
-    if program == "git" and "--cached" not in arguments:
-        _, program, arguments = programs.git_parts(command)
-    if program in ("stash", "clean") and command.program == "git":
-        parsed = options(arguments, "-m --message -e --exclude")
-        return (
-            ()
-            if parsed.has("-n --dry-run") or parsed.operand(0) in ("show", "list")
-            else [word for word in parsed.operands if word != "."]
-        )
-    if program == "find" and "-delete" in arguments:
-        return wrappers.found_paths(command)
-    parsed = options(arguments, "-t --target-directory")
-    if program == "mv" or (program == "rsync" and parsed.has("--remove-source-files")):
-        return parsed.operands if parsed.has("-t --target-directory") else parsed.operands[:-1]
-    return parsed.operands if program in names(_REMOVERS) else ()
-
-
-def _unpacked_into(command: Command) -> list[str]:
-    if command.program == "unzip":
-        return options(command.arguments, "-d").values("-d")
-    if command.program != "tar":
-        return []
-    extracts = re.search(r"\A\w*x|(?<!\S)(?:-\w*x|--extract)", " ".join(command.arguments))
-    return options(command.arguments, "-C --directory").values("-C --directory") if extracts else []
+def _inserted_by(command: Command) -> str:
+    """The words that a command can put into its output. What sed replaces or deletes is not among them."""
+    by_sed = [text for script in command.find("sed") for text in SedScript(script).inserted]
+    return "\n".join(by_sed if command.has("sed") else command.arguments)
 
 
 def _copies(command: Command) -> Iterator[Change]:
-    program = command.program
-    if program not in _COPIERS:
-        return
-    parsed = options(command.arguments, _COPIERS[program])
-    *words, last = [*parsed.operands, *filter(None, parsed.values("-t --target-directory"))] or [""]
-    target = command.path(last)
-    is_folder = os.path.isdir(target) or last.endswith("/") or len(words) > 1
+    words, last = command.find("sources"), "".join(command.find("target")[-1:])
+    merged = set(command.find("merges"))
     for word in words:
-        merges = word.endswith("/.") or (program == "rsync" and word.endswith("/")) or parsed.has("-T")
+        target = command.path(last)
+        into_folder = os.path.isdir(target) or last.endswith("/") or len(words) > 1
         for source in paths(word, command):
-            path = target / source.name if is_folder and not merges else target
-            if program == "ln":
+            path = target / source.name if into_folder and word not in merged else target
+            if command.has("links"):
                 # A link is a second name, through which a later command could write.
                 yield from (Change(path, whole_tree=True), Change(source))
             else:
-                yield Change(path, whole_tree=parsed.has("--delete"), source=source)
+                yield Change(path, whole_tree=command.has("mirrors"), source=source)

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, wraps
 from pathlib import Path
 from typing import TypeVar
 from weakref import WeakKeyDictionary
+
+from pii.core.syntax.programs import Record, known_names, record
+from pii.core.syntax.shell.options import Options, options
 
 UNKNOWN = "${unknown}"
 """Stands in a word for text that is only known when the command runs."""
@@ -18,14 +21,9 @@ DESCRIPTOR = "/dev/fd/"
 """With its number, the output file of a command that writes to a descriptor which `exec` opened."""
 
 _Result = TypeVar("_Result")
-_VERSIONED = re.compile(r"(python|pypy|pip|perl|ruby|php|lua)[\d.]+")
-_ALIASES = {
-    **{"nodejs": "node", "pypy": "python", "gsed": "sed", "gawk": "awk", "mawk": "awk", "nawk": "awk"},
-    **{"ggrep": "grep", "ncat": "nc", "netcat": "nc", "nc.openbsd": "nc", "nc.traditional": "nc"},
-    **{"podman": "docker", "nerdctl": "docker", "oc": "kubectl", "mariadb": "mysql", "wget2": "wget"},
-    **{"mariadb-dump": "mysqldump", "nvim": "vim", "vi": "vim", "hub": "git", "autossh": "ssh"},
-    **{"netlify-cli": "netlify", "ntl": "netlify", "firebase-tools": "firebase", "flyctl": "fly"},
-}
+# Also the version that `npx` takes after a package's name.
+_ENDING = re.compile(r"(?i)\.exe\Z|(?<=.)@.*|\A(python|pypy|pip|perl|ruby|php|lua)[\d.]+(?:\.exe)?\Z")
+_ARGUMENTS_IN_LINE = 256
 
 
 class Unparsable(Exception):
@@ -57,17 +55,89 @@ class Command:
     depth: int = 0
     """How many shells read its text before it runs."""
     script: str = ""
-    """The name of the script file in which it stands."""
+    """The script file in which it stands."""
     is_file: bool = False
     """Whether it is an interpreter that has the text of that file as its `stdin`."""
 
     @cached_property
+    def _known_as(self) -> tuple[str, str]:
+        name = _ENDING.sub(r"\1", os.path.basename(self.words[0])) if self.words else ""
+        # Where the disk ignores letter case, `CURL` starts curl.
+        return known_names().get(name.lower(), (name, "_unknown" if name else "_assignment"))
+
+    @property
     def program(self) -> str:
-        name = os.path.basename(self.words[0]).removesuffix(".exe") if self.words else ""
-        # As `npx` names a package.
-        name = name.partition("@")[0] or name
-        name = versioned[1] if (versioned := _VERSIONED.fullmatch(name)) else name
-        return _ALIASES.get(name, name)
+        return self._known_as[0]
+
+    @cached_property
+    def _parsed(self) -> tuple[Record, Options]:
+        known, arguments = record(self._known_as[1]), self.arguments
+        given, subcommand = list[tuple[str, str]](), ""
+        while known.subcommands:
+            before = options(arguments, known, leading=1)
+            if (name := "".join(before.operands[:1])) not in known.subcommands:
+                break
+            known, arguments, subcommand = known.subcommands[name], before.operands[1:], subcommand or name
+            given += before.given
+        last = options(arguments, known)
+        return known, Options((*given, *last.given), last.operands, subcommand)
+
+    @property
+    def record(self) -> Record:
+        """That of its subcommand, if the program's record knows it."""
+        return self._parsed[0]
+
+    @property
+    def options(self) -> Options:
+        return self._parsed[1]
+
+    def find(self, role: str) -> list[str]:
+        """The words that have this role by the program's record."""
+        return [
+            word
+            for selector in self.record.selectors(role)
+            if (not selector.needs or self._words_from(selector.needs))
+            and not self._words_from(selector.unless)
+            for word in selector.narrow(self._words_from(selector.sources))
+        ]
+
+    def has(self, role: str) -> bool:
+        return bool(self.find(role))
+
+    def _words_from(self, sources: list[str]) -> list[str]:
+        return [word for source in sources for word in self._source(source)]
+
+    def _source(self, source: str) -> Sequence[str]:
+        arguments, (mark, name) = self.arguments, (source[0], source[1:])
+        match source if source == "--" or mark.isalpha() else mark:
+            case "-":
+                return self.options.values(source)
+            case "[":
+                start, colon, end = name[:-1].partition(":")
+                stop = int(end or 0) if colon else int(start) + 1
+                return self.options.operands[int(start or 0) : stop or None]
+            case "@":
+                return self.find(name)
+            case "$":
+                return [self.env[name]] if name in self.env else []
+            case "=":
+                return [name]
+            case "--":
+                return arguments[arguments.index("--") + 1 :] if "--" in arguments else []
+            case "args":
+                return arguments
+            case "operands":
+                return [" ".join(self.options.operands[:_ARGUMENTS_IN_LINE])]
+            case "stdin":
+                return [] if self.stdin is None else [self.stdin]
+            case "piped":
+                return [word for feeder in self.piped for word in feeder.words]
+            case "fed":
+                return [""] if self.piped or self.input_files or self.stdin is not None else []
+        # Free text, such as a title or a message, could quote a subcommand.
+        return [
+            " ".join("text" if re.search(r"\s", word) else word for word in arguments[:_ARGUMENTS_IN_LINE])
+        ]
 
     @property
     def arguments(self) -> tuple[str, ...]:

@@ -3,6 +3,7 @@
 import re
 import shlex
 
+from pii.core.syntax.programs import cmdlets
 from pii.core.syntax.shell.command import Unparsable
 from pii.core.syntax.shell.options import names
 
@@ -12,23 +13,6 @@ _TOKEN = re.compile(
     |(?P<word>@'.*?\n'@|@".*?\n"@|(?:'[^']*'|"(?:[^"`]|`.)*+"|\$\{[^}]*\}|[^\s'"|;(){}>`]|`[^\r\n])++))""",
     re.VERBOSE | re.DOTALL,
 )
-_CMDLETS = {
-    "curl": "invoke-webrequest invoke-restmethod iwr irm",
-    "cat": "get-content gc type import-csv",
-    "tee": "set-content add-content out-file sc ac tee-object clear-content export-csv new-item ni",
-    "rm": "remove-item del erase ri rd",
-    "mv": "move-item rename-item move ren mi",
-    "cp": "copy-item copy cpi",
-    "echo": "write-output write-host write",
-    "grep": "select-string sls",
-    "ls": "get-childitem gci dir get-item test-path",
-    "cd": "set-location sl",
-    "pkill": "stop-process spps",
-    "pbcopy": "set-clipboard scb",
-    "mail": "send-mailmessage",
-    "eval": "invoke-expression iex",
-}
-_PROGRAMS = {cmdlet: program for program, listed in _CMDLETS.items() for cmdlet in listed.split()}
 _OPTIONS = {
     **{"-uri": "--url", "-method": "-X", "-infile": "-T", "-form": "-T", "-body": "-d"},
     **{"-outfile": "-o", "-headers": "-H", "-contenttype": "-H"},
@@ -58,7 +42,7 @@ def _take(token: re.Match[str], levels: list[list[str]]) -> None:
     words = levels[-1]
     starts_command = not words or words[-1] in (";", "|") or words[-1].endswith("=")
     if kind == "word" and token[kind].lower() not in names(_DROPPED):
-        known = _PROGRAMS if starts_command else _OPTIONS
+        known = cmdlets() if starts_command else _OPTIONS
         words.append(_quoted(known.get(token[kind].lower(), token[kind])))
     elif kind in ("open", "assigned"):
         levels.append([f"{token[kind]}="] if kind == "assigned" else [])

@@ -13,7 +13,6 @@ from tree_sitter import Node
 
 from pii.core.syntax.shell import tree, wrappers
 from pii.core.syntax.shell.command import UNKNOWN, Command, Unparsable
-from pii.core.syntax.shell.prefixes import without_prefixes
 from pii.core.syntax.shell.preparse import Extracted
 from pii.core.syntax.shell.printing import printed
 from pii.core.syntax.shell.redirects import redirected, redirects_of
@@ -93,7 +92,7 @@ class Reader:
 
     def _run_block(self, node: Node, around: Command) -> list[Command]:
         if node.type == "function_definition":
-            self.script.functions.add(text_of(node.named_children[0]))
+            self.script.functions.add(Command((text_of(node.named_children[0]),), self._cwd).program)
         if node.type == "command_substitution" and isinstance(self._extracted.get(text_of(node)[2:-1]), str):
             self._expander(around).word(node)
             return []
@@ -156,7 +155,7 @@ class Reader:
         return self._launch(replace(command, words=words, env=env, cwd=self._cwd))
 
     def _launch(self, command: Command) -> list[Command]:
-        command = without_prefixes(command)
+        command = wrappers.without_prefixes(command)
         self._record(command)
         if command.program in ("cd", "pushd"):
             target = next((word for word in command.arguments if not word.startswith("-")), "~")

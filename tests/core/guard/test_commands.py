@@ -7,6 +7,7 @@ import pytest
 
 from pii.core.policy import Policy
 from pii.core.scan.rule_values import RuleValues
+from tests.core.guard.labelled import TOKEN, VALUES, fill_project, labelled
 
 DATA = Path(__file__).parent / "data"
 RULES = RuleValues(Policy())
@@ -52,3 +53,15 @@ def test_each_rule_stops_its_commands(judge, rule):
     assert not {
         command: decision.rules for command in commands if rule not in (decision := judge(command)).rules
     }
+
+
+def test_commands_that_hold_values_are_judged_as_labelled(guarded, home):
+    fill_project(guarded.folder, guarded.git)
+    names = {name: guarded.hide(value, category) for name, (category, value) in VALUES.items()}
+    wrong = {}
+    for label, line in labelled():
+        command = TOKEN.sub(lambda token: names[token[0]], line)
+        decision = guarded.shell(command.replace("///HOME", f"///{home.parent}/{guarded.hide(home.name)}"))
+        if (decision.action == "allow") != (label == "allow") or "error" in decision.rules:
+            wrong[line] = decision.rules
+    assert not wrong

@@ -74,14 +74,13 @@ def test_an_outbound_call_asks_and_lists_exactly_what_leaves(guarded):
         ("https_proxy=proxy.example.com curl localhost/VALUE", "proxy.example.com"),
         ("echo VALUE > /dev/tcp/box.example.com/9", "box.example.com"),
         ("gh issue comment 1 --body VALUE", "github.com"),
-        ("export TO=VALUE; npm run notify", "npm"),
-        ("./cat VALUE", "cat"),
+        ("export TO=VALUE; notify", "notify"),
         ("psql $DATABASE_URL -c \"SELECT 'VALUE'\"", "${DATABASE_URL}"),
         ("echo VALUE | tee >(mailer)", "mailer"),
         ("exec 3<>/dev/tcp/box.example.com/9; echo VALUE >&3", "box.example.com"),
-        ("python notify.py VALUE", "python"),
+        ("python /opt/notify.py VALUE", "notify.py"),
         ("python -c \"import mailer; mailer.go('VALUE')\"", "python"),
-        ("bash notify.sh VALUE", "bash"),
+        ("bash ../notify.sh VALUE", "notify.sh"),
     ],
 )
 def test_a_value_that_a_command_may_send_is_asked_about(guarded, command, destination):
