@@ -1,5 +1,5 @@
 #!/bin/sh
-# Runs the tests. Their environment, the models and the hosts go into .cache. Arguments go to pytest.
+# Runs the tests. Their environment and the hosts go into .cache. Arguments go to pytest.
 set -eu
 cd "$(dirname "$0")"
 

@@ -11,7 +11,7 @@ from functools import cache
 from itertools import count
 from pathlib import Path
 
-from pii.core.detect.vocabulary import word_list
+from faker.providers.person.en import Provider
 
 PACKAGES = Path(sysconfig.get_path("purelib"))
 # No one file may fill a large sample, and generated tables of constants are not source code.
@@ -64,7 +64,7 @@ def person(rng: random.Random) -> tuple[str, str]:
 
 @cache
 def _given_names() -> list[str]:
-    return sorted(word_list("given_names"))
+    return sorted(Provider.first_names)
 
 
 @cache

@@ -3,13 +3,11 @@
 python -m benchmarks.first_request
 """
 
-import os
 from collections.abc import Iterator
 
 from benchmarks.latency import milliseconds
 from benchmarks.tables import show
 from pii.adapters.registry import hosts
-from pii.core.system import paths
 from pii.installer.verify.provider import Provider
 from pii.installer.verify.sandbox import Sandbox
 from tests.hosts.conftest import path_to_hosts
@@ -26,7 +24,7 @@ _CALLS = 10
 
 
 def rows() -> Iterator[tuple[str, ...]]:
-    variables = {"PATH": path_to_hosts(), "PII_MODEL_DIR": os.fspath(paths.model_dir())}
+    variables = {"PATH": path_to_hosts()}
     for host in hosts().values():
         with Provider() as provider, Sandbox(host, provider, variables=variables) as box:
             _turn(box, 0, runs=1)

@@ -20,11 +20,9 @@ from benchmarks.picture_samples import KINDS, Sample
 from benchmarks.tables import show
 from pii.core.detect.built_in import built_in_detectors
 from pii.core.detect.engine import Detector
-from pii.core.detect.models.detector import ModelDetector
 from pii.core.media.reader import MaskedMedia, MediaReader
 from pii.core.policy import Policy
 from pii.core.spans import Span
-from pii.core.system import paths
 from pii.core.system.plugins import plugin_manager
 
 HEADER = ("Pictures", "Count", "Planted", "Read before", "Read after", "Target", "Harmless kept", "Seconds")
@@ -37,8 +35,8 @@ _THREADS = "EngineConfig.onnxruntime.intra_op_num_threads"
 def rows(quick: bool = False, rules_only: bool = False, folder: Path | None = None) -> list[tuple[str, ...]]:
     policy = Policy(detector="rules" if rules_only else "models")
     look, table = _second_ocr(), []
-    with closing(MediaReader()) as reader, closing(ModelDetector(paths.model_dir())) as models:
-        detector = Detector(plugin_manager([*built_in_detectors(), models]))
+    with closing(MediaReader()) as reader:
+        detector = Detector(plugin_manager(built_in_detectors(with_tagger=True)))
 
         def mask(sample: Sample) -> tuple[MaskedMedia, float]:
             began = time.perf_counter()
@@ -107,7 +105,7 @@ def _save(results: tuple[MaskedMedia, ...], folder: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--quick", action="store_true", help="fewer pictures")
-    parser.add_argument("--rules", action="store_true", help="without the models")
+    parser.add_argument("--rules", action="store_true", help="without the tagger")
     parser.add_argument("--save", type=Path, metavar="FOLDER", help="keep the masked pictures, to look at")
     options = parser.parse_args()
     show(HEADER, rows(options.quick, options.rules, options.save))

@@ -53,7 +53,7 @@ def rows(idle: bool = False) -> Iterator[Row]:
                 yield f"{name}, in a tool result", f"{whole:.2f} s (a tenth: {tenth:.2f} s)", "masked in 30 s"
             yield _long_run(installation, through)
         installation.run("mask", text=corpus("prose", 200_000, 5))
-        yield "Private memory at work, with the models' process", f"{_megabytes(installation)} MB", "1,000 MB"
+        yield "Private memory at work", f"{_megabytes(installation)} MB", "1,000 MB"
         if idle:
             time.sleep(_IDLE_SECONDS)
             yield "Private memory after 15 idle minutes", f"{_megabytes(installation)} MB", "150 MB"
@@ -94,7 +94,7 @@ def _scan(installation: Installation) -> Row:
 
 
 def _megabytes(installation: Installation) -> int:
-    """Anonymous memory, as Linux counts it. The models' weights are mapped files, which it can drop."""
+    """Anonymous memory, as Linux counts it. The tagger's vectors are a mapped file, which it can drop."""
     pid = str(json.loads(installation.run("status", "--json", check=False)[0])["service"]["pid"])
     children = subprocess.run(["pgrep", "-P", pid], capture_output=True, text=True).stdout.split()
     statuses = "".join(Path(f"/proc/{each}/status").read_text() for each in (pid, *children))

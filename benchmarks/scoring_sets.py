@@ -7,7 +7,6 @@ Each file is named KIND.SOURCE.jsonl. Look at the frozen set's mistakes and it i
 """
 
 import argparse
-import csv
 import gzip
 import json
 import random
@@ -105,21 +104,6 @@ def public_sets(data: Path, frozen: bool) -> Sets:
         for corpus, kind in WHOLE_SETS.items():
             rows = read_rows(data / "labelled" / f"{corpus}.jsonl")
             yield f"{kind}.{corpus}", sample([relabel(row, corpus) for row in rows])
-        yield "addresses.us", sample(list(us_addresses(data)))
-
-
-def us_addresses(data: Path) -> Iterator[Row]:
-    with gzip.open(data / "training/values/us_addresses.tsv.gz", "rt", encoding="utf-8") as lines:
-        for number, row in enumerate(csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE)):
-            if zlib.crc32(row["full"].encode()) % 10 == 0:
-                span = {"start": 0, "end": len(row["full"]), "label": "address"}
-                yield {
-                    "id": f"us/{number}",
-                    "source": "us",
-                    "lang": "en",
-                    "text": row["full"],
-                    "spans": [span],
-                }
 
 
 def parse_marked(line: str) -> Row:

@@ -18,7 +18,6 @@ from pathlib import Path
 from benchmarks.corpora import corpus, person
 from benchmarks.peers import presidio
 from benchmarks.tables import show
-from pii.core.system import paths
 
 HEADER = (
     "Work",
@@ -51,11 +50,11 @@ _ODD_SPOTS = {
 
 
 class Installation:
-    """A throwaway home with default settings, which shares the models of the real one."""
+    """A throwaway home with default settings."""
 
     def __init__(self, home: Path) -> None:
         self.home = home
-        self.environment = {"HOME": str(home), "PII_MODEL_DIR": str(paths.model_dir()), "PATH": os.defpath}
+        self.environment = {"HOME": str(home), "PATH": os.defpath}
 
     def run(self, *arguments: str, text: str = "", check: bool = True) -> tuple[str, float]:
         """The output, and the wall time of the whole command."""

@@ -9,7 +9,7 @@ from pii import __version__
 
 _GROUPS = (
     *("install", "health", "verify", "text", "check", "policy"),
-    *("vault", "model", "service", "review", "history"),
+    *("vault", "service", "review", "history"),
 )
 
 

@@ -5,7 +5,6 @@ import os
 import sys
 import time
 from collections.abc import Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from pii.cli.exchange import NoAnswer, exchange
@@ -26,6 +25,8 @@ def stopped_early() -> PiiError:
 
 
 class ServiceClient:
+    _noticed = ""
+
     def running(self) -> dict[str, Any] | None:
         """The service's state. It never starts the service."""
         try:
@@ -68,22 +69,12 @@ class ServiceClient:
     def warm(self) -> None:
         self.ask("service/warm")
 
-    def make_ready(self) -> "ServiceClient":
-        if notice := self.fetch_models():
-            print(f"pii: {notice}", file=sys.stderr)
-        return self
-
-    def fetch_models(self) -> str:
-        """Here, where the user can watch, if they are missing. Returns the service's notice."""
-        readiness = self.ask("text/readiness")
-        if folder := readiness["missing_models"]:
-            from pii.cli.model_download import fetch_with_progress
-
-            fetch_with_progress(Path(folder))
-        return str(readiness["notice"])
-
     def detect(self, texts: Sequence[str]) -> list[list[Span]]:
-        return [list(map(Span._make, spans)) for spans in self.ask("text/detect", texts=texts)]
+        answer = self.ask("text/detect", texts=texts)
+        if answer["notice"] and answer["notice"] != self._noticed:
+            self._noticed = answer["notice"]
+            print(f"pii: {self._noticed}", file=sys.stderr)
+        return [list(map(Span._make, spans)) for spans in answer["spans"]]
 
     def ask(self, verb: str, **payload: object) -> Any:
         payload |= {"cwd": os.getcwd(), "config": str(paths.config_file())}
@@ -107,7 +98,7 @@ def _spawn() -> "Popen[bytes]":
     quiet = subprocess.DEVNULL
     command = [sys.executable, "-P", "-m", "pii.service.main"]
     # The service leaves the caller's folder, so relative settings are resolved here.
-    folders = {"PII_CONFIG": str(paths.config_file()), "PII_MODEL_DIR": str(paths.model_dir())}
+    folders = {"PII_CONFIG": str(paths.config_file())}
     return subprocess.Popen(
         command,
         stdin=quiet,

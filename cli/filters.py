@@ -37,28 +37,21 @@ def _ask(verb: str, data: bytes) -> tuple[bytes, bytes]:
     try:
         answer = _send(verb, data)
     except OSError:
-        answer = b""
-    notice, _, result = (answer or _send_when_ready(verb, data)).partition(b"\0")
+        answer = _start_and_send(verb, data)
+    notice, _, result = answer.partition(b"\0")
     if notice:
         print(f"pii: {notice.decode()}", file=sys.stderr)
     return notice, result
 
 
-def _send_when_ready(verb: str, data: bytes) -> bytes:
+def _start_and_send(verb: str, data: bytes) -> bytes:
     from pii.cli.client import ServiceClient, stopped_early
 
-    client = ServiceClient()
-    if verb == "restore":
-        client.start()
-    else:
-        client.fetch_models()
+    ServiceClient().start()
     try:
-        answer = _send(verb, data)
+        return _send(verb, data)
     except ConnectionError as error:
         raise stopped_early() from error
-    if not answer:
-        raise PiiError("The models are missing.", "Run `pii model fetch`.")
-    return answer
 
 
 def _send(verb: str, data: bytes) -> bytes:

@@ -54,7 +54,7 @@ class Doctor:
             "policy": self._policy,
             "key": _key,
             "vault": _vault,
-            "models": _models,
+            "tagger": _tagger,
             "service": self._service,
             "port": self._port,
             "receipt": _receipt,
@@ -81,10 +81,7 @@ class Doctor:
         service = self.start_service()
         if service["version"] != __version__:
             raise PiiError(f"Version {service['version']} is running, and this is {__version__}.", _REINSTALL)
-        yield Diagnosis(
-            "FAIL" if service.get("models_failed") else "ok",
-            f"running, pid {service['pid']}; models: {service['models']}",
-        )
+        yield Diagnosis("ok", f"running, pid {service['pid']}")
 
     def _port(self) -> Iterator[Diagnosis]:
         service, routes = self.running_service(), readable_routes()
@@ -188,8 +185,8 @@ def _vault() -> Iterator[Diagnosis]:
     yield Diagnosis("ok", "every entry opens" if paths.vault_file().exists() else "nothing is stored yet")
 
 
-def _models() -> Iterator[Diagnosis]:
-    from pii.core.detect.models.fetch import check
+def _tagger() -> Iterator[Diagnosis]:
+    from pii.core.detect.tagger.plugin import loaded
 
     try:
         rules_only = PolicySource().current().policy.detector == "rules"
@@ -198,8 +195,8 @@ def _models() -> Iterator[Diagnosis]:
     if rules_only:
         yield Diagnosis("note", f'With `detector = "rules"`, {RULES_ONLY}.')
     else:
-        check(paths.model_dir())
-        yield Diagnosis("ok", f"intact, in {paths.short(paths.model_dir())}")
+        loaded()
+        yield Diagnosis("ok", "it loads")
 
 
 def _version(target: Target) -> Iterator[Diagnosis]:

@@ -1,4 +1,4 @@
-"""Erases what pii has stored: the key, and the data folder with the models in it."""
+"""Erases what pii has stored: the key, and the data folder."""
 
 import shutil
 from contextlib import suppress
@@ -8,7 +8,6 @@ from pii.core.system import paths
 
 
 def purge() -> None:
-    """Models in a folder that PII_MODEL_DIR names stay, since other installations may run on them."""
     delete_key()
     folder = paths.data_dir()
     for entry in list(folder.iterdir()) if folder.exists() else ():
@@ -21,3 +20,13 @@ def purge() -> None:
             entry.unlink(missing_ok=True)
     with suppress(OSError):
         folder.resolve().rmdir()
+
+
+def erase_downloaded_models() -> int:
+    """Returns the size of those that an earlier release left. A link leads to a folder of the user's."""
+    folder = paths.data_dir() / "models"
+    if folder.is_symlink() or not folder.is_dir():
+        return 0
+    size = sum(file.lstat().st_size for file in folder.rglob("*"))
+    shutil.rmtree(folder)
+    return size

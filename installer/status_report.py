@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 from pii import __version__
-from pii.core.detect.models.fetch import is_ready
 from pii.core.errors import PiiError
 from pii.core.policy import Policy
 from pii.core.policy.source import InForce, PolicySource
@@ -59,15 +58,13 @@ def gather(running_service: Callable[[], Service | None], cwd: Path) -> Report:
     except DamagedReceipt as error:
         faults.append(error)
     if in_force:
-        faults += _working_faults(in_force.policy, service)
+        faults += _working_faults(in_force.policy)
     targets = [status_of(target, receipt, service, cwd) for target in known_targets().values()]
     shown = [status for status in targets if status.target.is_host or status.here or status.elsewhere]
     return Report(shown, service, in_force, faults)
 
 
-def _working_faults(policy: Policy, service: Service | None) -> Iterator[PiiError]:
-    if policy.detector == "models" and service and service.get("models_failed"):
-        yield PiiError(str(service["models"]), "")
+def _working_faults(policy: Policy) -> Iterator[PiiError]:
     # A keyring may open a dialog, so it is left to `pii doctor`.
     if policy.vault == "disk" and key_store() != "keyring":
         try:
@@ -85,8 +82,8 @@ def as_text(report: Report) -> str:
     if report.in_force:
         policy = report.in_force.policy
         lines.append(f"Preset: {policy.preset}")
-        rules_only = policy.detector == "rules"
-        lines.append(f"Detector: rules only, so {RULES_ONLY}" if rules_only else f"Models: {_models(report)}")
+        if policy.detector == "rules":
+            lines.append(f"Detector: rules only, so {RULES_ONLY}")
         if policy.vault == "memory":
             lines.append("Vault: in memory, so placeholders do not outlast the service")
         if report.in_force.pending:
@@ -107,7 +104,6 @@ def as_data(report: Report) -> dict[str, Any]:
         "preset": policy and policy.preset,
         "detector": policy and policy.detector,
         "detector_limit": RULES_ONLY if policy and policy.detector == "rules" else None,
-        "models": _models(report),
         "vault": policy and policy.vault,
         "pending": list(report.in_force.pending) if report.in_force else [],
     }
@@ -149,12 +145,6 @@ def _target_data(status: TargetStatus, faults: list[PiiError]) -> dict[str, Any]
         "last_hook": _timestamp(status.seen.get("hook")),
         "folders": [str(place.folder) for place in (*(one.place for one in status.here), *status.elsewhere)],
     }
-
-
-def _models(report: Report) -> str:
-    if report.service and report.service["models"] != "not loaded":
-        return str(report.service["models"])
-    return "downloaded" if is_ready(paths.model_dir()) else "not downloaded; run `pii model fetch`"
 
 
 def _problem_data(problems: list[PiiError]) -> list[dict[str, str]]:

@@ -57,9 +57,5 @@ class Context:
         # Whatever fails here fails again in that request, which reports it.
         with suppress(Exception):
             session = self.sessions.one_off()
-            session.find(_WARM_UP)
-            # A download waits for a prompt or a command, which can show its progress.
-            if self.sessions.models.on_disk:
-                session.preview(_WARM_UP)
-                self.sessions.models.wait_until_loaded()
+            session.preview(_WARM_UP)
             calls.decide(session, ToolCall("warm-up", ToolKind.SHELL, {"line": "ls | wc"}, Path("/"), "line"))

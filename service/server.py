@@ -22,7 +22,7 @@ from pii.service.port import GatewayPort
 
 _TICK_SECONDS = 1
 _DAY_SECONDS = 86400
-# Every request that waits for the models holds a thread, and a hook must always find a free one.
+# Every request that is being masked holds a thread, and a hook must always find a free one.
 _THREADS = 256
 
 

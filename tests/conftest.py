@@ -7,7 +7,6 @@ import pytest
 from hypothesis import settings
 
 CACHE = Path(os.environ.get("PII_TEST_CACHE") or Path(__file__).parent.parent / ".cache")
-MODEL_DIR = Path(os.environ.get("PII_MODEL_DIR") or CACHE / "models")
 FOLDER_VARIABLES = (
     "XDG_",
     "PII_",
@@ -35,19 +34,10 @@ def home(tmp_path_factory, monkeypatch):
     for name in [name for name in os.environ if name.startswith(FOLDER_VARIABLES) or _is_proxy(name)]:
         monkeypatch.delenv(name)
     monkeypatch.setenv("HOME", str(folder))
-    monkeypatch.setenv("PII_MODEL_DIR", str(MODEL_DIR))
     yield folder
     if any(folder.rglob("service.lock")):
         stop = [sys.executable, "-P", "-m", "pii", "service", "stop"]
         subprocess.run(stop, env={"HOME": str(folder)}, capture_output=True)
-
-
-@pytest.fixture(scope="session")
-def models():
-    """The folder of the real models, fetched on first use."""
-    fetch = [sys.executable, "-P", "-m", "pii", "model", "fetch"]
-    subprocess.run(fetch, env={**os.environ, "PII_MODEL_DIR": str(MODEL_DIR)}, check=True)
-    return MODEL_DIR
 
 
 @pytest.fixture

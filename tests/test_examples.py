@@ -40,8 +40,7 @@ def test_the_example_host_is_installed_masked_and_uninstalled(plugins, pii, home
     assert settings.read_text() == original
 
 
-@pytest.mark.models
-def test_the_readme_shows_what_masking_the_ticket_gives(models, pii):
+def test_the_readme_shows_what_masking_the_ticket_gives(pii):
     masked = pii("mask", EXAMPLES / "support-desk/ticket.txt").stdout
     readme = (EXAMPLES.parent / "README.md").read_text()
     assert without_tags(masked) in without_tags(readme)

@@ -57,9 +57,7 @@ class ClaudeCodeEvents:
 def _before_prompt(hook: Hook, session: Session) -> Output:
     prompt = hook.payload["prompt"]
     relayed.refuse_unless_typed(hook)
-    answer, notice = prompts.admit(
-        session, prompt, hook_protocol.DOWNLOAD_WAIT_SECONDS, lambda: _confirm_route(hook)
-    )
+    answer, notice = prompts.admit(session, prompt, lambda: _confirm_route(hook))
     if answer is not None:
         raise Handled(answer)
     if hook.direct:

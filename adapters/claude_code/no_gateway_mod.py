@@ -7,7 +7,6 @@ from typing import Any
 
 from pii.adapters.claude_code import HOST
 from pii.adapters.claude_code.no_gateway_output import map_texts
-from pii.adapters.claude_code.no_gateway_results import waited_for_models
 from pii.core.calls import Decision, ToolKind
 from pii.core.events import Output
 from pii.core.mask.masker import Block
@@ -62,8 +61,8 @@ def _prompt(session: Session, payload: Payload) -> Output:
 
 
 def _texts(session: Session, payload: Payload) -> Output:
-    """The host frames text that was masked before. The models need not read it again."""
-    reader = session.by_rules() if _was_checked(session, payload) else waited_for_models(session)
+    """The host frames text that was masked before. The tagger need not read it again."""
+    reader = session.by_rules() if _was_checked(session, payload) else session
     repeated = echoes(session, payload.get("tool_use_id", ""))
     blocks = [Block(text, echoes=repeated) for text in payload["texts"]]
     masked = reader.mask(blocks)
@@ -73,7 +72,7 @@ def _texts(session: Session, payload: Payload) -> Output:
 def _media(session: Session, payload: Payload) -> Output:
     """The text that takes the place of a picture or PDF. With none, it goes as it is."""
     is_painted = "tool_use_id" in payload and _was_checked(session, payload)
-    masked = None if is_painted else mask_attachment(waited_for_models(session), payload["data"])
+    masked = None if is_painted else mask_attachment(session, payload["data"])
     if not masked or not masked.text:
         return {"text": ""}
     return {"text": f"{masked.text}\n{_PAINTED_COPY}" if masked.picture else masked.text}

@@ -5,13 +5,10 @@ from typing import Any, NamedTuple
 
 from pii.adapters.claude_code import HOST
 from pii.adapters.claude_code.no_gateway_output import map_texts, replaced_by
-from pii.adapters.shared.hook_protocol import DOWNLOAD_WAIT_SECONDS
 from pii.core.calls import ToolKind
-from pii.core.errors import PiiError
 from pii.core.mask.masker import LONGEST_LABELLED, Block
 from pii.core.session.attachments import Attachment, is_data_url, is_encoded_media, mask_attachment
 from pii.core.session.session import Session
-from pii.core.session.state import state_of
 
 _MEDIA_TYPE = re.compile(r"image/\w+")
 
@@ -21,16 +18,10 @@ class MaskedResult(NamedTuple):
     picture_texts: list[str]
 
 
-def waited_for_models(session: Session) -> Session:
-    if not session.wait_for_models(DOWNLOAD_WAIT_SECONDS):
-        raise PiiError(f"{state_of(session).line}.", "Try again in a while.")
-    return session
-
-
 def mask_result(session: Session, tool: str, output: Any, echoes: tuple[str, ...]) -> MaskedResult:
     # An edit's output holds the whole file for the screen, and tells the model only its path.
     is_edit = HOST.tool(tool).kind is ToolKind.WRITE
-    reader = session.by_rules() if is_edit else waited_for_models(session)
+    reader = session.by_rules() if is_edit else session
     attachments: list[Attachment] = []
     painted: set[str] = set()
     output = output if is_edit else _with_pictures_painted(reader, output, attachments, painted)

@@ -17,7 +17,7 @@ from pii.core.session.sessions import Sessions
 from pii.core.session.state import state_of
 
 # Codex keeps `/` for its own commands.
-_SLASH_COMMAND = re.compile(r"(?<!\S)/pii (?=resume|rules-only|trust)")
+_SLASH_COMMAND = re.compile(r"(?<!\S)/pii (?=resume|trust)")
 _BYPASSED = (
     "pii ⚠ This turn did not pass through the gateway, so your prompt and instructions went out unmasked. "
     "Restart Codex, or run `pii doctor` to find the setting that overrides the base URL. "
@@ -88,9 +88,7 @@ def _before_prompt(hook: Hook, session: Session) -> Output:
         return None
     if (answer := asking.take_answer(session, prompt)) is not None:
         raise Handled(answer)
-    answer, notice = prompts.admit(
-        session, prompt, hook_protocol.DOWNLOAD_WAIT_SECONDS, lambda: _confirm_protection(hook)
-    )
+    answer, notice = prompts.admit(session, prompt, lambda: _confirm_protection(hook))
     if answer is not None:
         raise Handled(_as_typed(answer))
     asking.ask_about(hook, session, prompt)

@@ -6,7 +6,6 @@ from typing import Any
 from pii.core.errors import PiiError
 from pii.core.events import Hook
 
-DOWNLOAD_WAIT_SECONDS = 60
 """Well inside the hooks' timeouts: a host sends a tool's original output when its hook times out."""
 _STRINGS = ("session_id", "cwd", "root", "prompt", "tool_name", "tool_use_id", "turn_id", "delta")
 _MISMATCH = "If a host sent it, run `pii install` again, or upgrade pii to match that host's release."

@@ -16,7 +16,10 @@ from pii.core.system import paths
 from pii.core.system.launch import hook_command, pii_command
 
 HOOK_MARKER = "pii_hook.py"
-_TIMEOUT_SECONDS = {"SessionStart": 60, "UserPromptSubmit": 3600}  # A prompt may wait for the download.
+_TIMEOUT_SECONDS = {
+    "SessionStart": 60,
+    "UserPromptSubmit": 3600,
+}
 _USUAL_TIMEOUT_SECONDS = 600
 _INSTALLATION_SLOT = "/* installation */ null"
 _BETWEEN_MODULES = re.compile(r'^import \{[^}]*\} from "\.[^"]*";\n|^export (?!default)', re.MULTILINE)

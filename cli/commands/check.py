@@ -35,7 +35,7 @@ def check(
 def _check_text(text: str) -> bool:
     from pii.cli.client import ServiceClient
 
-    spans = ServiceClient().make_ready().detect([text])[0]
+    spans = ServiceClient().detect([text])[0]
     for span in spans:
         print(f"{span.start}-{span.end}: {span.category} ({span.rule})")
     if not spans:

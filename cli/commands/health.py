@@ -18,7 +18,7 @@ def status(as_json: Annotated[bool, typer.Option("--json", help="For scripts.")]
 
 @app.command()
 def doctor() -> None:
-    """Check the service, key, vault, models, policy, port and hosts, and name the fix for each failure."""
+    """Check the service, key, vault, tagger, policy, port and hosts, and name the fix for each failure."""
     from pii.cli.client import ServiceClient
     from pii.installer.doctor import Doctor
 

@@ -52,9 +52,7 @@ def uninstall(
     scope: Annotated[
         ScopeChoice | None, typer.Option(help="Only this scope. By default, the user's and every project's.")
     ] = None,
-    purge: Annotated[
-        bool, typer.Option("--purge", help="Also erase the vault, its key and the models.")
-    ] = False,
+    purge: Annotated[bool, typer.Option("--purge", help="Also erase the vault and its key.")] = False,
     yes: Yes = False,
 ) -> None:
     """Give the hosts' settings back as they were, keeping what was edited since."""

@@ -7,7 +7,6 @@ from pathlib import Path
 import pii
 from pii.cli.client import ServiceClient
 from pii.cli.exit_codes import FAILED, NOTHING_SELECTED
-from pii.cli.model_download import fetch_with_progress
 from pii.core.errors import PiiError
 from pii.core.policy.file import read_table
 from pii.core.policy.source import PolicySource, use_preset
@@ -16,6 +15,7 @@ from pii.core.system import paths
 from pii.core.system.crashes import explain
 from pii.installer import operations, summary
 from pii.installer.gateway_address import readable_routes, secure_address
+from pii.installer.purge import erase_downloaded_models
 from pii.installer.receipt import owner_of
 from pii.installer.targets import Target, known_targets, named
 
@@ -152,9 +152,9 @@ def _report(target: Target, place: Place, outcome: operations.Outcome, dry_run: 
 
 
 def _get_ready() -> None:
-    if PolicySource().current().policy.detector == "models":
-        fetch_with_progress(paths.model_dir())
     client = ServiceClient()
     client.start()
+    if freed := erase_downloaded_models():
+        print(f"Freed {freed / 1e9:.1f} GB of downloaded models, which pii no longer needs.")
     client.warm()
     print("The service is running. `pii verify` shows what a provider receives; `pii uninstall` undoes this.")

@@ -48,7 +48,7 @@ def detect(
         raise PiiError("More than one input was given.", "Pass one of FILE, --text and --jsonl.")
     content = read_text(jsonl or file) if text is None else text
     records = _records(content) if jsonl else [{"text": content}]
-    client = ServiceClient().make_ready()
+    client = ServiceClient()
     for first in range(0, len(records), _LINES_PER_REQUEST):
         batch = records[first : first + _LINES_PER_REQUEST]
         for record, spans in zip(batch, client.detect([record["text"] for record in batch]), strict=True):

@@ -15,7 +15,7 @@ from pii.installer.purge import purge as erase_stored_data
 from pii.installer.targets import Target, known_targets, named
 
 _PURGE_QUESTION = (
-    "Erase the vault, its key, the backups of cleaned transcripts and the models? "
+    "Erase the vault, its key and the backups of cleaned transcripts? "
     "Placeholders in old conversations can then never be restored."
 )
 
@@ -43,8 +43,6 @@ def run(names: list[str], scope: Scope | None, purge: bool, yes: bool) -> int:
         print(
             f"Erased the data in {paths.data_dir()} and the key. Your policy stays in {paths.config_file()}."
         )
-        if paths.model_dir().exists():
-            print(f"The models stay in {paths.model_dir()}, which other installations may share.")
     return 0
 
 

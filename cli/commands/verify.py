@@ -24,9 +24,7 @@ def verify(target: Annotated[list[str] | None, _TARGET] = None) -> None:
     and leaves your settings, history and vault alone.
     """
     from pii.cli.client import ServiceClient
-    from pii.cli.model_download import fetch_with_progress
     from pii.core.policy.source import PolicySource
-    from pii.core.system import paths
     from pii.installer.verify.scenario import planted_categories
     from pii.installer.verify.trials import subjects
 
@@ -37,8 +35,6 @@ def verify(target: Annotated[list[str] | None, _TARGET] = None) -> None:
     if not planted_categories(policy):
         print("Not protected: the policy masks no secrets, emails or names. Run `pii policy reset`.")
         raise typer.Exit(1)
-    if policy.detector == "models" and any(subject.installed for subject in chosen):
-        fetch_with_progress(paths.model_dir())
     raise typer.Exit(max(_report(subject, policy) for subject in chosen))
 
 

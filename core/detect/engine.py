@@ -3,14 +3,15 @@
 from collections.abc import Callable, Iterable, Sequence
 from copy import deepcopy
 from functools import cache, partial
+from itertools import chain
 from math import inf
 from typing import Any
 
 import pluggy
 
-from pii.core.detect import exemptions
-from pii.core.detect.completion import completed
+from pii.core.detect import exemptions, records
 from pii.core.detect.document import Document
+from pii.core.detect.mentions import other_mentions
 from pii.core.detect.overlaps import merged
 from pii.core.policy import Policy
 from pii.core.spans import Span
@@ -71,5 +72,8 @@ def _in_original(document: Document, added: Iterable[list[Span]], policy: Policy
 
 def _finished(document: Document, found: list[Span], policy: Policy) -> Iterable[Span]:
     spans = merged(exemptions.applied(document.text, found, policy))
-    spans = merged(exemptions.applied(document.text, completed(document, spans, policy), policy))
-    return document.spans_in_original(spans)
+    spread = chain(other_mentions(document, spans), records.other_cells(document, spans))
+    added = [each for each in spread if policy.masks(each.category)]
+    added = [each for each in added if each.score >= policy.threshold_for(each.category)]
+    # With the exempt findings again, since what lies inside one is exempt too.
+    return document.spans_in_original(merged(exemptions.applied(document.text, found + added, policy)))

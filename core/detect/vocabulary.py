@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from pii.core.detect.tagger.word_lists import Listed, WordLists
 from pii.core.policy import CONTEXT_CATEGORIES
 
 DATA = Path(__file__).parent / "data"
@@ -59,6 +60,14 @@ def is_ordinary(word: str) -> bool:
     return word.lower() in word_list("ordinary_words")
 
 
+def lists_holding(word: str) -> int:
+    """The bits of `Listed`."""
+    return _word_lists().holding(word)
+
+
+_word_lists = cache(WordLists)
+
+
 def is_distinctive(value: str, category: str) -> bool:
     """False for `Will`, `admin` and `1234`, which mean something else in most places."""
     if category == "custom":
@@ -67,7 +76,7 @@ def is_distinctive(value: str, category: str) -> bool:
         return False
     if not any(map(str.isalpha, value)):
         return sum(map(str.isdigit, value)) >= 7 and len(set(value)) > 3
-    if value.lower() in _common_words() or (
+    if _is_common(value) or (
         category == "address" and not any(map(str.isdigit, value)) and value.count(" ") < 1
     ):
         return False
@@ -76,7 +85,9 @@ def is_distinctive(value: str, category: str) -> bool:
     return len(value) >= (6 if category == "secret" else 4)
 
 
-@cache
-def _common_words() -> frozenset[str]:
-    lists = ("ordinary_words", "technical_words", "generic_users", "not_names", "places")
-    return frozenset().union(*map(word_list, lists))
+def _is_common(word: str) -> bool:
+    if lists_holding(word) & (Listed.FREQUENT | Listed.SOFTWARE):
+        return True
+    return any(
+        word.lower() in word_list(name) for name in ("ordinary_words", "technical_words", "generic_users")
+    )

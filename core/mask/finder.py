@@ -20,8 +20,7 @@ _BUILD = f"{pii.__version__} {os.stat(pii.__file__).st_ctime_ns}"
 
 
 class Detectors:
-    def __init__(self, model_plugin: object) -> None:
-        self._model_plugin = model_plugin
+    def __init__(self) -> None:
         self._built = lru_cache(8)(self._build)
 
     def find(self, texts: Sequence[str], policy: Policy) -> list[list[Span]]:
@@ -30,9 +29,8 @@ class Detectors:
     def find_by_rules(self, text: str, policy: Policy) -> list[Span]:
         return self._built(policy.plugins, False).find([text], policy)[0]
 
-    def _build(self, plugins: tuple[str, ...], with_models: bool) -> Detector:
-        built_in = [*built_in_detectors(), *([self._model_plugin] if with_models else [])]
-        return Detector(plugin_manager(built_in, plugins))
+    def _build(self, plugins: tuple[str, ...], with_tagger: bool) -> Detector:
+        return Detector(plugin_manager(built_in_detectors(with_tagger=with_tagger), plugins))
 
 
 class Finder:

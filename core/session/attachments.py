@@ -57,7 +57,6 @@ def _base64_offset(text: str) -> int:
 def mask_attachment(session: Session, encoded: str) -> Attachment | None:
     """Takes base64 or a data URL. None while the conversation is paused, when it goes as it is."""
     encoded = encoded[_base64_offset(encoded) :]
-    session.wait_for_models()
     key = session.policy.fingerprint, encoded
     attachment: Attachment | None = session.storage.recent.get((session.id, key))
     if attachment is None:
@@ -74,7 +73,6 @@ def mask_attachment(session: Session, encoded: str) -> Attachment | None:
 
 
 def mask_media(session: Session, data: bytes) -> MaskedMedia:
-    session.wait_for_models()
     masker = session.storage.masker
     swaps: list[Swap] = []
 

@@ -29,8 +29,7 @@ _HELP = {
     "reset": "go back to the default policy",
     "trust": "accept an edited config or .pii.toml",
     "pause [MINUTES]": "stop masking in this conversation",
-    "resume": "mask again, with the models",
-    "rules-only": "go on without the models in this conversation",
+    "resume": "mask again",
     "allow once|always": "let the last refused call through",
     "help": "this list",
 }
@@ -140,15 +139,8 @@ def _try(session: Session, text: str) -> Answer:
 
 
 def _resume(session: Session, _: str) -> Answer:
-    session.update(lambda now: now._replace(paused_until=0, rules_only=False, erased=False))
+    session.update(lambda now: now._replace(paused_until=0, erased=False))
     return Answer("🔒 Masking is on.")
-
-
-def _rules_only(session: Session, _: str) -> Answer:
-    session.update(lambda now: now._replace(rules_only=True))
-    return Answer(
-        "Going on with rules only, which miss many names and addresses in prose. `resume` ends that."
-    )
 
 
 def _help(session: Session, _: str) -> Answer:
@@ -162,6 +154,5 @@ _PLAIN_COMMANDS: dict[str, Callable[[Session, str], Answer]] = {
     "doctor": _doctor,
     "try": _try,
     "resume": _resume,
-    "rules-only": _rules_only,
     "help": _help,
 }

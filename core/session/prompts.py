@@ -10,7 +10,6 @@ from pii.core.policy import CATEGORIES
 from pii.core.policy.source import set_modes
 from pii.core.session.commands import run_command
 from pii.core.session.session import Session
-from pii.core.session.state import state_of
 from pii.core.store.log import Event
 
 ASK_CHOICES = ("Mask it", "Send it readable", "Stop asking and mask")
@@ -44,10 +43,8 @@ def speaks_to_pii(prompt: str) -> bool:
     return bool(_COMMAND.fullmatch(prompt)) or goes_as_it_is(prompt)
 
 
-def admit(
-    session: Session, prompt: str, wait_seconds: float | None, confirm: Callable[[], None] = lambda: None
-) -> Admission:
-    """Raises, with the reason, if the prompt could not be masked now. With None, its request will wait.
+def admit(session: Session, prompt: str, confirm: Callable[[], None] = lambda: None) -> Admission:
+    """Raises, with the reason, if the prompt could not be masked now.
 
     `confirm` raises if the host is not protected.
     """
@@ -55,11 +52,6 @@ def admit(
         return Admission(run_command(session, command[1]).as_typed())
     with session.live.noting_refusal():
         confirm()
-    if wait_seconds is not None and not session.wait_for_models(wait_seconds):
-        raise PiiError(
-            f"{state_of(session).line}. The prompt was not sent.",
-            "Send it again in a while, or type `pii: rules-only` to go on with weaker detection.",
-        )
     # A host's plugin and its hook may both admit one prompt.
     if goes_as_it_is(prompt) and session.recall(Block(prompt)) != prompt:
         session.send_as_it_is(prompt)

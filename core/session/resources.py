@@ -9,7 +9,7 @@ from functools import lru_cache
 from typing import Any
 
 from pii.core.calls import Switches
-from pii.core.detect.models.supply import ModelSupply
+from pii.core.detect.tagger import plugin as tagger
 from pii.core.guard.engine import Guard, built_in_rules
 from pii.core.mask.finder import Detectors, Finder
 from pii.core.mask.masker import Masker
@@ -36,8 +36,7 @@ class Storage:
 
 class Resources:
     def __init__(self, switches: Sequence[Switches]) -> None:
-        self.models = ModelSupply(paths.model_dir())
-        self.detectors = Detectors(self.models.plugin)
+        self.detectors = Detectors()
         self.media = MediaReader()
         self._switches = switches
         self._guards = lru_cache(4)(self._build_guard)
@@ -73,13 +72,13 @@ class Resources:
             storage.cache.expire()
             storage.finder.unload()
             storage.recent.clear()
+        tagger.unload()
         gc.collect()
         # glibc keeps freed memory until it is asked. Other C libraries have no such call.
         if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
             trim(0)
 
     def close(self) -> None:
-        self.models.plugin.close()
         self.media.close()
         # Closing folds each write-ahead log into its file, so that a copy of that file is a whole backup.
         for storage in list(self._storages.values()):

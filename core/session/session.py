@@ -123,18 +123,13 @@ class Session:
             policy = replace(
                 policy, never_mask=policy.never_mask + never, always_mask=policy.always_mask + always
             )
-        return replace(policy, detector="rules") if self.conversation.rules_only else policy
+        return policy
 
     def by_rules(self) -> "Session":
-        """The same conversation without the models, for text that they have read or that no model gets."""
+        """The same conversation without the tagger, for text that it has read or that no model gets."""
         other = copy.copy(self)
         other.policy = replace(self.policy, detector="rules")
         return other
-
-    def wait_for_models(self, seconds: float = float("inf")) -> bool:
-        return self.policy.detector == "rules" or self.resources.models.wait(
-            lambda: not self.update(lambda now: now).rules_only, seconds
-        )
 
     def recall(self, block: Block) -> str | None:
         """The masked text, if this conversation sent the block lately."""
@@ -175,7 +170,6 @@ class Session:
     def _mask_afresh(
         self, blocks: Sequence[Block], readable: Collection[str] = ()
     ) -> dict[Block, list[Swap]]:
-        self.wait_for_models()
         found = self.storage.masker.find(blocks, self.policy, erased=bool(self.id))
         readable = {*readable, Path.home().name} if self.conversation.home_readable else readable
         for index, earlier in enumerate(self.history.findings(blocks)):
@@ -208,7 +202,6 @@ class Session:
 
     def detect(self, texts: Sequence[str], policy: Policy | None = None) -> list[list[Span]]:
         """By the detectors alone. Nothing is stored."""
-        self.wait_for_models()
         return self.resources.detectors.find(texts, policy or self.policy)
 
     def preview(self, text: str, policy: Policy | None = None) -> list[Span]:

@@ -35,7 +35,6 @@ class Conversation(NamedTuple):
     root: Path | None = None
     """The project's folder, in a host whose agent can move `cwd` out of it. Its policy still holds there."""
     paused_until: float = 0
-    rules_only: bool = False
     home_readable: bool = False
     """Without the gateway, not every call can be restored, and nearly every call holds the home path."""
     erased: bool = False

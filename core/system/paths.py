@@ -20,10 +20,6 @@ def config_file() -> Path:
     ).absolute()
 
 
-def model_dir() -> Path:
-    return Path(os.environ.get("PII_MODEL_DIR") or data_dir() / "models").absolute()
-
-
 def installation_id() -> str:
     return hashlib.sha256(os.fsencode(data_dir())).hexdigest()[:16]
 

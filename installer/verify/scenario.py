@@ -44,7 +44,7 @@ class TrialResult:
 
 
 def planted_categories(policy: Policy) -> list[str]:
-    """Those that the policy masks. Names need the models."""
+    """Those that the policy masks. Names need the tagger."""
     detected = [category for category in _LABELS if category != "person" or policy.detector == "models"]
     return [category for category in detected if policy.masks(category)]
 

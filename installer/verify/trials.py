@@ -10,7 +10,6 @@ from pii.adapters.registry import hosts
 from pii.core.errors import PiiError
 from pii.core.hosts import Host
 from pii.core.policy import Policy
-from pii.core.system import paths
 from pii.installer.receipt import load_receipt
 from pii.installer.status import Service, status_of
 from pii.installer.targets import known_targets, named
@@ -59,8 +58,7 @@ def subjects(names: Sequence[str], policy: Policy, service: Service | None) -> l
 
 
 def try_out(subject: Subject, policy: Policy) -> TrialResult:
-    shared = {"PII_MODEL_DIR": str(paths.model_dir())}
-    with Provider() as provider, Sandbox(subject.host, provider, user=USER, variables=shared) as box:
+    with Provider() as provider, Sandbox(subject.host, provider, user=USER) as box:
         if subject.installed:
             box.configure(tomlkit.dumps({key: getattr(policy, key) for key in _MIRRORED_KEYS}))
             box.install(*(["--no-gateway"] if subject.direct else []))

@@ -87,14 +87,11 @@ def _refusal(text: str) -> Response:
 
 
 def _state(context: Context, payload: Json) -> Json:
-    models = context.sessions.models
     return {
         "version": __version__,
         "pid": os.getpid(),
         "port": context.port.number,
         "gateway_error": context.port.error,
-        "models": models.failure or models.progress or ("loaded" if models.plugin.loaded else "not loaded"),
-        "models_failed": bool(models.failure),
     }
 
 

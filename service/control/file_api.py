@@ -8,17 +8,13 @@ from pii.core.media.formats import is_media, refuse_if_packed
 from pii.core.restore.text import substituted, written_placeholders
 from pii.core.session.attachments import mask_media
 from pii.core.session.session import Session
-from pii.core.session.state import missing_models
 from pii.core.store.log import Event
 from pii.core.system.encodings import decode_file
 from pii.service.control.text_api import notice_for
 
 
 def _mask(session: Session, data: bytes, keep_picture: bool = False) -> bytes:
-    """Answers nothing while the models are missing: the caller fetches them, where the user can watch."""
     refuse_if_packed(data)
-    if missing_models(session):
-        return b""
     if is_media(data):
         media = mask_media(session, data)
         masked = media.picture if keep_picture and media.picture else f"{media.text}\n".encode()

@@ -17,7 +17,6 @@ from pii.service.context import Context
 from pii.service.gateway.wire.formats import Outgoing, mask_request, wire_for
 from pii.service.gateway.wire.wire import Json
 
-_PROMPT_WAIT_SECONDS = 20
 _RELEASE_CHOICES = {"Block": "no", "Send once": "once", "Allow for this conversation": "always"}
 _SCOPES: Mapping[str, Scope] = {"once": "once", "always": "conversation"}
 # Headers that vouch for the body's bytes.
@@ -33,8 +32,7 @@ def _session(context: Context, payload: Json) -> Session:
 
 
 def _state(context: Context, payload: Json) -> Json:
-    """With `wake`, the host has just started or the user is typing, so a prompt is near."""
-    return state_of(_session(context, payload), bool(payload.get("wake")))._asdict()
+    return state_of(_session(context, payload))._asdict()
 
 
 def _command(context: Context, payload: Json) -> Json:
@@ -52,7 +50,7 @@ def _prompt(context: Context, payload: Json) -> Json:
     """With an `answer`, the prompt was a command and must not be sent."""
     session, text = _session(context, payload), payload["text"]
     context.heard_from(payload["host"], "hook")
-    answer, notice = prompts.admit(session, text, payload.get("wait", _PROMPT_WAIT_SECONDS))
+    answer, notice = prompts.admit(session, text)
     if answer is not None:
         return {"answer": answer}
     questions = [asked.text for asked in prompts.questions_about(session, text)]

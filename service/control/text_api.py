@@ -5,7 +5,6 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from pii.core.session.session import Session
-from pii.core.session.state import missing_models
 from pii.service.context import Context
 from pii.service.gateway.wire.wire import Json
 
@@ -23,13 +22,9 @@ def notice_for(session: Session) -> str:
     )
 
 
-def _readiness(context: Context, payload: Json) -> Json:
+def _detect(context: Context, payload: Json) -> Json:
     session = session_for(context, payload)
-    return {"notice": notice_for(session), "missing_models": missing_models(session)}
-
-
-def _detect(context: Context, payload: Json) -> list[Any]:
-    return session_for(context, payload).detect(payload["texts"])
+    return {"spans": session.detect(payload["texts"]), "notice": notice_for(session)}
 
 
 def _vault_counts(context: Context, payload: Json) -> Json:
@@ -48,7 +43,6 @@ def _forget(context: Context, payload: Json) -> int:
 
 
 VERBS: Mapping[str, Callable[[Context, Json], Any]] = {
-    "readiness": _readiness,
     "detect": _detect,
     "vault-counts": _vault_counts,
     "forget": _forget,

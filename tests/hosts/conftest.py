@@ -14,7 +14,7 @@ import pytest
 from pii.adapters.registry import hosts
 from pii.core.system.files import locked
 from pii.installer.verify.provider import Provider
-from tests.conftest import CACHE, MODEL_DIR
+from tests.conftest import CACHE
 from tests.hosts import planted
 from tests.hosts.sandbox import HOSTS, RULES_ONLY, HostSandbox
 
@@ -76,15 +76,13 @@ def provider():
 
 @pytest.fixture
 def sandbox(host_path, provider, request):
-    """Makes sandboxes, with pii not yet installed. It has the real models in a test marked `models`."""
-    with_models = request.node.get_closest_marker("models")
-    if with_models:
-        request.getfixturevalue("models")
-    variables = {"PATH": host_path, "PII_MODEL_DIR": str(MODEL_DIR.absolute())}
+    """Makes sandboxes, with pii not yet installed. It uses the tagger in a test marked `tagger`."""
+    with_tagger = request.node.get_closest_marker("tagger")
+    variables = {"PATH": host_path}
 
     def make(host, *variants):
         box = HostSandbox(hosts()[host], provider, variants, user=planted.USER, variables=variables)
-        stack.enter_context(box).configure("" if with_models else RULES_ONLY)
+        stack.enter_context(box).configure("" if with_tagger else RULES_ONLY)
         return box
 
     with ExitStack() as stack:

@@ -33,7 +33,7 @@ def user_and_model_messages(request):
     return [json.dumps(without_cache_marks(item)) for item in request.history if item["role"] != "system"]
 
 
-@pytest.mark.models
+@pytest.mark.tagger
 @pytest.mark.parametrize("protected", [True, False])
 def test_no_channel_carries_a_value_that_arrives_without_pii(sandbox, provider, protected):
     box = sandbox("claude-code")
@@ -159,7 +159,7 @@ def test_history_keeps_its_bytes_through_new_values_a_restart_and_resume(claude,
     assert provider.received([planted.EMAIL]) == []
 
 
-@pytest.mark.models
+@pytest.mark.tagger
 @pytest.mark.parametrize("flags", [(), AUTO_MODE], ids=["accept-edits", "auto"])
 def test_the_system_prompt_and_tools_are_unaltered_but_for_the_note_and_the_home_path(
     sandbox, provider, flags

@@ -2,7 +2,6 @@
 
 import json
 import re
-import socket
 from pathlib import Path
 
 import pytest
@@ -112,22 +111,6 @@ def test_ask_mode_sends_readable_what_the_user_chooses_and_masks_the_unanswered(
     terminal.wait_for("Done.")
     assert provider.turns[-1].holds(chosen)
     assert provider.received([unanswered]) == []
-
-
-def test_a_prompt_waits_for_the_download_and_can_go_on_with_rules_only(claude, provider):
-    with socket.create_server(("127.0.0.1", 0)) as silent_hub:
-        claude.pii("service", "stop")
-        claude.configure("")
-        claude.environment["HF_ENDPOINT"] = f"http://127.0.0.1:{silent_hub.getsockname()[1]}"
-        claude.environment["PII_MODEL_DIR"] = str(claude.root / "models")
-        terminal = claude.tui()
-        terminal.wait_for("pii ⏳ downloading the model 0%")
-        terminal.submit(f"Mail {planted.EMAIL}")
-        terminal.wait_for("Your prompt waits")
-        assert provider.requests == []
-        pick(terminal, "Your prompt waits", 1)
-        terminal.wait_for(lambda screen: "Done." in screen and re.search(r"pii 🔒 \d rules only", screen))
-    assert provider.received([planted.EMAIL]) == []
 
 
 def test_no_model_file_result_or_relay_can_give_a_command(claude, provider):

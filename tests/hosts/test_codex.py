@@ -68,7 +68,7 @@ def folder_in(seen):
     return seen.after("<cwd>").removesuffix("</cwd>")
 
 
-@pytest.mark.models
+@pytest.mark.tagger
 @pytest.mark.parametrize("protected", [True, False])
 def test_no_channel_carries_a_value_that_arrives_without_pii(sandbox, provider, protected):
     box = sandbox("codex", "chatgpt")

@@ -107,7 +107,7 @@ def test_no_value_arrives_and_the_work_gets_done(sandbox, provider, setup):
 
 
 @both_hosts
-@pytest.mark.models
+@pytest.mark.tagger
 def test_names_in_prose_and_attached_pictures_are_masked(sandbox, provider, host):
     box = protected(sandbox, host)
     values = planted.emails("picture")

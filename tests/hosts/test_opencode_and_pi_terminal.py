@@ -1,8 +1,6 @@
 """The state line, the menu and the dialogs, in each host's real terminal UI."""
 
 import re
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
@@ -106,38 +104,3 @@ def test_the_user_sees_the_state_and_decides_what_leaves(sandbox, provider, host
     user.sees("pii doctor")
     mend()
     assert len(provider.requests) == sent
-
-
-@pytest.fixture
-def stalled_hub():
-    released = threading.Event()
-
-    class Stalling(BaseHTTPRequestHandler):
-        def do_GET(self):
-            released.wait()
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), Stalling) as server:
-        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}"
-        released.set()
-        server.shutdown()
-
-
-def test_a_prompt_waits_for_the_download_until_the_user_goes_on(sandbox, provider, host, stalled_hub):
-    box = protected(sandbox, host)
-    box.pii("service", "stop")
-    box.configure("")
-    box.environment |= {"HF_ENDPOINT": stalled_hub, "PII_MODEL_DIR": str(box.root / "models")}
-    user = User(box)
-
-    ended = user.sends(f"Write to {planted.EMAIL}")
-    user.sees(
-        lambda screen: "⏳ downloading the model 0%" in screen and f"Write to {planted.EMAIL}" in screen
-    )
-    user.commands("/pii help", "go back to the default policy")
-    assert provider.requests == []
-    user.commands("/pii rules-only", "Going on with rules only")
-
-    ended()
-    user.sees(lambda screen: re.search("🔒 [1-9] rules only", screen))
-    assert provider.received([planted.EMAIL]) == []

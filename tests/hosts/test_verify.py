@@ -60,8 +60,8 @@ def test_settings_that_lost_pii_fail_although_a_fresh_install_works(with_hosts, 
     assert "Not protected with your own settings" in finished.stdout
 
 
-@pytest.mark.models
-def test_names_are_planted_when_the_models_are_in_use(with_hosts, models, pii, configure):
+@pytest.mark.tagger
+def test_names_are_planted_when_the_tagger_is_in_use(with_hosts, pii, configure):
     configure("")
     assert pii("install", "--target", "claude-code", "--yes").returncode == 0
     finished = pii("verify")

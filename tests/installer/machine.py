@@ -88,7 +88,6 @@ def machine(home, configure, monkeypatch, tmp_path):
     (tmp_path / "bin/git").symlink_to(Path(shutil.which("git")))
     monkeypatch.setenv("PATH", str(tmp_path / "bin"))
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
-    monkeypatch.setenv("PII_MODEL_DIR", str(tmp_path / "models"))
     monkeypatch.setattr(os, "fsync", lambda _: None)
     monkeypatch.setattr(ServiceClient, "start", lambda _: {})
     monkeypatch.setattr(ServiceClient, "warm", lambda _: None)

@@ -130,7 +130,7 @@ def test_the_doctor_works_when_everything_else_is_broken(machine, pii, configure
         file.write_text("damaged")
     doctor = pii("doctor")
     assert doctor.returncode == 1 and not doctor.stderr
-    assert failures(doctor) >= {"policy", "key", "vault", "models", "port", "receipt"}
+    assert failures(doctor) >= {"policy", "key", "vault", "port", "receipt"}
 
 
 def test_without_the_gateway_a_disabled_mod_is_found(machine):
@@ -166,14 +166,6 @@ def test_a_damaged_store_that_blocks_every_request_fails_status_and_doctor(machi
     file().write_bytes(b"damaged" * 1000)
     assert "damaged" in machine.status("pi", code=1)["problems"][0]["cause"]
     assert "vault" in failures(pii("doctor"))
-
-
-def test_models_that_failed_to_load_fail_status(machine, configure, monkeypatch):
-    machine.install("pi")
-    configure("")
-    state = {"pid": 1, "models": "The model is damaged.", "models_failed": True}
-    monkeypatch.setattr(ServiceClient, "running", lambda _: state)
-    assert "Problem: The model is damaged." in machine.run("status", code=1)
 
 
 def test_a_damaged_receipt_is_named_with_its_fix_and_no_host_is_called_unprotected(machine, pii):

@@ -317,3 +317,12 @@ class QuillSetup(Setup):
 def pii_hosts():
     return [Host("quill", "Quill", Switches("quill", ()), {}, QuillSetup)]
 """
+
+
+def test_install_frees_the_models_that_an_earlier_release_downloaded_but_not_a_linked_folder(machine):
+    folder = paths.data_dir() / "models"
+    machine.put(folder / "privacy-filter" / "weights.bin", "weights")
+    assert "downloaded models" in machine.run("install --target pi --yes") and not folder.exists()
+    shared = machine.put(machine.home / "shared" / "weights.bin", "weights")
+    folder.symlink_to(shared.parent)
+    assert "downloaded models" not in machine.run("install --target pi --yes") and shared.exists()

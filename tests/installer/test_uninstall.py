@@ -7,7 +7,6 @@ from pathlib import Path
 
 import pytest
 
-from pii.core.detect.models.catalog import BUILT_FILES, MODELS
 from pii.core.store.keys import key_file, load_key
 from pii.core.system import paths
 from pii.installer.receipt import receipt_file
@@ -184,14 +183,13 @@ def test_settings_deleted_meanwhile_are_not_brought_back(machine, used):
 def test_purge_asks_first_and_erases_only_what_is_ours(machine):
     machine.install("claude-code,pi")
     load_key()
-    ours = machine.put(paths.data_dir() / "models" / MODELS[0].name / BUILT_FILES[0], "weights")
-    shared = machine.put(paths.model_dir() / MODELS[0].name / BUILT_FILES[0], "weights")
+    ours = machine.put(paths.data_dir() / "backups" / "one", "old")
     assert "--yes" in machine.run("uninstall --purge", code=2)
     assert "claude-code still needs" in machine.run("uninstall --purge --yes --target pi", code=2)
     assert key_file().exists() and machine.status("pi")["protected"]
-    assert f"models stay in {paths.model_dir()}" in machine.run("uninstall --purge --yes")
+    machine.run("uninstall --purge --yes")
     assert not paths.data_dir().exists() and not ours.parent.exists()
-    assert shared.exists() and paths.config_file().exists()
+    assert paths.config_file().exists()
 
 
 def test_purge_keeps_the_policy_where_it_shares_the_data_folder_as_on_macos(machine, monkeypatch, configure):

@@ -6,8 +6,9 @@ from functools import cache
 
 from pii.core.detect.fields import labels
 from pii.core.detect.fields.field import Cell, Field
+from pii.core.detect.tagger.word_lists import Listed
 from pii.core.detect.text.normalise import Normalised
-from pii.core.detect.vocabulary import is_ordinary, word_list
+from pii.core.detect.vocabulary import is_ordinary, lists_holding
 
 _SEPARATORS = "\t|│┃;,"
 _LABEL = r"""[ ]*+["'`*]*+(?:(?:[^\W\d]|[#$%(])[\w .#$%/'’°?()\[\]-]{0,59}+:?)?["'`*]*+[ ]*+"""
@@ -56,8 +57,8 @@ def _segments(text: str) -> Iterator[Field]:
 def _is_header(row: re.Match[str]) -> bool:
     """`surname | plan` heads two columns, where `surname | Varga` is a label and its value."""
     second = row[2].strip("*").lower()
-    is_word = all(map(is_ordinary, re.split("[ _]", second))) and second not in word_list("surnames")
-    return bool(labels.kind_of(row[2])) or (is_word and second not in word_list("given_names"))
+    is_name = row[2].istitle() and lists_holding(second) & (Listed.GIVEN_NAME | Listed.SURNAME)
+    return bool(labels.kind_of(row[2])) or (all(map(is_ordinary, re.split("[ _]", second))) and not is_name)
 
 
 def _with_headers(text: str) -> Iterator[Field]:

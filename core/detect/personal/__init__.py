@@ -3,8 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from pii.core.detect.document import Document
-from pii.core.detect.overlaps import coverage
-from pii.core.detect.personal import cued, everyday, labelled, links, names, numbers, records
+from pii.core.detect.personal import cued, labelled, links, numbers
 from pii.core.detect.personal.clues import Clues
 from pii.core.detect.rules import RuleSet
 from pii.core.hookspecs import hookimpl
@@ -26,11 +25,6 @@ def _find(document: Document, policy: Policy) -> Iterator[Span]:
     clues = Clues(document)
     by_shape = [*_RULES.find(document, policy), *numbers.national(clues), *numbers.local_shapes(clues)]
     by_shape = numbers.without_look_alikes(by_shape, document, clues)
-    by_shape = list(everyday.trimmed(clues, by_shape, "address"))
     yield from links.without_allowed_hosts(document.text, by_shape, policy)
-    by_label = list(labelled.find(document, by_shape))
-    yield from by_label
+    yield from labelled.find(document, by_shape)
     yield from cued.find(clues)
-    if policy.masks("person"):
-        in_prose = names.find(clues, coverage(len(document.text), by_label))
-        yield from everyday.trimmed(clues, (*in_prose, *records.find(document, by_shape)), "person")

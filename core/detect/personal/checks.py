@@ -5,6 +5,7 @@ import re
 from functools import lru_cache
 from itertools import accumulate
 
+from pii.core.detect.personal.name_words import is_plain_first_name
 from pii.core.detect.vocabulary import is_ordinary, phrases, word_list
 
 _RESERVED_DOMAIN = re.compile(
@@ -13,6 +14,11 @@ _RESERVED_DOMAIN = re.compile(
     r"|png|jpe?g|gif|svg|webp|[cm]?js|[jt]sx?|json|css|html|txt|ya?ml|lock|tgz|zip|patch|service|socket|timer)$"
 )
 _NO_ONES_MAILBOX = re.compile(r"(?:git|hg|(?:.*[-+.])?(?:no|do-?not)[-_]?reply|mailer-daemon|actions?)@")
+_MACHINE_AUTHOR = re.compile(
+    r"(?i)\b(?:bot|ci)\b|actions|[{$%]|^(?:not committed|your name)"
+    r"|^(?:claude|codex|copilot|dependabot|gemini|github|gitlab|jenkins|renovate)"
+    r"(?:$| (?:opus|sonnet|haiku|code))"
+)
 _PUBLIC_RESOLVERS = phrases(
     "1.1.1.1, 1.0.0.1, 8.8.8.8, 8.8.4.4, 9.9.9.9, 208.67.222.222, 208.67.220.220, 1.2.3.4, "
     "2001:4860:4860::8888, 2001:4860:4860::8844, 2606:4700:4700::1111"
@@ -126,7 +132,7 @@ def own_login(value: str) -> bool:
     """Services log in too: `backup`, `svc-billing`, `app_readonly`."""
     words = re.findall(r"[a-z]+", value.lower())
     is_service = all(is_ordinary(word) or word in word_list("generic_users") for word in words)
-    is_name = any(word in word_list("given_names") or word in word_list("surnames") for word in words)
+    is_name = any(map(is_plain_first_name, words))
     return own_user_name(value) and words[0] not in ("svc", "srv") and (is_name or not is_service)
 
 
@@ -137,19 +143,12 @@ def own_mailbox(value: str) -> bool:
 
 def unlike_a_route(value: str) -> bool:
     """`/home/dashboard` is a web page, unless a home's own folders follow."""
-    is_name = value.lower() in word_list("given_names") or value.lower() in word_list("surnames")
     words = re.findall(r"[A-Z]?[a-z]+", value)
-    return is_name or not (
-        words and all(map(is_ordinary, words)) or re.search(r"\.(?:html|[jt]sx?|php|py)$", value)
-    )
+    return not (words and all(map(is_ordinary, words)) or re.search(r"\.(?:html|[jt]sx?|php|py)$", value))
 
 
 def human_author(value: str) -> bool:
-    is_machine = re.search(r"(?i)\bbot\b|actions|^not committed|^your name|\bci\b|[{$%]", value)
-    is_tool = value.split()[0].lower() in word_list("model_assistants") or value.lower() in word_list(
-        "not_names"
-    )
-    return not is_machine and not is_tool and own_user_name(value)
+    return not _MACHINE_AUTHOR.search(value) and own_user_name(value)
 
 
 def mixed(value: str) -> bool:
@@ -162,29 +161,3 @@ def vin(value: str) -> bool:
     weights = (8, 7, 6, 5, 4, 3, 2, 10, 0, 9, 8, 7, 6, 5, 4, 3, 2)
     total = sum(int(worth[character]) * weight for character, weight in zip(value, weights, strict=True))
     return "0123456789X"[total % 11] == value[8]
-
-
-def unlike_a_sentence(value: str) -> bool:
-    words = re.findall(r"[^\W\d]{2,}", value)
-    named = words[:-1] or words
-    if any(word.lower() in word_list("technical_words") for word in named):
-        return False
-    return len(words) > 1 or not (is_ordinary(words[0]) or re.search("[a-z][A-Z]", words[0]))
-
-
-def unlike_a_dateline(value: str) -> bool:
-    words = re.findall(r"[^\W\d]{2,}", value)
-    return not re.search(r"\d, (?:19|20)\d\d [A-Z][a-z]", value) and not all(map(is_ordinary, words))
-
-
-def unlike_an_attribute(value: str) -> bool:
-    """`os.PathLike` and `pl.DataFrame` are no Polish streets."""
-    return (
-        any(map(str.isdigit, value))
-        or not value.isascii()
-        or not re.match(r"(?i)(?:os|pl|al)\.|ul\.?\S|ul |plac|ale", value)
-    )
-
-
-def unlike_a_cjk_word(value: str) -> bool:
-    return not value.endswith(tuple(word_list("cjk_not_names")))

@@ -1,4 +1,4 @@
-"""One pass over a text for every word that hints at something near it: cues, first names, languages."""
+"""One pass over a text for every word that hints at something near it: cues and languages."""
 
 import re
 import string
@@ -19,7 +19,6 @@ from pii.core.detect.vocabulary import (
     phrases,
     spellings,
     table,
-    word_list,
 )
 
 _SPACED = bytes.maketrans((string.punctuation + "\n\t").encode(), b" " * (len(string.punctuation) + 2))
@@ -29,7 +28,6 @@ _CUE_REACH = 40
 _NUMBER_WORD = re.compile(r"(?i)\b(?:n[or]|num\w*|id|is|to|o|code|kod)\b\.?|^(?:nummer|number)")
 _PARTING = re.compile(r"[\n,;]|\. |\d{3}| (?:na|dla) ")
 _REST_OF_VALUE = re.compile(r".{0,60}\S{0,30}")
-GIVEN_NAME = "given_name"
 
 
 class Cue(NamedTuple):
@@ -94,9 +92,6 @@ def _automaton() -> tuple[AhoCorasick, list[list[str]]]:
     for phrase, kind in labels.listed("cues", "labels"):
         for form in spellings(phrase):
             meanings[_as_word(form)].add(kind)
-    for name in word_list("given_names"):
-        if len(name) > 2 and not is_ordinary(name):
-            meanings[_as_word(name)].add(GIVEN_NAME)
     for country, language in table("languages").items():
         for mark in (
             *language.get("letters", ""),

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from pii.core.detect.fields import labels
-from pii.core.detect.personal import addresses, checks, shapes
+from pii.core.detect.personal import checks, shapes
 from pii.core.detect.personal.clues import Clues, Cue
 from pii.core.detect.personal.shapes import CAPITALISED
 from pii.core.detect.vocabulary import is_ordinary, phrases
@@ -53,8 +53,6 @@ def find(clues: Clues) -> Iterator[Span]:
     for cue in clues.cues:
         if cue.kind in SHAPES:
             yield from _values_after(clues, cue)
-        elif cue.kind == "maybe_address":
-            yield from addresses.after_cue(text, cue.end)
         elif cue.kind in _PHRASES and (phrase := _PHRASES[cue.kind].match(text, cue.end)):
             yield Span(*phrase.span(1), cue.kind, f"{cue.kind}-cue")
 

@@ -10,6 +10,7 @@ from pii.core.detect.document import Document, Field
 from pii.core.detect.fields import labels
 from pii.core.detect.personal import name_words, shapes
 from pii.core.detect.personal.cued import SHAPES
+from pii.core.detect.personal.shapes import CAPITALISED
 from pii.core.detect.vocabulary import FIRST_CJK, is_ordinary
 from pii.core.spans import Span
 
@@ -24,9 +25,9 @@ _MACHINE_ADDRESS = re.compile(r"\d:\d|\w:\w|@|0x|\d\.\d+\.\d|^/|\.\w{2,4}(?:$|[ 
 _NAME_IN_VALUE = re.compile(
     r'(?:(?:Mrs?|Ms|Dr|Prof)\.? )?(.+?)(?= ?[<(\["。、]|,(?=[^ ])| - |[,;] \S*[\d@]|[.,] .{25}|$)', re.DOTALL
 )
-_NAME_AMID = re.compile(
-    rf"(?:<[^<>]*+>|(?:Mrs?|Ms|Dr|Prof)\.? |[^\w<{{$%])*+({name_words.NAME.pattern})(?![.(]\w)"
-)
+_NAME = rf"{CAPITALISED}\.?(?: (?:[a-z]{{2,3}} ){{0,2}}{CAPITALISED}){{0,5}}"
+_NAME_TO_DELIMITER = re.compile(rf"{_NAME}(?=[,;)}}\]])")
+_NAME_AMID = re.compile(rf"(?:<[^<>]*+>|(?:Mrs?|Ms|Dr|Prof)\.? |[^\w<{{$%])*+({_NAME})(?![.(]\w)")
 _DEGREES = re.compile(
     r"""-?\d{1,3}[.,]\d{3,}(?:, ?-?\d{1,3}\.\d{3,})?|\d{1,3}(?:°| deg) ?\d[\d.'′"″ ]++[NSEW]"""
 )
@@ -95,7 +96,7 @@ class _Record:
 
 
 def _is_plain_first_name(value: str) -> bool:
-    return value.istitle() and name_words.is_given(value) and not is_ordinary(value)
+    return value.istitle() and name_words.is_plain_first_name(value)
 
 
 def _shaped(text: str, field: Field, kind: str) -> list[tuple[int, int]]:
@@ -125,10 +126,13 @@ def _shaped(text: str, field: Field, kind: str) -> list[tuple[int, int]]:
 
 
 def _name(text: str, field: Field, kind: str, record: _Record) -> list[tuple[int, int]]:
+    # Without quotes, a pair's value ends at the first space.
+    if not (field.quoted or field.cell) and (name := _NAME_TO_DELIMITER.match(text, field.start)):
+        field = field._replace(end=max(field.end, name.end()))
     whole = text[field.start : min(field.end, field.start + _LONGEST_VALUE)]
     if kind == "name" and field.cell and whole.isalpha() and whole.istitle():
         is_stand_in = shapes.is_technical(whole) or (
-            labels.is_label(whole) and not name_words.is_known(whole)
+            labels.is_label(whole) and not name_words.is_listed(whole)
         )
         return [] if is_stand_in else [(field.start, field.end)]
     found = _NAME_IN_VALUE.match(whole)
@@ -160,19 +164,15 @@ def _is_name(value: str, field: Field, kind: str, record: _Record) -> bool:
     is_first_name = _is_plain_first_name(value)
     if kind == "persons_name":
         return is_whole_name or is_first_name or (is_data and value.istitle() and record.is_personal(field))
-    if kind == "role" and (
-        is_first_name or value.istitle() and all(map(name_words.is_unusual, value.split()))
-    ):
-        return is_whole_name or is_first_name
+    if kind == "role" and is_first_name:
+        return True
     if value >= FIRST_CJK and not field.label.isascii() and kind == "maybe_name":
         return len(value) <= 5
     return (is_first_name and is_data) or (record.is_personal(field) and not value.islower())
 
 
 def _is_no_type(value: str) -> bool:
-    return (
-        " " in value or name_words.can_be_part(value) or (value.istitle() and not shapes.is_technical(value))
-    )
+    return " " in value or not (shapes.is_technical(value) if value.istitle() else name_words.is_word(value))
 
 
 def _to_end_of_sentence(text: str, field: Field) -> Field:

@@ -53,7 +53,7 @@ def _within_any(places: set[PurePath], globs: Sequence[str]) -> bool:
 def is_private(path: Path) -> bool:
     """Whether the path leads to the vault, its key, the gateway's address or the control socket."""
     places = spellings(path)
-    if _within_any(places, ("config.toml", "pii/models")):
+    if _within_any(places, ("config.toml",)):
         return False
     folders = spellings(paths.data_dir()) | spellings(paths.socket_file().parent)
     return _within_any(places, _DATA_GLOBS) or any(
@@ -66,7 +66,7 @@ class Protected:
         self._switches = switches
         self._cwd = cwd
         self._settings = [glob for host in switches for glob in (*host.files, *_moved(host))]
-        own = (paths.data_dir(), paths.config_file(), paths.model_dir(), paths.socket_file())
+        own = (paths.data_dir(), paths.config_file(), paths.socket_file())
         self._own = {place for path in own for place in spellings(path)}
         self._package = {*spellings(Path(pii.__file__).parent), PurePath(sys.executable.lower())}
 

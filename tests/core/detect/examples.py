@@ -10,6 +10,7 @@ from pii.core.policy import Policy
 from pii.core.system.plugins import plugin_manager
 
 DETECTOR = Detector(plugin_manager(built_in_detectors()))
+WITH_TAGGER = Detector(plugin_manager(built_in_detectors(with_tagger=True)))
 
 
 def generated(example):
@@ -33,7 +34,7 @@ def marked(text, spans):
     return text
 
 
-def as_detected(example, **policy):
-    """The example with its marks where the rule tier puts them."""
+def as_detected(example, detector=DETECTOR, **policy):
+    """The example with its marks where the detector puts them: the rules alone, unless another is given."""
     text = unmarked(example)
-    return marked(text, DETECTOR.find([text], Policy(**policy))[0])
+    return marked(text, detector.find([text], Policy(**policy))[0])

@@ -12,9 +12,9 @@ from pii.core.detect.vocabulary import is_distinctive
 from pii.core.errors import PiiError
 from pii.core.hookspecs import hookimpl
 from pii.core.policy import Policy
-from pii.core.spans import Span
+from pii.core.spans import Span, replaced
 from pii.core.system.plugins import plugin_manager
-from tests.core.detect.examples import DETECTOR, as_detected, generated, marked, unmarked
+from tests.core.detect.examples import DETECTOR, WITH_TAGGER, as_detected, generated, unmarked
 
 CASES = [json.loads(line) for line in (Path(__file__).parent / "cases.jsonl").read_bytes().splitlines()]
 
@@ -32,16 +32,21 @@ def detector_with(answer):
     return Detector(plugin_manager([Plugin(answer), *built_in_detectors()]))
 
 
+def readable(case, detector):
+    text = unmarked(generated(case["text"]))
+    return replaced(text, ((span.start, span.end, "█") for span in detector.find([text], Policy())[0]))
+
+
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])
-def test_what_agents_read_is_masked_and_the_rest_is_kept(case):
-    text = generated(case["text"])
-    [spans] = DETECTOR.find([unmarked(text)], Policy())
-    readable = list(unmarked(text))
-    for span in spans:
-        readable[span.start : span.end] = "█" * (span.end - span.start)
-    hidden = [part.partition("»")[0] for part in text.split("«")[1:]]
-    assert [value for value in hidden if value in "".join(readable)] == []
-    assert [value for value in case["keep"] if value not in "".join(readable)] == []
+def test_what_agents_read_is_masked_and_no_rule_masks_the_rest(case):
+    hidden = [part.partition("»")[0] for part in generated(case["text"]).split("«")[1:]]
+    assert [value for value in hidden if value in readable(case, WITH_TAGGER)] == []
+    assert [value for value in case["keep"] if value not in readable(case, DETECTOR)] == []
+
+
+def test_the_tagger_masks_little_of_the_rest():
+    lost = [value for case in CASES for value in case["keep"] if value not in readable(case, WITH_TAGGER)]
+    assert len(lost) <= 3, lost
 
 
 @pytest.mark.parametrize(
@@ -50,11 +55,11 @@ def test_what_agents_read_is_masked_and_the_rest_is_kept(case):
         ({"preset": "secrets"}, "ines@fernpost.test password=«Vq7mottle2»"),
         ({"categories": {"email": "off"}}, "ines@fernpost.test «+44 7911 284516»"),
         ({"categories": {"person": "off"}}, "Ines Varga <«ines.varga@fernpost.test»>"),
-        ({"threshold": 0.95}, "312-847-1928 «ines@fernpost.test»"),
-        ({"thresholds": {"phone": 0.95}}, "312-847-1928 for «Ines Varga»"),
+        ({"threshold": 0.95, "detector": "rules"}, "312-847-1928 «ines@fernpost.test»"),
+        ({"thresholds": {"phone": 0.95}, "detector": "rules"}, "312-847-1928 «i@fernpost.test»"),
         ({"always_mask": ("Project Tern",)}, "«PROJECT TERN» and «Project\u00a0Tern»"),
         ({"always_mask_patterns": (r"EMP-\d+",)}, "é «EMP-12»"),
-        ({"never_mask": ("Ines Varga",)}, "Ines Varga met «Tomas Okoro». Varga left."),
+        ({"never_mask": ("Ines Varga",)}, "Ines Varga met «Tomas Okoro». «Varga» left."),
         ({"never_mask": ("ines.varga@fernpost.test",)}, "ines.varga@fernpost.test"),
         ({"never_mask_patterns": (r"\d{4}",)}, "zip: 7010, «5312 8490 7162 5349»"),
         ({"allow_values": ("Vq7mottle2",)}, "password=Vq7mottle2"),
@@ -70,7 +75,7 @@ def test_what_agents_read_is_masked_and_the_rest_is_kept(case):
     ],
 )
 def test_the_policy_decides_what_is_masked(policy, example):
-    assert as_detected(example, **policy) == example
+    assert as_detected(example, WITH_TAGGER, **policy) == example
 
 
 def test_a_bad_pattern_is_refused_without_quoting_it():
@@ -106,19 +111,6 @@ def test_the_last_plugin_sees_what_the_rules_settled():
         ["a@fernpost.test"], Policy()
     )
     assert [span.category for span in seen] == ["email"]
-
-
-@pytest.mark.parametrize(
-    ("category", "parts", "example"),
-    [
-        ("person", ["Zorvath"], "met «Zorvath K. van Quillen» there, and «Quillen» left"),
-        ("address", ["4 Quill Yard", "62704"], "at «4 Quill Yard, upper ward, 62704» today"),
-    ],
-)
-def test_no_part_stays_readable_between_the_parts_that_a_plugin_found(category, parts, example):
-    text = unmarked(example)
-    spans = [Span(text.index(part), text.index(part) + len(part), category, "part") for part in parts]
-    assert marked(text, detector_with(lambda _: [spans]).find([text], Policy())[0]) == example
 
 
 @pytest.mark.parametrize("answer", [None, [], [[Span(0, 99, "person", "far")]]])

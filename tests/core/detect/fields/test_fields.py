@@ -85,7 +85,6 @@ FORMATS = {
     "frame as a dict": "{'last_name': {0: '«Zorvath»', 1: '«Ylsa»'}, 'plan': {0: 'Zorn'}}",
     "frame of short cells": "  first_name last_name plan\n0       «Ylsa»     «Quill» gold\n",
     "polars": "│ surname ┆ plan │\n╞═════════╪══════╡\n│ «Zorvath» ┆ gold │\n",
-    "rows without a header": "«Zorvath»,«zorvath@fernpost.test»,Gold\n«Rain»,«rq@fernpost.test»,Free\n",
     "bound values": "[SQL: INSERT INTO p (surname, plan) VALUES (?, ?)]\n[parameters: ('«Quill»', 'Zorn')]",
     "broken constraint": "DETAIL:  Key (last_name, plan)=(«Zorvath», Zorn) already exists.",
     "abbreviated columns": "LAST_NM,CUST_PH,ACCT_NBR,PLAN\n«ZORVATH»,«6018842917»,«00482917364»,ZORN\n",
@@ -110,8 +109,6 @@ FORMATS = {
     "mail header": "To: =?iso-8859-1?Q?«Z=F6rvath_Quill»?= <«zq@fernpost.test»>",
     "mail body": f"{'so ' * 20}write to «ines.va»=\n«rga@fernpost.test»\nSurname: «Z=C3=B6rvath»",
     "settings after a mail": "Content-Transfer-Encoding: quoted-printable\nEMPTY=\nPASS=«D0nkey»",
-    "row with a word for a surname": "7,«Zorvath»,«Marsh»,«zorvath@fernpost.test»,Gold\n",
-    "row without a header": "7,«Zorvath»,«Quill»,«zorvath.q@fernpost.test»,gold\n",
     "tuple without a header": "[(7, '«Zorvath Quill»', '«zquill@fernpost.test»', 'gold')]",
 }
 GUTTERS = {

@@ -34,7 +34,7 @@ def test_utf16_that_was_read_as_utf8_is_understood(encoding):
 
 
 def test_a_value_of_several_lines_gets_a_span_for_each_and_no_gutter():
-    example = "     7\t«19 Marlowe Crescent»\r\n     8\t  «Leeds LS6 2QT»\r\n"
+    example = "     7\t«19 Marlowe Crescent»\r\n     8\t  «Springfield, IL 62704»\r\n"
     assert as_detected(example) == example
 
 

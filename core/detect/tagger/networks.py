@@ -1,0 +1,113 @@
+"""Runs the gate over all pieces, and the tagger around those that the gate flags."""
+
+import math
+import os
+from collections import defaultdict
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pii.core.detect.tagger.pieces import Pieces
+
+CLASSES = ("none", "person", "address", "organization", "date", "phone", "account", "place", "product")
+VECTORS, GATE, TAGGER = "vectors.npy", "gate.onnx", "tagger.onnx"
+WINDOW = 128
+"""The most pieces that the tagger reads at once, with the one that starts a window."""
+CONTEXT = 16
+"""How many pieces it reads either side of a flagged one."""
+GATE_LEVEL = 0.02
+"""The gate's odds from which the tagger reads a piece."""
+_TRUSTED = 8
+"""How far from a flagged piece the tagger's answer counts. Further out, it sees too little of one side."""
+_OVERLAP = 12
+_GATE_WINDOW = 2048
+_MOST_THREADS, _BATCH = 4, 32
+
+Odds = NDArray[np.float32]
+Flags = NDArray[np.bool_]
+
+
+class Vectors:
+    """The table is mapped from its file, so only the rows in use take memory."""
+
+    def __init__(self, folder: Path) -> None:
+        self._table = np.asarray(np.load(folder / VECTORS, mmap_mode="r"))
+
+    def of(self, ids: NDArray[Any]) -> NDArray[np.float32]:
+        rows = self._table[ids]
+        return rows["values"] * rows["scale"][..., None]  # type: ignore[no-any-return]
+
+
+class Networks:
+    """Threads can share one. Each window is a call of its own, so no text changes another's rounding."""
+
+    def __init__(self, folder: Path) -> None:
+        self._vectors = Vectors(folder)
+        self._gate, self._tagger = _session(folder / GATE), _session(folder / TAGGER)
+        self._threads = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS))
+
+    def gate_odds(self, pieces: Pieces) -> Odds:
+        """For each piece and class."""
+        return self._read(self._gate, pieces, [[0, len(pieces.ids)]], _GATE_WINDOW, lead=0)
+
+    def odds(self, pieces: Pieces, flagged: Flags) -> Odds:
+        """For each piece and class. All are 0 for a piece that is far from any flagged one."""
+        odds = self._read(self._tagger, pieces, runs(widened(flagged, CONTEXT)), WINDOW - 1, lead=1)
+        odds[~widened(flagged, _TRUSTED)] = 0
+        return odds
+
+    def _read(self, session: Any, pieces: Pieces, stretches: list[list[int]], size: int, lead: int) -> Odds:
+        odds = np.zeros((len(pieces.ids), len(CLASSES)), np.float32)
+        rows = np.column_stack((pieces.ids, pieces.features))
+        # Logs and tables repeat themselves.
+        places: dict[bytes, list[tuple[int, int, int]]] = defaultdict(list)
+        for since, until in stretches:
+            for first, start, end, last in _windows(since, until, size):
+                places[rows[first:last].tobytes()].append((start - first + lead, start, end))
+
+        def read(window: bytes) -> None:
+            # A row of zeros is the piece that starts a window.
+            given = np.frombuffer(bytes(lead * rows[0].nbytes) + window, np.int32).reshape(-1, rows.shape[1])
+            answer = session.run(None, {"vectors": self._vectors.of(given[:, 0]), "features": given[:, 1:]})[
+                0
+            ]
+            for offset, start, end in places[window]:
+                odds[start:end] = answer[offset : offset + end - start]
+
+        # In small batches, so that a large text does not hold up another conversation.
+        windows = list(places)
+        for at in range(0, len(windows), _BATCH):
+            list((self._threads.map if len(windows) > 1 else map)(read, windows[at : at + _BATCH]))
+        return odds
+
+
+def _session(file: Path) -> Any:
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    options.enable_mem_pattern = False
+    return onnxruntime.InferenceSession(file, options, ["CPUExecutionProvider"])
+
+
+def _windows(start: int, end: int, size: int) -> Iterator[tuple[int, int, int, int]]:
+    """Where each window starts, the part of it that counts, and where it ends. They are equally long."""
+    count = max(1, math.ceil((end - start - 2 * _OVERLAP) / (size - 2 * _OVERLAP)))
+    inner = [start + _OVERLAP + (end - start - 2 * _OVERLAP) * at // count for at in range(1, count)]
+    for first, last in pairwise([start, *inner, end]):
+        yield max(first - _OVERLAP, start), first, last, min(last + _OVERLAP, end)
+
+
+def widened(flags: Flags, by: int) -> Flags:
+    return np.convolve(flags, np.ones(2 * by + 1, np.float32))[by:-by] > 0
+
+
+def runs(flags: Flags) -> list[list[int]]:
+    """The start and end of each stretch of true flags."""
+    return np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2).tolist()

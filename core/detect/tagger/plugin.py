@@ -1,0 +1,48 @@
+"""The detector plugin that asks the tagger. It is loaded on first use, in a third of a second."""
+
+import threading
+from collections.abc import Sequence
+from functools import cache
+from typing import TYPE_CHECKING
+
+from pii.core.detect.document import Document
+from pii.core.detect.tagger.word_lists import DATA
+from pii.core.errors import PiiError
+from pii.core.hookspecs import hookimpl
+from pii.core.policy import Policy
+from pii.core.spans import Span
+
+if TYPE_CHECKING:
+    from pii.core.detect.tagger.detector import Tagger
+
+CATEGORIES = ("person", "address", "organization", "date", "phone", "account")
+_LOADING = threading.Lock()
+
+
+@hookimpl(trylast=True)
+def pii_detect(documents: Sequence[Document], policy: Policy) -> list[list[Span]]:
+    wanted = [category for category in CATEGORIES if policy.masks(category)]
+    if policy.detector == "rules" or not wanted:
+        return [[] for _ in documents]
+    return [loaded().find(document.text, wanted, document.settled) for document in documents]
+
+
+def loaded() -> "Tagger":
+    with _LOADING:
+        return _tagger()
+
+
+def unload() -> None:
+    _tagger.cache_clear()
+
+
+@cache
+def _tagger() -> "Tagger":
+    from pii.core.detect.tagger.detector import Tagger
+
+    try:
+        return Tagger(DATA)
+    except Exception as error:  # Each library has an error of its own for a damaged file.
+        raise PiiError(
+            f"The tagger in {DATA} did not load ({type(error).__name__}).", "Install pii again."
+        ) from None

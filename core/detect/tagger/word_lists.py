@@ -1,0 +1,43 @@
+"""Which lists hold a word. The networks take that as one hint among others; it never decides alone."""
+
+import mmap
+from bisect import bisect_left
+from enum import IntFlag, auto
+from pathlib import Path
+from zlib import crc32
+
+DATA = Path(__file__).with_name("data")
+FILE = "word_lists.bin"
+
+
+class Listed(IntFlag):
+    GIVEN_NAME = auto()
+    SURNAME = auto()
+    SOFTWARE = auto()
+    COMPANY = auto()
+    STREET_WORD = auto()
+    ORDINARY = auto()
+    """Mostly written in lower case, in some language."""
+    FREQUENT = auto()
+
+
+BITS = len(Listed)
+
+
+def key(word: str) -> int:
+    """The word's hash, with the low bits left free for its lists."""
+    return crc32(word.lower().encode(errors="replace")) << BITS
+
+
+class WordLists:
+    """The file holds sorted 64-bit entries, and ends with one above every key."""
+
+    def __init__(self, folder: Path = DATA) -> None:
+        with (folder / FILE).open("rb") as file:
+            self._entries = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)).cast("q")
+
+    def holding(self, word: str) -> int:
+        """The bits of `Listed`."""
+        wanted = key(word)
+        bits = self._entries[bisect_left(self._entries, wanted)] - wanted
+        return bits if bits < 1 << BITS else 0

@@ -1,0 +1,110 @@
+"""The shipped weights, with the rules. Floors, not single sentences: a model is right only on the whole."""
+
+import base64
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings, strategies
+
+import benchmarks
+from benchmarks.scores import Document, score
+from benchmarks.scoring_sets import parse_marked
+from pii.core.detect.tagger import plugin
+from pii.core.errors import PiiError
+from pii.core.policy import Policy
+from tests.core.detect.examples import WITH_TAGGER, as_detected
+
+WRITTEN = Path(benchmarks.__path__[0], "written", "tuning")
+SENTENCES = Path(__file__).with_name("sentences.txt")
+
+
+def scored(*files):
+    lines = (line for file in files for line in file.read_text(encoding="utf-8").splitlines())
+    rows = list(map(parse_marked, lines))
+    documents = [Document(row["text"], [tuple(span.values()) for span in row["spans"]]) for row in rows]
+    return score(documents, WITH_TAGGER.find([each.text for each in documents], Policy()))
+
+
+def values(text, **policy):
+    return [text[span.start : span.end] for span in WITH_TAGGER.find([text], Policy(**policy))[0]]
+
+
+@pytest.mark.parametrize(
+    ("files", "most_leaked"),
+    [
+        (sorted(WRITTEN.glob("addresses.*")), 5),
+        (sorted(WRITTEN.glob("developers.*")), 25),
+        ([*WRITTEN.glob("mail.*"), *WRITTEN.glob("reviews.*")], 9),
+        ([*WRITTEN.glob("names_latin.*"), *WRITTEN.glob("polish.*")], 9),
+        (sorted(WRITTEN.glob("people.*")), 8),
+        ([SENTENCES], 10),
+    ],
+    ids=["addresses", "user names", "English", "other languages", "people in prompts", "mixed"],
+)
+def test_few_values_leak_and_most_masks_are_right(files, most_leaked):
+    result = scored(*files)
+    assert result.values >= 40
+    assert result.leak <= most_leaked and result.precision >= 85
+
+
+def test_few_prompts_about_tools_get_a_mask():
+    result = scored(*WRITTEN.glob("tools.*"))
+    assert result.documents > 100 and result.documents_with_false_mask <= 0.15 * result.documents
+
+
+FRAMES = [
+    "{} left the spare charger in the meeting room.",
+    "Add {} to the list of guests for Friday.",
+    "I spoke with {} and she is happy to wait.",
+    "Bitte schick die Rechnung an {} zurück.",
+]
+NAMES = ["Ottilie Fenn", "Oyelaran Bankole", "Rune Haugland", "Wojciech Dziuba", "Mirembe", "Anneliese"]
+SETTINGS = [
+    "# {}",
+    "x = 1  // {}\nreturn x;",
+    "/*\n * {}\n */",
+    "<!-- {} -->",
+    "`retry_count` is 3. {}",
+    "{} See `make test` ASAP",
+    "@@ -1,2 +1,2 @@\n+{}",
+    "> - {}",
+]
+
+
+@settings(max_examples=150)
+@given(*map(strategies.sampled_from, (FRAMES, NAMES, [*SETTINGS, "json"])))
+def test_a_sentence_gives_the_same_spans_in_a_comment_in_json_and_beside_code(frame, name, setting):
+    sentence = frame.format(name)
+    placed = json.dumps({"id": 7, "body": sentence}) if setting == "json" else setting.format(sentence)
+    assert values(placed) == values(sentence) == [name]
+
+
+def test_a_name_is_found_in_a_long_text_and_the_code_around_it_is_left_alone():
+    code = "def total(rows):\n    return sum(row.amount for row in rows)\n\n" * 400
+    assert values(f"{code}# Oyelaran Bankole asked for this.\n{code}") == ["Oyelaran Bankole"]
+
+
+def test_encoded_prose_is_read_too():
+    encoded = base64.b64encode(b"Please call Oyelaran Bankole about the refund today.").decode()
+    assert values(f"body: {encoded}") == [encoded]
+
+
+def test_the_policy_decides_what_the_tagger_reports():
+    text = "Oyelaran Bankole joined Norvane Logistics last spring."
+    assert values(text, detector="rules") == values(text, categories={"person": "off"}) == []
+    assert values(text, categories={"organization": "mask"}) == ["Oyelaran Bankole", "Norvane Logistics"]
+
+
+@given(strategies.text("aZ9 \n\t,\"'@éЖ中김😀\ud800") | strategies.text())
+def test_any_text_can_be_read(text):
+    assert all(value == value.strip() and "\n" not in value for value in values(f"Ask Ines {text}"))
+
+
+def test_a_damaged_tagger_stops_the_scan_and_names_the_fix(tmp_path, monkeypatch):
+    shutil.copytree(plugin.DATA, tmp_path / "data", ignore=shutil.ignore_patterns("tagger.onnx"))
+    monkeypatch.setattr(plugin, "DATA", tmp_path / "data")
+    plugin.unload()
+    with pytest.raises(PiiError, match="Install pii again"):
+        as_detected("Ask Ines.", WITH_TAGGER)
