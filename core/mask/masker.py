@@ -4,10 +4,10 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from pii.core.detect.document import Normalised, decode
 from pii.core.detect.exemptions import is_exempt
 from pii.core.detect.overlaps import merged
 from pii.core.detect.text.borders import stands_alone
+from pii.core.detect.text.meaning import meaning
 from pii.core.mask.finder import Finder
 from pii.core.mask.known import spreads
 from pii.core.placeholders import PLACEHOLDER
@@ -19,8 +19,6 @@ from pii.core.system.encodings import as_saved
 LONGEST_LABELLED = 300
 """A field's name is evidence about a short text only."""
 RESTORED = "restored-value"
-_ESCAPE_CONTEXT = 2000
-_MAY_BE_ESCAPED = re.compile(r"[\\%&=\x00\x1b]")
 
 
 class Block(NamedTuple):
@@ -99,7 +97,7 @@ class Masker:
             for span in spans:
                 if (value := block.text[span.start : span.end]) not in saved:
                     saved[value] = exact = as_saved(value, block.encoding)
-                    meanings[exact] = Meaning(span.category, _decoded(block.text, span))
+                    meanings[exact] = Meaning(span.category, meaning(block.text, span.start, span.end))
         issued = self._vault.issue(meanings)
         self._finder.learn(
             (form, category) for exact, (category, decoded) in meanings.items() for form in {exact, decoded}
@@ -168,13 +166,3 @@ def _in_block(block: Block, spans: list[Span], by: int) -> list[Span]:
     return [
         span._replace(start=max(span.start + by, 0), end=span.end + by) for span in spans if span.end + by > 0
     ]
-
-
-def _decoded(text: str, span: Span) -> str:
-    """A backslash is an escape in a quoted string, and itself in a bare value. The line tells which."""
-    exact = text[span.start : span.end]
-    if not _MAY_BE_ESCAPED.search(exact) or (decoded := decode(exact)) == exact:
-        return exact
-    reach = max(span.start - _ESCAPE_CONTEXT, 0)
-    line_start = max(text.rfind("\n", reach, span.start) + 1, reach)
-    return exact if exact in Normalised(text[line_start : span.end + _ESCAPE_CONTEXT]).text else decoded

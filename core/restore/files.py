@@ -41,7 +41,7 @@ class TargetFile:
 
     @cached_property
     def _lines(self) -> set[str]:
-        return {line.strip() for line in self.saved.split("\n")}
+        return {line.strip() for line in self.saved.split("\n")} - {""}
 
     def written(self, text: str, slots: Sequence[Slot], appends: bool = False) -> list[Slot]:
         """`text` is all that the file will hold, or what it gains at its end."""

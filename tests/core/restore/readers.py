@@ -50,6 +50,8 @@ class Language(NamedTuple):
     statement: str
     spots: list[str]
     file: str = "BODY"
+    skips: str = "(?!)"
+    """The values that this way of reading them would change."""
 
 
 _QUOTES = ["'VALUE'", '"VALUE"']
@@ -85,6 +87,7 @@ LANGUAGES = {
         "<i>It's</i>SPOT",
         ["<Say>VALUE</Say>", '<Say a="VALUE"/>', "<Say :a=\"'VALUE'\"/>", "<Say>{{ 'VALUE' }}</Say>"],
         "<template><p>BODY</p></template>",
+        skips=r"[\t\n]|  |\A | \Z",
     ),
     "a.rb": Language(
         "ruby a.rb",
@@ -170,11 +173,12 @@ LANGUAGES = {
         "# it's\nSPOT",
         ["k=VALUE", "k : VALUE", "VALUE=1"],
     ),
-    # Docker's own reader needs its engine. It takes these quotes as the shell does.
+    # Docker's own reader needs its engine. But for backticks, it takes these quotes as the shell does.
     "Dockerfile": Language(
         "sed 's/^ENV //; s/^RUN //' Dockerfile | bash",
         "# it's\nSPOT\nRUN printf '%s\\n=END=\\n' \"$k\"",
         ["ENV k=VALUE j=1", "ENV k='VALUE'", 'ENV k="VALUE"', "RUN k='VALUE'"],
+        skips="`",
     ),
     ".env": Language("bash .env", "k=SPOT\nprintf '%s\\n=END=\\n' \"$k\"", [*_QUOTES, "VALUE"]),
 }

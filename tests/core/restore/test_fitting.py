@@ -5,6 +5,7 @@
 
 import os
 import random
+import re
 import shutil
 import subprocess
 
@@ -90,11 +91,9 @@ def _read(read, text):
 
 @pytest.mark.parametrize("name", LANGUAGES)
 def test_a_program_prints_the_value_and_few_writes_are_refused(guarded, name):
-    command, statement, spots, file = LANGUAGES[name]
+    command, statement, spots, file, skips = LANGUAGES[name]
     cases = [(statement.replace("SPOT", spot), value) for spot in spots for value in values_for(name + spot)]
-    if name == "a.vue":
-        # Vue joins the white space of a text, as a browser does.
-        cases = [(line, value) for line, value in cases if value == " ".join(value.split())]
+    cases = [(line, value) for line, value in cases if not re.search(skips, value)]
     lines, expected = [], []
     for line, value in cases:
         template = file.replace("BODY", line) + "\n"
