@@ -202,3 +202,33 @@ def test_a_recap_gets_the_policy_of_the_project_whose_prompt_it_quotes(codex, ho
     body = {"input": [{"role": "user", "content": [{"text": "User: Plan Project Tern"}]}]}
     recap = codex.request(body=body, session_id="recap", thread_source="system")
     assert "Tern" not in recap.session.mask_text("User: Plan Project Tern")
+
+
+def test_ask_mode_holds_a_prompt_back_and_sends_readable_only_the_numbers_that_were_typed(codex, home):
+    (home / "rollout.jsonl").write_text(json.dumps({"payload": {"source": "cli"}}))
+    prompt = f"{EMAIL} tomas@fernpost.de"
+    for typed, told in [
+        ("pii: ask email --yes", "Asked about"),
+        (prompt, "2. email tomas"),
+        ("pii: readable 3", "numbered 1 to 2"),
+        ("pii: readable 2", "1 of 2 will be readable"),
+    ]:
+        with pytest.raises(Handled, match=told):
+            codex.prompt(typed, transcript_path=str(home / "rollout.jsonl"))
+    assert codex.prompt(prompt, transcript_path=str(home / "rollout.jsonl")) is None
+    assert PLACEHOLDER.sub("*", codex.mask(prompt)) == "* tomas@fernpost.de"
+
+
+def test_a_call_that_needs_a_yes_shows_its_question_to_the_user_alone(codex):
+    codex.prompt()
+    output = codex.call("mcp__crm__add", {"to": codex.placeholder(EMAIL)})
+    assert ("fernpost" in output["systemMessage"], "fernpost" in str(output["hookSpecificOutput"])) == (
+        True,
+        False,
+    )
+
+
+def test_a_turn_that_the_gateway_never_saw_ends_with_a_warning_and_the_real_reply(codex):
+    codex.prompt()
+    told = codex.hook("Stop", last_assistant_message=codex.placeholder(EMAIL))["systemMessage"]
+    assert "did not pass through the gateway" in told and told.endswith(EMAIL)

@@ -56,3 +56,25 @@ def test_only_a_shown_reply_gets_values_and_only_issued_placeholders_have_one(as
     assert ask("reply", text=placeholder)["text"] == EMAIL
     assert ask("reply", text=placeholder, shown=False)["text"] == placeholder
     assert ask("values", text=f"{placeholder} PII_EMAIL_00000000")["values"] == {placeholder: EMAIL}
+
+
+def test_a_prompt_is_a_command_a_question_or_goes_on(ask):
+    assert ask("command", line="ask email")["choices"][1] == {"label": "Yes", "command": "ask email --yes"}
+    assert "Asked about" in ask("prompt", text="pii: ask email --yes")["answer"]
+    asked = ask("prompt", text=EMAIL)
+    ask("prompt-answers", text=EMAIL, answers={asked["questions"][0]: asked["choices"][1]})
+    assert masked(ask, EMAIL) == EMAIL
+
+
+def test_a_no_blocks_the_call_and_a_yes_for_the_conversation_outlives_the_service(ask, service):
+    call = {"tool": "send", "arguments": {"to": masked(ask, EMAIL)}, "can_ask": True}
+    assert ask("call", **call, answer="no")["reason"].endswith("The user said no.")
+    ask("call", **call, answer="always")
+    service.stop()
+    assert [ask("call", name, **call)["action"] for name in ("one", "two")] == ["allow", "ask"]
+
+
+@pytest.mark.parametrize(("host", "reason"), [("claude-code", "this list"), ("pi", "no hook commands")])
+def test_a_hook_that_is_stopped_exits_2_with_the_reason(service, pii, host, reason):
+    done = pii("hook", host, "UserPromptSubmit", stdin=json.dumps({"session_id": "a", "prompt": "pii: help"}))
+    assert (done.returncode, reason in done.stderr) == (2, True)
