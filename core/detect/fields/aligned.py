@@ -16,13 +16,9 @@ _HEADER = re.compile(
 _CELL = re.compile(r"\S++(?: \S++)*+")
 _WORD = re.compile(r"\S++")
 _ROWS = re.compile(r"(?:\n[^\n]*?\S  [^\n]*+)++")
-# Below a ruler or at the start of the text any short line is a cell. Elsewhere it takes a digit and no prose.
-_ONE_COLUMN = re.compile(
-    r"""^[ |]*+"?([^\W\d][\w -]{0,40}+)"?[ |]*+\n(?=((?:[ |+:]*+---.*+\n)(?:.{1,80}+(?:\n|\Z))++)
-    | ((?:(?=.*\d)(?:[^\s:=]{4,80}+|[\d ()+-]++)(?:\n|\Z))++) | )""",
-    re.MULTILINE | re.VERBOSE,
-)
+_LONE_LABEL = re.compile(r'^[ |]*+"?([^\W\d][\w -]{0,40}+)"?[ |]*+\n(?=([ |+:]*+---)?)', re.MULTILINE)
 _LINES = re.compile(r"(?:.{1,80}+(?:\n|\Z))*+")
+_LINES_OF_DATA = re.compile(r"(?:(?=.*\d)(?:[^\s:=]{4,80}+|[\d ()+-]++)(?:\n|\Z))*+")
 _LONE_CELL = re.compile(r'^[ |"]*+(?!\(\d++ rows?\)|[-+=: |]*+$)([^\n|"]*[^\s|"])', re.MULTILINE)
 _SERIES_BACKWARDS = re.compile(
     r":epytd (?:,\d++ :htgneL )?,(.{1,40}?) :emaN((?:\n.*?\S {2,}+\S++$| *+\n *+\.{3} *+)++)", re.M
@@ -38,13 +34,15 @@ def read(source: Normalised) -> Iterator[Field]:
 
 
 def _single_columns(text: str) -> Iterator[Field]:
+    """Below a ruler or at the start of the text, any short line is a cell. Elsewhere it takes a digit."""
     position = 0
-    for column in _ONE_COLUMN.finditer(text):
-        if column.start() >= position and labels.is_label(column[1]):
-            rows = _LINES.match(text, column.end()) if column.start() == 0 else None
-            position = rows.end() if rows else column.end(column.lastindex or 0)
-            for cell in _LONE_CELL.finditer(text, column.end(), position):
-                yield Field(column[1].strip(), *cell.span(1), False, True)
+    while header := _LONE_LABEL.search(text, position):
+        position = header.end()
+        lines = _LINES if header[2] or header.start() == 0 else _LINES_OF_DATA
+        if labels.is_label(header[1]) and (rows := lines.match(text, position)):
+            position = rows.end()
+            for cell in _LONE_CELL.finditer(text, *rows.span()):
+                yield Field(header[1].strip(), *cell.span(1), False, True)
 
 
 def _without_headers(text: str) -> Iterator[Field]:
