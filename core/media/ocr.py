@@ -2,8 +2,9 @@
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import cache, partial
 from itertools import pairwise
 from statistics import median
 
@@ -39,9 +40,10 @@ class Ocr:
 
     def read(self, pixels: Pixels) -> list[Piece]:
         boxes = self._locate(pixels)
-        direction = self._direction(pixels, boxes)
+        read_line = cache(partial(self._read_line, pixels))
+        direction = self._direction(read_line, boxes)
         lines = _joined([_facing(box, direction) for box in boxes])
-        readings = self._networks.each(lambda box: self._read_line(pixels, box), lines)
+        readings = self._networks.each(read_line, lines)
         return without_look_alikes([piece for each in readings for piece in _pieces(_with_lost_spaces(each))])
 
     def _locate(self, pixels: Pixels) -> list[Box]:
@@ -55,13 +57,13 @@ class Ocr:
         fine = self._networks.locate(pixels, min(math.sqrt(FINEST / area), 1))
         return large + [box for box in fine if not any(line.holds(box.centre) for line in large)]
 
-    def _direction(self, pixels: Pixels, boxes: list[Box]) -> complex:
+    def _direction(self, read_line: Callable[[Box], Reading], boxes: list[Box]) -> complex:
         """Boxes show how lines lie but not which end comes first, so the longest are read both ways."""
         longest = sorted(map(_lengthways, boxes), key=lambda box: -box.width)
         legible: list[Reading] = []
         for first in range(0, min(len(longest), 8 * SAMPLE_LINES), SAMPLE_LINES):
-            starts = [box.part(0, min(box.width, 12 * box.height)) for box in longest[first:][:SAMPLE_LINES]]
-            readings = self._networks.each(lambda box: self._read_line(pixels, box), starts)
+            starts = [_start(box) for box in longest[first : first + SAMPLE_LINES]]
+            readings = self._networks.each(read_line, starts)
             legible += (each for each in readings if each.confidence > SURE and len(each.known) > 2)
             if sum(len(reading.known) for reading in legible) >= SAMPLE_CHARACTERS:
                 break
@@ -88,6 +90,10 @@ def barcodes(pixels: Pixels) -> list[Piece]:
             )
             pieces.append(Piece(BARCODE, _facing(box, 1)))
     return pieces
+
+
+def _start(box: Box) -> Box:
+    return box.part(0, 12 * box.height) if box.width > 12 * box.height else box
 
 
 def _lengthways(box: Box) -> Box:

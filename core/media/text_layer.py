@@ -101,13 +101,15 @@ def _glyphs(layer: pypdfium2.PdfTextPage) -> Iterator[_Glyph]:
     if layer.count_chars() > MAX_PAGE_CHARACTERS:
         raise past_limit(MAX_PAGE_CHARACTERS, "characters on one page")
     space, last, x, y = "", 0, ctypes.c_double(), ctypes.c_double()
-    for index in range(layer.count_chars()):
+    count, layer, box = layer.count_chars(), layer.raw, pdfium.FS_RECTF()
+    for index in range(count):
         code = pdfium.FPDFText_GetUnicode(layer, index)
-        text = "-" if pdfium.FPDFText_IsHyphen(layer, index) == 1 else chr(min(code, 0x10FFFF))
+        text = "-" if code < 32 and pdfium.FPDFText_IsHyphen(layer, index) == 1 else chr(min(code, 0x10FFFF))
         if text.isspace():
             space = "guessed" if pdfium.FPDFText_IsGenerated(layer, index) and space != "typed" else "typed"
             continue
-        left, bottom, right, top = layer.get_charbox(index, loose=True)
+        pdfium.FPDFText_GetLooseCharBox(layer, index, box)
+        left, bottom, right, top = box.left, box.bottom, box.right, box.top
         direction = cmath.rect(1, pdfium.FPDFText_GetCharAngle(layer, index))
         sides = (max(right - left, 0.1), max(top - bottom, 0.1))
         width, height = sides if abs(direction.real) > abs(direction.imag) else sides[::-1]
@@ -120,7 +122,7 @@ def _glyphs(layer: pypdfium2.PdfTextPage) -> Iterator[_Glyph]:
         space, last = "", index
 
 
-def _object_at(layer: pypdfium2.PdfTextPage, index: int) -> int | None:
+def _object_at(layer: pdfium.FPDF_TEXTPAGE, index: int) -> int | None:
     return ctypes.cast(pdfium.FPDFText_GetTextObject(layer, index), ctypes.c_void_p).value
 
 

@@ -34,6 +34,10 @@ def test_cells_that_stand_as_close_as_words_are_told_apart(read, seed, by_letter
     assert read(fixed_width(content)).splitlines() == ["\t".join(row) for row in rows]
 
 
+def test_a_hyphen_at_the_end_of_a_line_stays_one(read):
+    assert read(pdf_of(typed("a well-", 20, 250) + typed("known fact", 20, 236))) == "a well-\nknown fact\n"
+
+
 def test_words_that_are_placed_one_by_one_stay_a_sentence(read):
     draw, content, lines = random.Random(0), b"", []
     for number in range(18):
