@@ -2,11 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from pii.core.media.layout import Placed, Row, Sheet, columns_of
 
 # In rows: room for the foot of one page and the head of the next.
 LONGEST_BREAK = 16
+# In characters. A longer line is prose, and ends a table of one column.
+LONGEST_CELL = 40
 # In line heights.
 WIDEST_PITCH = 3.5
 
@@ -34,6 +37,9 @@ def broken_tables(sheet: Sheet) -> Iterator[list[Placed | str]]:
     tables: list[_Table] = []
     recent: list[_Table] = []
     rows = [row for page in sheet.pages for row in ([], *page, [])]
+    if sheet.breaks and all(len(row) < 2 for row in rows) and _is_wordy(sheet.cells[:1]):
+        column = takewhile(lambda placed: len(placed.cell.text) <= LONGEST_CELL, sheet.cells)
+        yield [part for placed in column for part in (placed, "\n")]
     for number, (above, row, below) in enumerate(zip(rows, rows[1:], rows[2:], strict=False)):
         if len(row) < 2:
             continue
@@ -50,7 +56,7 @@ def broken_tables(sheet: Sheet) -> Iterator[list[Placed | str]]:
             tables.append(table := _Table(row, number))
             recent.insert(0, table)
         table.add(row, columns, number)
-    return (table.parts for table in tables if table.is_broken)
+    yield from (table.parts for table in tables if table.is_broken)
 
 
 def _place(row: Row, tables: list[_Table]) -> tuple[_Table | None, list[int]]:

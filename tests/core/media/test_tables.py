@@ -69,6 +69,11 @@ def test_another_table_in_the_same_columns_has_its_own_labels(mask, issued):
     assert issued == ["1984-03-17"]
 
 
+def test_a_table_of_one_column_goes_on_too(mask, issued):
+    mask(pdf_of([row_of(["birth_date"], 250) + row_of(["1984-03-17"], 238), row_of(["1979-11-02"], 250)]))
+    assert issued == ["1984-03-17", "1979-11-02"]
+
+
 def test_a_scanned_table_keeps_its_labels_too(mask, issued):
     rows = [("plan", "birth_date"), ("basic", "1984-03-17"), ("premium", "1979-11-02")]
     cells = [dict(zip((20, 200), row, strict=True)) for row in rows]
