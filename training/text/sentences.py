@@ -13,6 +13,7 @@ from training.text.slots import SLOTS, Scene
 from training.text.template import Template, marked, parse, slot_names
 
 TEMPLATES = Path(__file__).with_name("templates")
+NO_LANGUAGE = "zxx"
 
 
 def read(file: Path) -> list[Template]:
@@ -32,11 +33,15 @@ def read(file: Path) -> list[Template]:
 
 
 def rows(rng: Random, data: Path, languages: Collection[str] | None = None) -> Iterator[Row]:
-    """Endless rows, each template of `languages` as likely as any other. None means all but English."""
+    """Endless rows, each template of `languages` as likely as any other. None means all foreign ones."""
     templates = [
         (file.parent.name, template)
         for file in sorted(TEMPLATES.glob("*/*.txt"))
-        if (file.parent.name != "en" if languages is None else file.parent.name in languages)
+        if (
+            file.parent.name not in ("en", NO_LANGUAGE)
+            if languages is None
+            else file.parent.name in languages
+        )
         for template in read(file)
     ]
     if not templates:

@@ -70,6 +70,10 @@ _OTHERS: dict[str, tuple[Kind | None, Callable[[Random, Path, str], str]]] = {
     "phrase": (None, lambda rng, _, language: things.phrase(rng, language)),
     "trade": (None, lambda rng, _, language: things.trade(rng, language)),
     "shade": (None, lambda rng, *_: rng.choice(faker_list("en_US", "color", "all_colors"))),
+    "serial": (
+        None,
+        lambda rng, _, lang: rng.choice((numbers.account(rng), numbers.phone(rng, lang).lstrip("+("))),
+    ),
     "pkg": (None, lambda rng, data, _: things.package(rng, data)),
     "domain": (None, lambda rng, *_: users.domain(rng)),
     "firm": (None, lambda rng, data, _: slug(things.brand(rng, data)).upper()[:10] or "CORP"),

@@ -18,6 +18,7 @@ _SHAPES = {
     "%": "123456789",
     "?": "ABCDEFGHJKLMNPRSTUVWXYZ",
     "^": "0123456789abcdef",
+    "&": "aabcdeefghiiklmnooprsstuvx",
 }
 
 

@@ -7,17 +7,7 @@ from random import Random
 from training.text.values.people import native
 from training.text.values.sources import faker_list, table, words
 
-_WELL_KNOWN = words(
-    """Jenkins Django Kafka Cassandra Redis Postgres Docker Kubernetes Terraform Ansible React Angular
-    Vue Svelte Flask Celery Jest Mocha Jasmine Karma Cypress Selenium Playwright Hugo Jekyll
-    Gatsby Astro Vite Babel Webpack Prisma Sentry Grafana Prometheus Loki Jaeger Helm Argo
-    Travis Maven Gradle Jackson Lombok Hibernate Julia Ruby Ada Haskell Pascal Rust Swift Kotlin
-    Claude Gemini Copilot Codex Cursor Alexa Siri Jira Slack Figma Stripe Pandas NumPy Keras
-    Jinja Alembic Poetry Black Ruff Pydantic Tailwind Laravel Symfony Sinatra Sidekiq Devise
-    Nginx Caddy Envoy Istio Consul Vault Nomad Airflow Luigi Dagster Spark Hadoop Kibana Deno
-    Bun Zod Drizzle Tokio Serde Gin Cobra Viper Electron Tauri Flutter Homebrew Dependabot
-    Renovate Husky Prettier ESLint MariaDB Heroku"""
-)
+SOFTWARE = words(Path(__file__).with_name("software.txt").read_text(encoding="utf-8").partition("\n")[2])
 _NOUNS = words(
     """falcon otter heron badger lynx koala gecko orca puffin raven wombat yak zebra mantis marmot
     pelican hermes athena apollo atlas zeus hydra janus thor odin freya vulcan titan kronos
@@ -98,11 +88,11 @@ def made_up_product(rng: Random) -> str:
 
 def tool(rng: Random, data: Path) -> str:
     luck = rng.random()
-    if luck < 0.22:
-        return rng.choice(_WELL_KNOWN)
-    if luck < 0.42:
+    if luck < 0.3:
+        return rng.choice(SOFTWARE)
+    if luck < 0.48:
         return made_up_product(rng)
-    name = rng.choice(_names(data, "software_names", luck < 0.49, "simple-icons" if luck < 0.75 else ""))
+    name = rng.choice(_names(data, "software_names", luck < 0.54, "simple-icons" if luck < 0.78 else ""))
     return name.capitalize() if name.islower() and rng.random() < 0.45 else name
 
 
