@@ -15,7 +15,7 @@ _MANY = 100
 _UNCOVERED = re.compile(rb"\0{4,}")
 _OPENING = re.compile(r"(?=[^\W_])(?:(?<![^\W\d_])(?=\D)|(?<!\d)(?=\d)|(?<=[\u2e80-\uffff]))([^\W_]{3})")
 _SPREADING = ("person", "account", "phone", "passport", "license", "vehicle")
-_SURE = 0.8
+_SURE = 0.9
 """One wrong guess must not spread through a file."""
 
 
