@@ -19,7 +19,6 @@ from pii.core.restore.writes import restore_patch, restore_write
 from pii.core.syntax.formats import formats
 from pii.core.syntax.literals import glob_literal, is_json, regex_literal
 from pii.core.syntax.shell.changes import Change, changes_of
-from pii.core.syntax.shell.code import code_of
 from pii.core.syntax.shell.command import Command, Unparsable, local_path
 from pii.core.syntax.shell.powershell import as_bash
 from pii.core.syntax.shell.script import read_script
@@ -67,11 +66,11 @@ def _restore(call: ToolCall, values: CallValues) -> Restored:
         return Restored(arguments, is_outbound=True)
     if call.kind is ToolKind.WRITE:
         arguments, changes = restore_write(call, values)
-        return Restored(arguments, changes=changes)
+        return Restored(arguments, changes=_with_values(changes, values))
     rest = fill_all({**call.arguments, call.subject: ""}, values)
     if call.kind is ToolKind.PATCH:
         patch, changes = restore_patch(subject, call.cwd, values)
-        return Restored({**rest, call.subject: patch}, changes=changes)
+        return Restored({**rest, call.subject: patch}, changes=_with_values(changes, values))
     return _shell(call, subject, rest, values)
 
 
@@ -88,25 +87,22 @@ def _shell(call: ToolCall, source: str, rest: Mapping[str, Any], values: CallVal
         commands = read_script(ready, cwd).commands
     if len(commands) != len(masked):
         raise Unparsable
-    changes = [change for pair in zip(masked, commands, strict=True) for change in _changes(*pair, values)]
+    changes = [change for command in commands for change in changes_of(command)]
     for command in masked if LOOK_ALIKE.search(source) else ():
-        for change in changes_of(command):
-            path = local_path(fill(str(change.path), values), cwd)
-            refuse_look_alikes(change.text, TargetFile(path), values)
+        written = [
+            Change(local_path(fill(str(change.path), values), cwd), change.text)
+            for change in changes_of(command)
+            if LOOK_ALIKE.search(change.text)
+        ]
+        changes += _with_values(written, values)
     return Restored({**rest, call.subject: ready}, commands, changes, masked)
 
 
-def _changes(written: Command, ready: Command, values: CallValues) -> list[Change]:
-    """A script's files are told by the look of its strings, which a value's own `/` must not change."""
-    code = code_of(written)
-    if not (code and values.placed(values.without_home(code.text))):
-        return list(changes_of(ready))
-    return [
-        replace(
-            change, path=local_path(fill(str(change.path), values), ready.cwd), text=fill(change.text, values)
-        )
-        for change in changes_of(written)
-    ]
+def _with_values(written: Sequence[Change], values: CallValues) -> list[Change]:
+    """The rules get each value as itself, since they would not know it in the form that its file needs."""
+    for change in written:
+        refuse_look_alikes(change.text, TargetFile(change.path), values)
+    return [replace(change, text=fill(change.text, values)) for change in written]
 
 
 def _powershell(source: str, values: CallValues) -> str:

@@ -8,16 +8,16 @@ from functools import cached_property
 from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
-from urllib.parse import quote
 
 from pii.core.placeholders import Entry
 from pii.core.restore.fitting import INERT, Fitter, Slot, filled
 from pii.core.restore.refusal import NotInert
-from pii.core.syntax.formats import Format, format_of, formats
+from pii.core.syntax.formats import Format, format_of, written_forms
 from pii.core.system.text_files import text_at
 
 # Each search reads the whole file.
 _MOST_SEARCHES = 1000
+_ANYWHERE = "while its spot in the file is unknown. Edit text that the file has, exactly as it stands there"
 
 
 class Place(NamedTuple):
@@ -62,7 +62,7 @@ class TargetFile:
         format, value = format_of(self.path, self.saved), entry.decoded
         is_harmless = format.is_prose or (format.name == "csv" and not re.search('[",\n]', value))
         if not (is_harmless or INERT.fullmatch(value)):
-            raise NotInert("while pii cannot tell where in the file it would stand", entry.placeholder)
+            raise NotInert(_ANYWHERE, entry.placeholder)
 
     def _as_saved(self, text: str, slots: Sequence[Slot]) -> Iterator[Slot]:
         """A line that the file has comes back byte for byte, also in a format that pii does not know."""
@@ -115,7 +115,7 @@ class TargetFile:
         if found := list(re.finditer(frame.format(re.escape(filled(old, exact))), text)):
             return [Place(*match.span(), exact) for match in found]
         frame = r"(?m)^[ \t]*(?:{})[ \t]*(?=\r?$)" if whole_lines else "{}"
-        forms = [_forms(slot, old, format_of(self.path, text)) for slot in slots]
+        forms = [_forms(slot, old) for slot in slots]
         for ranges, groups in ((slots, forms), _requoted(old, slots, forms)):
             borders = [0, *(border for slot in ranges for border in slot[:2]), len(old)]
             pieces = [
@@ -146,18 +146,10 @@ class _LineOf:
         return self._end
 
 
-def _forms(slot: Slot, old: str, format: Format) -> str:
+def _forms(slot: Slot, old: str) -> str:
     """A pattern for the ways in which an earlier write may have put the value, or left its placeholder."""
     value = slot.entry.decoded
-    inner = {value, value.replace("$", "$$"), *(quote(value, safe, errors="replace") for safe in ("", "@"))}
-    styles = [*format.styles, *formats()["json"].styles]
-    forms = {style.escaped(text, closing) for text in inner for style in styles for closing in ("", "'", '"')}
-    forms |= {
-        slot.entry.exact,
-        json.dumps(value)[1:-1],
-        value.replace("'", "'\\''"),
-        old[slot.start : slot.end],
-    }
+    forms = {*written_forms(value), slot.entry.exact, json.dumps(value)[1:-1], old[slot.start : slot.end]}
     return "|".join(map(re.escape, sorted(forms, key=lambda form: (-len(form), form))))
 
 

@@ -17,7 +17,7 @@ from pii.core.syntax.literals import after_backslash
 from pii.core.syntax.shell.command import Unparsable
 from pii.core.syntax.spots import CODE, Spot, Spots
 
-INERT = re.compile(r"(?![ -])(?!.*(?:  |: | \Z))[\w@.+:/= \xa1-\u2017\u2030-\U0010ffff-]+")
+INERT = re.compile(r"(?![ ~-])(?!.*(?:  |: | \Z))(?:[\w@.+:/=~ \xa1-\u2017\u2030-\U0010ffff-]|%[0-9A-F]{2})+")
 """A value that no common format takes for syntax."""
 
 _UNWRITABLE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")

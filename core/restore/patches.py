@@ -60,7 +60,7 @@ def fit_patch(patch: str, slots: Sequence[Slot], cwd: Path, fitter: Fitter) -> l
             start, stop = header.span("name" if header["action"] else "path")
             name = filled(patch[start:stop], [slot.moved(-start) for slot in _within(slots, start, stop)])
             file = TargetFile(local_path(name.strip(), cwd), fitter)
-            saved = "" if header["action"] == "Add" else file.saved
+            saved = "" if header["action"] == "Add" else file.saved.removesuffix("\n") + "\n"
             fitted += _in_file(file, saved, patch, list(_HUNK.finditer(patch, header.end() + 1, end)), slots)
     fitted.sort(key=itemgetter(0))
     rest = [slot for slot in slots if not _is_covered(fitted, slot)]

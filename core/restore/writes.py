@@ -1,4 +1,4 @@
-"""Restores file writes, edits and patches, and says which files they change."""
+"""Restores file writes, edits and patches, and says which files they change, in the model's words."""
 
 import os
 from bisect import bisect_left
@@ -54,13 +54,10 @@ class _Write:
         return restored
 
     def _edit(self, old: str, new: str) -> tuple[str, str]:
-        refuse_look_alikes(new, self._file, self._values)
-        if old and self._has_values:
-            old, new = self._in_context(old, new)
-        else:
-            new = filled(new, self._target.written(new, slots_in(new, self._values)))
         self.new_texts.append(new)
-        return old, new
+        if old and self._has_values:
+            return self._in_context(old, new)
+        return old, filled(new, self._target.written(new, slots_in(new, self._values)))
 
     def _in_context(self, old: str, new: str) -> tuple[str, str]:
         text = self._file.saved if self._edited is None else self._edited
@@ -103,12 +100,8 @@ def restore_write(call: ToolCall, values: CallValues) -> tuple[dict[str, Any], l
 
 def restore_patch(patch: str, cwd: Path, values: CallValues) -> tuple[str, list[Change]]:
     ready = filled(patch, fit_patch(patch, slots_in(patch, values), cwd, fitter_in(cwd)))
-    parts, changes, file = PATCH_HEADER.split(ready), [], None
-    for header, name, body, written in zip(
-        parts[1::4], parts[2::4], parts[4::4], PATCH_HEADER.split(patch)[4::4], strict=True
-    ):
-        path = local_path(name.strip(), cwd)
-        file = file if file and "Move to" in header else TargetFile(path)
-        refuse_look_alikes(added_lines(written), file, values)
+    parts, changes = PATCH_HEADER.split(patch), []
+    for name, body in zip(parts[2::4], parts[4::4], strict=True):
+        path = local_path(fill(name.strip(), values), cwd)
         changes.append(Change(path, added_lines(body)))
     return ready, changes

@@ -8,7 +8,9 @@ from dataclasses import dataclass, field
 from functools import cache
 from importlib import resources
 from pathlib import PurePath
+from string import punctuation
 from typing import Any
+from urllib.parse import quote
 
 _CONTROLS = {"\n": "n", "\r": "r", "\t": "t"}
 _ENTITIES = {'"': "&quot;", "'": "&#39;"}
@@ -57,12 +59,12 @@ class Style:
     """The format that knows this part of the file."""
 
     def escaped(self, value: str, closing: str) -> str:
-        quote = f"|{re.escape(closing)}" if closing else ""
+        ending = f"|{re.escape(closing)}" if closing else ""
         if self.slash is not None:
-            special = rf"[\\\n\r\t]{quote}|{self.slash or '(?!)'}"
+            special = rf"[\\\n\r\t]{ending}|{self.slash or '(?!)'}"
             value = re.sub(special, lambda found: "\\" + _CONTROLS.get(found[0], found[0]), value)
         if self.entities is not None:
-            value = re.sub(rf"[&<>\r]{quote}|{self.entities or '(?!)'}", _reference, value)
+            value = re.sub(rf"[&<>\r]{ending}|{self.entities or '(?!)'}", _reference, value)
         if self.double:
             value = re.sub(self.double, r"\g<0>\g<0>", value)
         if self.swap:
@@ -151,3 +153,27 @@ def format_named(name: str) -> Format:
     """By its own name, its program or its files' ending, as a fence in Markdown has it."""
     by_ending = format_of(PurePath(f"a.{name}"), "")
     return formats().get(name.lower()) or (format_run_by(name) if by_ending.name == "unknown" else by_ending)
+
+
+def written_forms(value: str) -> set[str]:
+    """The ways in which restoring may write a value into a file, by which it is known again there."""
+    if not re.search(r"[^\w .@-]", value):
+        return {value}
+    in_url = {quote(value, safe, errors="replace") for safe in ("", "@", "/:@+=,")}
+    escaped = {style.escaped(value, closing) for style, closing in _escaping()}
+    # Compose and Make double a dollar sign, and Python's INI files a percent sign, on top of another escape.
+    doubled = {form.replace("$", "$$") for form in escaped if "\\$" not in form and "$$" not in form}
+    doubled |= {form.replace("%", "%%") for form in in_url}
+    return {value, value.replace("'", "'\\''"), *in_url, *escaped, *doubled}
+
+
+@cache
+def _escaping() -> list[tuple[Style, str]]:
+    """One style and closing quote for each way to escape."""
+    styles = (style for known in formats().values() for style in known.styles)
+    pairs = ((style, closing) for style in styles for closing in ("", *"'\"`"))
+    return list(
+        {
+            style.escaped(f"{punctuation} ${{é??", closing): (style, closing) for style, closing in pairs
+        }.values()
+    )

@@ -32,16 +32,16 @@ def fitter_in(cwd: Path) -> Fitter:
 def fit_script(source: str, slots: Sequence[Slot], cwd: Path) -> list[Slot]:
     """Each placeholder first becomes a marker of its own, which can be followed into nested programs."""
     by_marker = {escapes.marker(index): slot for index, slot in enumerate(slots)}
+    texts = ((*slot[:2], slot.text if slot.is_saved else marker) for marker, slot in by_marker.items())
     # A script that another one writes has that one's markers in it.
-    source = source.replace("PII_SPOT_", "PII_SPOT-")
-    marked = replaced(source, ((slot.start, slot.end, marker) for marker, slot in by_marker.items()))
+    marked = replaced(source.replace("PII_SPOT_", "PII_SPOT-"), texts)
     script = read_script(marked, cwd)
     entries = {marker: slot.entry for marker, slot in by_marker.items()}
     layers: dict[str, _Layers] = defaultdict(lambda: defaultdict(list))
     requoted: dict[str, tuple[str, Escape]] = {}
     for place, marker, escape in _readers(script, entries, requoted):
         layers[marker][place].append(escape)
-    if not layers.keys() >= by_marker.keys():
+    if not layers.keys() >= set(MARKER.findall(marked)):
         raise Unparsable
     copied = set(MARKER.findall("\n".join(script.variables.copies)))
     limits = _limits(script, list(layers))
@@ -51,11 +51,11 @@ def fit_script(source: str, slots: Sequence[Slot], cwd: Path) -> list[Slot]:
             continue
         ordered = [layers[marker][place] for place in sorted(layers[marker])]
         try:
+            limits.get(marker, escapes.unchanged)(slot.text)
             if not slot.is_saved:
-                limits.get(marker, escapes.unchanged)(slot.text)
                 slot = slot._replace(text=_through(slot.text, ordered, marker in copied))
             if marker in requoted:
-                slot = _widened(slot, marked, by_marker, ordered, *requoted[marker])
+                slot = _widened(slot, source, by_marker, ordered, *requoted[marker])
         except NotInert as problem:
             raise NotInert(problem.where, slot.entry.placeholder) from None
         fitted.append(slot)
@@ -64,7 +64,7 @@ def fit_script(source: str, slots: Sequence[Slot], cwd: Path) -> list[Slot]:
 
 def _widened(
     slot: Slot,
-    marked: str,
+    source: str,
     slots: Mapping[str, Slot],
     layers: list[list[Escape]],
     old: str,
@@ -72,10 +72,12 @@ def _widened(
 ) -> Slot:
     """The slot over a whole string of a written file, which the call must spell out in one piece."""
     spelled = _through(old, [[each for each in layer if each is not into_file] for layer in layers], False)
-    if spelled not in marked:
+    pieces, own = MARKER.split(spelled), [slots[marker] for marker in MARKER.findall(spelled)]
+    start, end = slot.start - len(pieces[0]), own[-1].end + len(pieces[-1])
+    borders = [start, *(border for each in own for border in each[:2]), end]
+    if pieces != [source[first:last] for first, last in zip(borders[::2], borders[1::2], strict=True)]:
         raise NotInert("between these quotes of the file")
-    pieces, last = MARKER.split(spelled), slots[MARKER.findall(spelled)[-1]]
-    return slot._replace(start=slot.start - len(pieces[0]), end=last.end + len(pieces[-1]))
+    return slot._replace(start=start, end=end)
 
 
 def _limits(script: Script, markers: list[str]) -> dict[str, Escape]:

@@ -1,6 +1,7 @@
 import ast
 import csv
 import json
+import subprocess
 import tomllib
 
 import pytest
@@ -112,3 +113,141 @@ def test_a_value_cannot_add_a_header_to_a_patch(guarded):
     value = guarded.hide("a\n*** Delete File: b")
     restored = guarded.patch(f"*** Add File: a.txt\n+{value}\n").arguments["command"]
     assert restored == "*** Add File: a.txt\n+a\n+*** Delete File: b\n"
+
+
+@pytest.mark.parametrize(
+    "name, template, value, expected",
+    [
+        ("a.swift", 'let a = "\\(b) VALUE"', 'a"\\(x)', 'let a = "\\(b) a\\"\\\\(x)"'),
+        ("a.swift", 'let a = #"VALUE"#', 'a"#', 'let a = "a\\"#"'),
+        ("a.cs", 'var a = """VALUE""";', 'a"', 'var a = "a\\"";'),
+        ("a.h", '#define A "VALUE"\n', 'a"', '#define A "a\\""\n'),
+        ("a.sql", "INSERT INTO `a` values ('VALUE');", "a\\'", "INSERT INTO `a` values ('a\\\\''');"),
+        (
+            "a.py",
+            "q = \"SELECT a FROM b WHERE c = 'VALUE'\"",
+            "O'H",
+            "q = \"SELECT a FROM b WHERE c = 'O''H'\"",
+        ),
+        ("a.py", '"""By VALUE."""  # VALUE', "O'H", '"""By O\'H."""  # O\'H'),
+        ("a.py", "def test_VALUE(): ...", "Gül", "def test_Gül(): ..."),
+        (
+            "a.php",
+            "<script>a = <?= $a ?>; b = 'VALUE'</script>",
+            "O'H",
+            "<script>a = <?= $a ?>; b = 'O\\'H'</script>",
+        ),
+        ("a.yml", "- run: echo 'VALUE'\n", "O'H", "- run: echo 'O'\\''H'\n"),
+        ("a.yaml", "{{- if .a }}\nk: 'VALUE'\n{{- end }}\n", "O'H", "{{- if .a }}\nk: 'O''H'\n{{- end }}\n"),
+        ("a.yaml", "k: Ines VALUE\r\n", "a: b", 'k: "Ines a: b"\r\n'),
+        ("a.yaml", "k: VALUE", "52.5163", "k: 52.5163"),
+        ("a.yaml", "k: http://[VALUE]/", "2001:db8::7", "k: http://[2001:db8::7]/"),
+        ("Dockerfile", 'CMD ["a", "VALUE"]', 'a"$', 'CMD ["a", "a\\"$"]'),
+        ("bin/deploy", "#!/usr/bin/env python3\na = 'VALUE'", "O'H", "#!/usr/bin/env python3\na = 'O\\'H'"),
+        (".gitconfig", "[user]\nname = VALUE", "a #1", '[user]\nname = "a #1"'),
+        ("a.md", "| VALUE |\n", "a|b", "| a\\|b |\n"),
+        ("a.ex", 'a = "VALUE"', "O'H, 12", 'a = "O\'H, 12"'),
+        ("a.conf", "url pg://a:VALUE@b;", "a#b", "url pg://a:a%23b@b;"),
+    ],
+)
+def test_a_value_is_written_for_its_spot(guarded, name, template, value, expected):
+    assert written(guarded, name, template.replace("VALUE", guarded.hide(value))) == expected
+
+
+@pytest.mark.parametrize(
+    "name, template, value",
+    [
+        ("a.py", "a = VALUE", "exit()"),
+        ("a.py", "a = 'C:\\VALUE'", "nina"),
+        ("a.js", "it's\na = 'VALUE'", "O'H"),
+        ("a.js", "/* VALUE */", "a*/b"),
+        ("a.php", "<?php $a = <<<END\nVALUE\nEND;", "END;"),
+        ("a.ex", 'a = "VALUE"', "#{a}"),
+        ("a.conf", "password VALUE;", "a;b"),
+        ("a.sh", "if then 'VALUE", "O'H"),
+        ("a.html", "<%= f('VALUE') %>", "O'H"),
+        (".env", 'A="${B}VALUE"', "a$b"),
+        ("Makefile", "A = $(subst a,VALUE,b)", "a,b"),
+    ],
+)
+def test_a_value_that_has_no_form_in_its_spot_is_refused_with_another_way(guarded, name, template, value):
+    placeholder = guarded.hide(value)
+    decision = guarded.write(name, content=template.replace("VALUE", placeholder))
+    assert decision.rules == ("restore",)
+    assert placeholder in decision.reason and "read it from there" in decision.reason
+
+
+def test_a_line_keeps_its_value_as_it_stood_when_its_end_changes(guarded):
+    (guarded.folder / "a.conf").write_text("login a;b port=80\n")
+    assert written(guarded, "a.conf", f"login {guarded.hide('a;b')} port=81\n") == "login a;b port=81\n"
+
+
+def test_a_value_is_copied_as_it_stands_in_a_like_string_of_the_file(guarded):
+    (guarded.folder / "a.yaml").write_text("a: 4821\n")
+    assert written(guarded, "a.yaml", f"b: {guarded.hide('4821')}\n") == "b: 4821\n"
+
+
+def test_each_edit_stands_in_what_the_edits_before_it_left(guarded):
+    (guarded.folder / "a.py").write_text('a = "x"\n')
+    edits = [{"oldText": '"x"', "newText": "'y'"}, {"oldText": "y", "newText": guarded.hide("O'H")}]
+    assert guarded.write("a.py", edits=edits).arguments["edits"][1]["newText"] == "O\\'H"
+
+
+def test_one_edit_of_places_that_need_different_quoting_is_refused(guarded):
+    (guarded.folder / "a.py").write_text("a = 'x', 'x'\nb = 'y', \"y\"\n")
+    name = guarded.hide("O'H")
+    assert guarded.edit("a.py", "x", name).arguments["new_string"] == "O\\'H"
+    assert guarded.edit("a.py", "y", name).rules == ("restore",)
+
+
+def test_an_edit_finds_a_value_in_the_quotes_and_line_endings_that_the_file_has(guarded):
+    (guarded.folder / "a.toml").write_bytes(b'a = "O\'H"\r\nb = 1\r\n')
+    old = f"a = '{guarded.hide(chr(39).join('OH'))}'\nb = 1"
+    arguments = guarded.edit("a.toml", old, old + "0").arguments
+    assert (arguments["old_string"], arguments["new_string"]) == ('a = "O\'H"\nb = 1', 'a = "O\'H"\nb = 10')
+
+
+def test_a_change_whose_spot_is_unknown_takes_only_a_plain_value(guarded):
+    (guarded.folder / "a.py").write_text("a = 'x'\n")
+    for value, rules in (("Ines Varga", ()), ("O'H", ("restore",))):
+        name = guarded.hide(value)
+        assert guarded.edit("a.py", "missing", name).rules == rules
+        assert guarded.patch(f"*** Update File: a.py\n@@\n-missing\n+{name}\n").rules == rules
+        assert guarded.shell(f"sed -i 's/x/{name}/' a.py").rules == rules
+
+
+def test_each_hunk_of_a_patch_stands_where_its_context_is(guarded):
+    (guarded.folder / "a.py").write_text(
+        "a = '''\nx\n'''\ndef f():\n  b = 'O\\'H'\n\n  c = \"\"\"\nx\n\"\"\"\n"
+    )
+    patch = '*** Update File: a.py\n@@\n x\n+{}\n@@ def f():\n   b = \'{}\'\n\n   c = """\n-x\n+{}\n'
+    restored = guarded.patch(patch.format(*[guarded.hide("O'H")] * 3)).arguments["command"]
+    assert restored == patch.format("O\\'H", "O\\'H", "O'H")
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "echo \"b = 'VALUE'\" >> a.toml",
+        "printf \"b = 'VALUE'\\n\" | tee -a a.toml",
+        "cat >> a.toml <<END\nb = 'VALUE'\nEND",
+        "git apply <<'END'\n--- a/a.toml\n+++ b/a.toml\n@@ -1 +1,2 @@\n a = 1\n+b = 'VALUE'\nEND",
+        "cat > a.sh <<'END'\necho \"b = 'VALUE'\" >> a.toml\nEND\nbash a.sh",
+    ],
+)
+def test_a_command_that_writes_a_file_changes_quotes_too(guarded, command):
+    (guarded.folder / "a.toml").write_text("a = 1\n")
+    decision = guarded.shell(command.replace("VALUE", guarded.hide("O'H $a\\")))
+    subprocess.run(["bash", "-c", decision.arguments["command"]], cwd=guarded.folder, check=True)
+    assert tomllib.loads((guarded.folder / "a.toml").read_text()) == {"a": 1, "b": "O'H $a\\"}
+
+
+def test_a_secret_is_kept_from_git_in_whatever_form_its_file_needs(guarded):
+    guarded.git("init")
+    line = f"url: pg://app:{guarded.hide('Mv3#wren@Oak/2', 'secret')}@db"
+    for decision in (
+        guarded.write("a.yml", content=line),
+        guarded.patch(f"*** Add File: a.yml\n+{line}\n"),
+        guarded.shell(f"echo '{line}' > a.yml"),
+    ):
+        assert decision.rules == ("git-secret",)
