@@ -83,6 +83,14 @@ class Decision:
     released: tuple[Entry, ...] = ()
     """The values that a yes lets off this machine, placeholders and raw ones alike."""
     destination: str = ""
+    programs: tuple[str, ...] = ()
+    """Those of the destinations that are programs on this machine, which may or may not send a value on."""
+    places: tuple[str, ...] = field(default=(), repr=False)
+    """Each question's rule with its host, tool or program. Empty if a question has no such fixed place."""
+    runs_own_code: bool = False
+    """Whether the project's own code gets a value."""
+    if_allowed: "Decision | None" = None
+    """For a block that the user may lift once: the call as it would run then."""
 
 
 class Values(Protocol):

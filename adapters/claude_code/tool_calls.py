@@ -10,13 +10,15 @@ from pii.adapters.claude_code.turn import Turn
 from pii.adapters.shared.hook_protocol import unreadable, verdict
 from pii.core.calls import Decision, ToolKind
 from pii.core.events import Hook, Output, Settled
-from pii.core.session import calls
+from pii.core.session import calls, consent
 from pii.core.session.history import Fact
 from pii.core.session.session import Session
 
 # No such tool exists, so the host answers with an error and runs nothing.
 _REFUSED_TOOL = "pii_refused"
 _KEPT_DECISIONS = 200
+# The same command moves more money, or pushes other commits.
+_ASKED_EACH_TIME = {"payment", "git-push", "git-secret", "too-large"}
 _QUESTION = Fact("question", str)
 _NOT_RESTORED = (
     "pii did not see this call come from the model, so its placeholders are unrestored. Try again."
@@ -27,7 +29,7 @@ _MOD_IS_OFF = "pii's mod is not running, so no placeholder is restored. Tell the
 def settle(session: Session, call_id: str, name: str, arguments: Mapping[str, Any]) -> Settled:
     turn = session.live.of(Turn)
     call = HOST.call(name, arguments, session.cwd or Path.home())
-    action, decision, reason, question = calls.judge(
+    action, decision, reason, question, _ = calls.judge(
         session, call, can_ask=turn.hooks_run and turn.can_ask, runs_now=not turn.hooks_run
     )
     if action == "block":
@@ -61,6 +63,8 @@ def before_tool(hook: Hook, session: Session) -> Output:
     # Files may have changed since the gateway's verdict, through an earlier call of the same reply.
     now, asked = calls.decide(session, call), session.history.get(_QUESTION, call_id)
     earlier = turn.decided.setdefault(call_id, now)
+    if now.if_allowed and _was_consented(earlier, now):
+        now = replace(now.if_allowed, action="allow")
     if now.action != "block" and not known and now.arguments != arguments:
         return verdict(hook, "deny", _MOD_IS_OFF if hook.direct else _NOT_RESTORED)
     if now.action != "block" and not asked and (now.action == "allow" or _was_consented(earlier, now)):
@@ -71,12 +75,17 @@ def before_tool(hook: Hook, session: Session) -> Output:
     needed = replace(now, action="ask") if now.action == "allow" else now
     ruling = calls.judge(session, call, needed, turn.can_ask)
     if ruling.action == "ask":
-        return verdict(hook, "ask", f"pii: {asked or ruling.for_user}")
+        return verdict(hook, "ask", f"pii: {asked or ruling.for_user} {_reach_of_yes(ruling)}".strip())
     return verdict(hook, "deny", ruling.for_model)
 
 
 def after_tool(hook: Hook, session: Session) -> Output:
     decided = session.live.of(Turn).decided.pop(hook.payload.get("tool_use_id", ""), None)
+    has_run = hook.event == "PostToolUse" or str(hook.payload.get("error")).startswith("Exit code")
+    # The host's dialog tells no hook its answer, but a call that was asked about runs only after a yes.
+    if decided and decided.action == "ask" and has_run and _ASKED_EACH_TIME.isdisjoint(decided.rules):
+        call = HOST.call(hook.payload["tool_name"], decided.arguments, Path(hook.payload["cwd"]))
+        consent.give(session, consent.needed_for(session, call, decided), "conversation")
     told = decided and calls.let_run(session, decided)
     return {"systemMessage": told} if told else None
 
@@ -85,6 +94,15 @@ def can_ask(hook: Hook) -> bool:
     """With no terminal, the host would hand our question to the model."""
     is_headless = hook.environment.get("CLAUDE_CODE_ENTRYPOINT", "").startswith("sdk")
     return not is_headless and hook.payload.get("permission_mode") != "dontAsk"
+
+
+def _reach_of_yes(ruling: calls.Ruling) -> str:
+    if not _ASKED_EACH_TIME.isdisjoint(ruling.decision.rules):
+        return ""
+    more = " Type `pii: allow project` afterwards to always allow this destination." * (
+        "project" in ruling.scopes
+    )
+    return f"A yes covers this same call for the rest of the conversation.{more}"
 
 
 def _was_consented(earlier: Decision, now: Decision) -> bool:

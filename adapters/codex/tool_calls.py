@@ -11,7 +11,6 @@ from pii.core.session.history import Fact
 from pii.core.session.session import Session
 
 _RESTORED = Fact[tuple[str, ...]]("restored", tuple)
-_HOW_TO_ANSWER = "To allow it, type `pii: allow once` or `pii: allow always`, and ask the agent to try again."
 
 
 def before_tool(hook: Hook, session: Session) -> Output:
@@ -20,9 +19,11 @@ def before_tool(hook: Hook, session: Session) -> Output:
     given = hook.payload["tool_input"]
     arguments = given if isinstance(given, dict) else {"input": given}
     call = HOST.call(hook.payload["tool_name"], arguments, Path(hook.payload["cwd"]))
-    action, decision, reason, told = calls.judge(session, call)
-    if action != "allow":
-        return _telling(told and f"pii: {told} {_HOW_TO_ANSWER}", verdict(hook, "deny", reason))
+    ruling = calls.judge(session, call)
+    decision, told = ruling.decision, ruling.for_user
+    if ruling.action != "allow":
+        how = f"To allow it, type {ruling.ways_to_answer}, and ask the agent to try again."
+        return _telling(told and f"pii: {told} {how}", verdict(hook, "deny", ruling.for_model))
     _note_values(hook, session, decision)
     if decision.arguments == arguments:
         return _telling(told)

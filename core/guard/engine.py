@@ -16,20 +16,18 @@ from pii.core.guard.rules import exfil, git, payment, sql, tamper
 from pii.core.guard.scripts import judge_scripts
 from pii.core.guard.verdicts import Case, Verdict
 from pii.core.placeholders import PLACEHOLDER
-from pii.core.policy import LEVELS, Level, Policy
+from pii.core.policy import Level, Policy
 from pii.core.restore.arguments import strings
 from pii.core.restore.calls import restore
 from pii.core.restore.refusal import Refusal
 from pii.core.restore.values import CallValues
-from pii.core.syntax.shell.command import Unparsable
+from pii.core.syntax.shell.command import UNKNOWN, Unparsable
 from pii.core.syntax.urls import is_listed
 from pii.core.system.crashes import explain
 from pii.core.system.plugins import answers, is_built_in
 
 _RELEASE = Verdict(
-    "release",
-    "This call would hand protected values to something that may send them off this machine, "
-    "which needs the user's yes. Leave them out, or ask the user.",
+    "release", "This call hands protected values to something that may send them off this machine."
 )
 _UNPARSABLE = (
     "pii cannot read this command, so it cannot tell what it would do. "
@@ -56,7 +54,8 @@ class Guard:
             decision, objections = self._decide(call, values, policy)
             blind = stand_ins(source, policy, call.cwd)
             reason = reason_for(objections, values, blind, partial(self._objections, call, policy))
-            return replace(decision, reason=reason or decision.reason)
+            lifted = decision.if_allowed and replace(decision.if_allowed, reason=reason)
+            return replace(decision, reason=reason or decision.reason, if_allowed=lifted)
         except Exception as error:
             # Most hosts run a call whose hook fails, so a failure has to become a refusal here.
             return Decision("block", call.arguments, f"[error] {_failure(error).reason}", ("error",))
@@ -84,7 +83,7 @@ class Guard:
 
     def _examine(
         self, call: ToolCall, values: CallValues, policy: Policy
-    ) -> tuple[Case, list[Verdict], list[Release]]:
+    ) -> tuple[Case, list[Verdict], list[Release], bool]:
         restored = restore(call, values)
         ready = replace(call, arguments=restored.arguments)
         case = Case(ready, policy, values, self._switches, restored.commands, restored.changes)
@@ -92,7 +91,9 @@ class Guard:
         verdicts, releases, started = judge_scripts(case, project, self._judge)
         releases += released_by_tool(call, restored.arguments, values) if restored.is_outbound else []
         releases += released_by_shell(restored.written_commands, restored.commands, started, project, values)
-        return case, [*self._judge(case), *verdicts], releases
+        pairs = zip(restored.written_commands, case.commands, strict=True) if values.restored else ()
+        is_own = any(values.placed(" ".join(w.texts)) and project.runs_own_code(each) for w, each in pairs)
+        return case, [*self._judge(case), *verdicts], releases, is_own
 
     def _judge(self, case: Case) -> list[Verdict]:
         def arguments(plugin: pluggy.HookImpl) -> dict[str, Case]:
@@ -117,35 +118,44 @@ def _unreadable(call: ToolCall, values: CallValues) -> Decision:
 
 
 def _conclude(
-    call: ToolCall, case: Case, verdicts: list[Verdict], releases: list[Release]
+    call: ToolCall, case: Case, verdicts: list[Verdict], releases: list[Release], runs_own_code: bool
 ) -> tuple[Decision, list[Verdict]]:
     values, policy = case.values, case.policy
-    trusted_tool = is_listed(call.name, policy.trusted_tools)
     levels: dict[Verdict, Level] = {
         verdict: policy.level(verdict.rule)
         for verdict in verdicts
         if not (verdict.destination and is_listed(verdict.destination, policy.trusted_hosts))
     }
-    if not trusted_tool and not all(_is_trusted(release, policy) for release in releases):
-        levels[_RELEASE] = "ask"
-    strictest = max(levels.values(), key=LEVELS.index, default="off")
+    open_releases = [release for release in releases if not _is_trusted(release, call, policy)]
+    levels |= {_RELEASE: "ask"} if open_releases else {}
     fired = [verdict for verdict, level in levels.items() if level != "off"]
-    rules = tuple(dict.fromkeys(verdict.rule for verdict in fired))
-    objections = [verdict for verdict in fired if levels[verdict] == strictest]
-    if strictest == "block":
-        return Decision("block", call.arguments, rules=rules), objections
-    places = [*(release.host or release.program for release in releases), *(v.destination for v in fired)]
-    released = {entry.decoded: entry for release in releases for entry in release.entries}
-    return Decision(
-        "ask" if strictest == "ask" else "allow",
+    stopping = [verdict for verdict in fired if levels[verdict] != "warn"]
+    blocking = [verdict for verdict in fired if levels[verdict] == "block"]
+    targets = [*(release.host or release.program for release in releases), *(v.destination for v in fired)]
+    programs = (release.program for release in releases if not release.host and release.program != call.name)
+    places = [("release", "host" if r.host else "program", r.host or r.program) for r in open_releases]
+    places += [(verdict.rule, "host", verdict.destination) for verdict in stopping if verdict is not _RELEASE]
+    is_fixed = all(name and " " not in name and UNKNOWN not in name for *_, name in places)
+    decision = Decision(
+        "ask" if stopping else "allow",
         case.call.arguments,
-        "",
-        rules,
-        values.restored,
-        tuple(released.values()),
-        values.scrub(", ".join(dict.fromkeys(filter(None, places)))),
-    ), objections
+        rules=tuple(dict.fromkeys(verdict.rule for verdict in fired)),
+        restored=values.restored,
+        released=tuple({entry.decoded: entry for release in releases for entry in release.entries}.values()),
+        destination=values.scrub(", ".join(dict.fromkeys(filter(None, targets)))),
+        programs=tuple(dict.fromkeys(map(values.scrub, programs))),
+        places=tuple(map(" ".join, places)) if is_fixed else (),
+        runs_own_code=runs_own_code,
+    )
+    if not blocking:
+        return decision, stopping or fired
+    lifted = decision if all(verdict.rule == "git-secret" for verdict in blocking) else None
+    blocked = Decision("block", call.arguments, rules=decision.rules, if_allowed=lifted)
+    return blocked, stopping if lifted else blocking
 
 
-def _is_trusted(release: Release, policy: Policy) -> bool:
-    return release.is_login or bool(release.host and is_listed(release.host, policy.trusted_hosts))
+def _is_trusted(release: Release, call: ToolCall, policy: Policy) -> bool:
+    by_name = is_listed(call.name, policy.trusted_tools)
+    by_program = release.program != call.name and is_listed(release.program, policy.trusted_programs)
+    by_host = bool(release.host) and is_listed(release.host, policy.trusted_hosts)
+    return release.is_login or by_name or by_program or by_host

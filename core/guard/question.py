@@ -1,22 +1,32 @@
 """What the user reads before a call leaves the machine, and after. Neither text is for a model."""
 
+import re
 from collections import Counter
 
 from pii.core.calls import Decision, ToolCall
 
+# The first sentence of a rule's reason says what the call does. The rest is advice for the model.
+_DEED = re.compile(r"\[(?!release\])[^\]\s]+\] (.*?(?:\.(?= )|\Z))")
+
 
 def question(call: ToolCall, decision: Decision) -> str:
     """Lists every value, since a yes releases exactly what was listed."""
-    tool, destination = printable(call.name), printable(decision.destination)
+    values = ", ".join(f"{entry.category} {entry.short_form}" for entry in decision.released)
+    programs = ", ".join(decision.programs)
+    places = ", ".join(place for place in decision.destination.split(", ") if place not in decision.programs)
+    if not values:
+        text = f"Allow this {call.name} call{f' to {places}' if places not in ('', call.name) else ''}?"
+    elif not programs:
+        text = f"Send to {places or call.name}: {values}?"
+    else:
+        start = f"Send to {places}, and give" if places else "Give"
+        text = (
+            f"{start} to {programs}: {values}? pii cannot tell whether {programs} keeps that on this machine."
+        )
+    text = " ".join([text, *_DEED.findall(decision.reason)])
     for entry in decision.restored:
-        destination = destination.replace(entry.placeholder, printable(entry.short_form))
-    if not decision.released:
-        target = f" to {destination}" if destination and destination != tool else ""
-        return f"Allow this {tool} call{target}? {decision.reason}"
-    sender = f"Send to {tool}" if destination in ("", tool) else f"Let {tool} send to {destination}"
-    values = ", ".join(f"{entry.category} {printable(entry.short_form)}" for entry in decision.released)
-    others = [rule for rule in decision.rules if rule != "release"]
-    return f"{sender}: {values}?" + (f" {decision.reason}" if others else "")
+        text = text.replace(entry.placeholder, entry.short_form)
+    return printable(text)
 
 
 def notice(decision: Decision) -> str:

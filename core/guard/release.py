@@ -114,8 +114,9 @@ def _released_by(
     is_login = bool(hosts) and all(_signs_in(entry, command, earlier) for entry in leaving)
     yield from (Release(command.program, host, leaving, is_login) for host in hosts if leaving)
     if (real := tuple(filter(values.is_real, entries))) and not project.is_understood(command):
-        name = command.script if command.is_file else "".join(command.find("script")[:1]) or command.program
-        yield Release(re.sub(r".*/", "", name), "", real)
+        script = command.script if command.is_file else "".join(command.find("script")[:1])
+        name = f"inline {command.program} code" if code_of(command) else command.program
+        yield Release(re.sub(r".*/", "", script) or name, "", real)
 
 
 def _signs_in(entry: Entry, command: Command, earlier: Sequence[Command]) -> bool:

@@ -75,6 +75,7 @@ class Policy:
     allow_values: tuple[str, ...] = _setting((), shorter)
     allow_paths: tuple[str, ...] = _setting((), fewer_paths)
     trusted_tools: tuple[str, ...] = _setting((), shorter)
+    trusted_programs: tuple[str, ...] = _setting((), shorter)
     trusted_hosts: tuple[str, ...] = _setting((), shorter)
     sql_extra_columns: tuple[str, ...] = _setting((), longer)
     sql_extra_tables: tuple[str, ...] = _setting((), longer)

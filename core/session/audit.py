@@ -24,7 +24,8 @@ def mask_events(swaps: Iterable[Swap]) -> list[Event]:
 
 def ran_events(decision: Decision) -> list[Event]:
     local = [entry for entry in decision.restored if entry not in decision.released]
-    events = [Event("restore", entry.category, "local", 1, entry.placeholder) for entry in local]
+    where = "own-code" if decision.runs_own_code else "local"
+    events = [Event("restore", entry.category, where, 1, entry.placeholder) for entry in local]
     if decision.released or decision.action == "ask":
         return events + _call_events("release", decision)
     return events + [Event("warn", rule=rule) for rule in decision.rules]

@@ -12,10 +12,12 @@ from pii.core.session.session import Session
 from pii.core.store.conversations import Scope
 
 _KEPT_RELEASES = 20
-_HOW_TO_ALLOW = (
-    "Nobody could be asked. Tell the user: to let this call through, they can type `pii: allow once` "
-    "and ask you to try again."
+_NEEDS_YES = (
+    "It needs the user's yes: tell them that they can type `pii: allow once` and ask you to try again."
 )
+_BY_POLICY = "The user's policy blocks this. They can change it under `[rules]` in pii's config."
+# These blocks come with their own way past them.
+_NOT_BY_POLICY = {"tamper", "restore", "unparsable", "error"}
 
 
 class Answer(NamedTuple):
@@ -31,7 +33,13 @@ class Ruling(NamedTuple):
     for_model: str = ""
     """Why the call was refused."""
     for_user: str = ""
-    """The question, also if nobody could be asked, or a notice about a call that runs."""
+    """The question, also if it could not be shown, or a notice about a call that runs."""
+    scopes: tuple[Scope, ...] = ()
+    """How far a yes to the question can reach."""
+
+    @property
+    def ways_to_answer(self) -> str:
+        return " or ".join(f"`pii: allow {scope}`" for scope in self.scopes)
 
 
 def decide(session: Session, call: ToolCall) -> Decision:
@@ -43,8 +51,9 @@ def decide(session: Session, call: ToolCall) -> Decision:
         return Decision("block", call.arguments, reason, ("tamper",))
     decision = session.resources.guard(session.policy).decide(call, session, session.policy)
     session.note_words(decision.restored)
-    if decision.action == "ask" and consent.use(session, consent.needed_for(session, call, decision)):
-        return replace(decision, action="allow", reason="")
+    asking = decision.if_allowed or decision
+    if asking.action == "ask" and consent.use(session, consent.needed_for(session, call, asking)):
+        return replace(asking, action="allow", reason="")
     return decision
 
 
@@ -58,20 +67,32 @@ def judge(
 ) -> Ruling:
     """Decides, then asks, refuses or lets the call run. Without `runs_now`, call `let_run` later."""
     decision = decision or decide(session, call)
-    asking = question(call, decision) if decision.action == "ask" else ""
-    is_yes = bool(asking and answer and answer.scope and answer.question in (None, asking))
-    if asking and can_ask and not is_yes and (answer is None or answer.scope):
-        return Ruling("ask", decision, for_user=asking)
-    if is_yes and answer and answer.scope == "conversation":
-        consent.give(session, consent.needed_for(session, call, decision), answer.scope)
-    if is_yes or decision.action == "allow":
+    asked = decision.if_allowed or decision
+    if asked.action != "ask":
+        return _settled(session, decision, runs_now)
+    needed, asking = consent.needed_for(session, call, asked), question(call, asked)
+    scopes = consent.scopes_for(needed)
+    if asked is decision and answer and answer.scope in scopes and answer.question in (None, asking):
+        if answer.scope != "once":
+            consent.give(session, needed, answer.scope)
+        return Ruling("allow", decision, for_user=let_run(session, decision) if runs_now else "")
+    is_no = answer is not None and not answer.scope
+    if not is_no:
+        session.update(lambda now: now._replace(waiting=(needed, asking)))
+    if asked is decision and can_ask and not is_no:
+        return Ruling("ask", decision, for_user=asking, scopes=scopes)
+    session.log(refused_events(decision))
+    return Ruling(
+        "block", decision, f"{decision.reason} {'The user said no.' if is_no else _NEEDS_YES}", asking, scopes
+    )
+
+
+def _settled(session: Session, decision: Decision, runs_now: bool) -> Ruling:
+    if decision.action == "allow":
         return Ruling("allow", decision, for_user=let_run(session, decision) if runs_now else "")
     session.log(refused_events(decision))
-    if asking and answer is None:
-        waiting = consent.needed_for(session, call, decision), asking
-        session.update(lambda now: now._replace(waiting=waiting))
-    how = ("The user said no." if answer else _HOW_TO_ALLOW) if asking else ""
-    return Ruling("block", decision, f"{decision.reason} {how}".strip(), asking)
+    way_past = _BY_POLICY if _NOT_BY_POLICY.isdisjoint(decision.rules) else ""
+    return Ruling("block", decision, f"{decision.reason} {way_past}".strip())
 
 
 def let_run(session: Session, decision: Decision) -> str:

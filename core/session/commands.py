@@ -6,12 +6,14 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from pii.core.errors import PiiError, unknown_name
+from pii.core.guard.question import printable
 from pii.core.policy import CATEGORIES, PRESETS
 from pii.core.policy.commands import CHANGING_COMMANDS, MODE_COMMANDS, change_policy, describe_policy
 from pii.core.session import consent
 from pii.core.session.session import LONGEST_PAUSE_MINUTES, Session
 from pii.core.session.state import counts_by_category, state_of
 from pii.core.spans import with_category_marks
+from pii.core.store.conversations import Scope
 from pii.core.system.launch import pii_command
 
 YES = "--yes"
@@ -30,9 +32,14 @@ _HELP = {
     "trust": "accept an edited config or .pii.toml",
     "pause [MINUTES]": "stop masking in this conversation",
     "resume": "mask again",
-    "allow once|always": "let the last refused call through",
+    "allow once": "let the last call that needed a yes through",
+    "allow conversation": "the same, each time in this conversation",
+    "allow project": "always allow its host or program in this project",
+    "allow none": "take back every yes in this conversation and project",
     "help": "this list",
 }
+_SCOPES: dict[str, Scope] = {"once": "once", "conversation": "conversation", "project": "project"}
+_SCOPES["always"] = "conversation"  # The first release's word must not come to allow more than it did.
 _MENU = ("status", "doctor", "try", "preset", "mask", "allow", "ask", "reset", "pause", "resume", "help")
 
 
@@ -60,7 +67,7 @@ def run_command(session: Session, line: str) -> Answer:
     confirmed = rest.endswith(YES)
     rest = rest.removesuffix(YES).strip()
     try:
-        if name == "allow" and rest in ("once", "always"):
+        if name == "allow" and rest in (*_SCOPES, "none"):
             return _allow_call(session, rest)
         if name in CHANGING_COMMANDS:
             return _change(session, name, rest, confirmed)
@@ -102,12 +109,24 @@ def _pause(session: Session, rest: str, confirmed: bool) -> Answer:
 
 
 def _allow_call(session: Session, how_long: str) -> Answer:
+    if how_long == "none":
+        consent.withdraw(session)
+        return Answer("Every yes in this conversation and this project is taken back.")
     if session.conversation.waiting is None:
         return Answer("No refused call is waiting in this conversation.")
-    needed, question = session.conversation.waiting
-    consent.give(session, needed, "once" if how_long == "once" else "conversation")
-    scope = "once" if how_long == "once" else "for this conversation"
-    return Answer(f"Allowed {scope}. Ask the agent to try again.\n{question}")
+    (needed, question), scope = session.conversation.waiting, _SCOPES[how_long]
+    if scope not in (scopes := consent.scopes_for(needed)):
+        choices = tuple(Choice(f"Allow {other}", f"allow {other}") for other in scopes)
+        return Answer(f"This call cannot be allowed for a whole {scope}.\n{question}", choices)
+    consent.give(session, needed, scope)
+    session.update(lambda now: now._replace(waiting=None))
+    reach = {
+        "once": "once",
+        "project": f"for {printable(needed.destination)} in this project, whatever the values",
+    }
+    return Answer(
+        f"Allowed {reach.get(scope, 'for this conversation')}. Ask the agent to try again.\n{question}"
+    )
 
 
 def _menu(session: Session, _: str) -> Answer:
@@ -144,7 +163,7 @@ def _resume(session: Session, _: str) -> Answer:
 
 
 def _help(session: Session, _: str) -> Answer:
-    lines = [f"{usage:<19}{meaning}" for usage, meaning in _HELP.items()]
+    lines = [f"{usage:<20}{meaning}" for usage, meaning in _HELP.items()]
     return Answer("\n".join([*lines, "Start a prompt with `pii!` to send it as it is."]))
 
 

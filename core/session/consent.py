@@ -1,31 +1,67 @@
-"""The user's answers about calls that would leave the machine. An answer covers what was listed, no more."""
+"""The user's answers about calls that would leave the machine.
+
+A yes for once or for a conversation covers what was listed, no more. One for a project covers a host, tool or
+program. All are kept in the encrypted store, where no file of a project and no agent can add one.
+"""
 
 import time
 
-from pii.core.calls import Decision, ToolCall, ToolKind
+from pii.core.calls import Decision, ToolCall
 from pii.core.session.session import Session
 from pii.core.store.conversations import Conversation, Grant, Scope
+from pii.core.system import git
 
 _ONCE_SECONDS = 600
 
 
 def needed_for(session: Session, call: ToolCall, decision: Decision) -> Grant:
+    def hashed(text: object) -> str:
+        return session.stores.cipher.digest(str(text)).hex()
+
     # A command can send what no listed value shows, such as a file, so a yes is for that command alone.
-    command = str(decision.arguments.get(call.subject, "")) if call.kind is ToolKind.SHELL else ""
-    hashes = [
-        session.stores.cipher.digest(text).hex()
-        for text in (command, *(one.decoded for one in decision.released))
-    ]
-    return Grant(call.name, decision.destination, hashes[0], list(decision.rules), hashes[1:])
+    subject = hashed(decision.arguments.get(call.subject, ""))
+    values, places = (
+        [hashed(entry.decoded) for entry in decision.released],
+        list(map(hashed, decision.places)),
+    )
+    return Grant(call.name, decision.destination, subject, list(decision.rules), values, places=places)
+
+
+def scopes_for(needed: Grant) -> tuple[Scope, ...]:
+    """What a commit carries changes while its command stays the same."""
+    if "git-secret" in needed.rules:
+        return ("once",)
+    return ("once", "conversation", "project") if needed.places else ("once", "conversation")
 
 
 def give(session: Session, needed: Grant, scope: Scope) -> None:
-    grant = needed._replace(scope=scope, given_at=time.time())
-    session.update(lambda now: now._replace(grants=(*filter(_is_open, now.grants), grant), waiting=None))
+    if scope == "project":
+        places = sorted({*_allowed_places(session), *needed.places})
+        session.stores.conversations.put({_project_key(session): places})
+    else:
+        grant = needed._replace(scope=scope, given_at=time.time())
+        session.update(lambda now: now._replace(grants=(*filter(_is_open, now.grants), grant)))
+
+
+def withdraw(session: Session) -> None:
+    """Every yes of this conversation and this project."""
+    session.stores.conversations.put({_project_key(session): []})
+    session.update(lambda now: now._replace(grants=(), waiting=None))
+
+
+def _project_key(session: Session) -> tuple[str, str]:
+    folder = session.conversation.root or session.cwd
+    return "allowed places", str(folder and (git.root_of(folder) or folder) or session.id)
+
+
+def _allowed_places(session: Session) -> list[str]:
+    return session.stores.conversations.get(_project_key(session)) or []
 
 
 def use(session: Session, needed: Grant) -> bool:
     """Whether an earlier answer covers the call. A one-time answer is spent by it."""
+    if needed.places and set(needed.places) <= set(_allowed_places(session)):
+        return True
     covering: list[Grant] = []
 
     def spend(now: Conversation) -> Conversation:

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
@@ -12,7 +12,7 @@ from pii.core.store.cipher import Cipher
 from pii.core.store.database import Database, delete_database
 from pii.core.store.items import SCHEMA, Items, Key
 
-Scope = Literal["once", "conversation"]
+Scope = Literal["once", "conversation", "project"]
 
 _REPAIR = "Put it back from a backup. Or move it away, run `pii service stop` and start new conversations."
 _SCHEMA = f"{SCHEMA}; CREATE TABLE IF NOT EXISTS conversations (name BLOB PRIMARY KEY, sealed BLOB)"
@@ -28,6 +28,8 @@ class Grant(NamedTuple):
     values: list[str]
     scope: Scope = "once"
     given_at: float = 0
+    places: Sequence[str] = ()
+    """What a yes for the whole project would cover."""
 
 
 class Conversation(NamedTuple):
@@ -42,7 +44,7 @@ class Conversation(NamedTuple):
     releases: tuple[str, ...] = ()
     grants: tuple[Grant, ...] = ()
     waiting: tuple[Grant, str] | None = None
-    """The last call that was refused only because nobody could be asked, and the question about it."""
+    """The last call that needed a yes, and the question about it."""
 
 
 class Conversations(Items):

@@ -17,8 +17,11 @@ from pii.service.context import Context
 from pii.service.gateway.wire.formats import Outgoing, mask_request, wire_for
 from pii.service.gateway.wire.wire import Json
 
-_RELEASE_CHOICES = {"Block": "no", "Send once": "once", "Allow for this conversation": "always"}
-_SCOPES: Mapping[str, Scope] = {"once": "once", "always": "conversation"}
+_LABELS: Mapping[Scope, str] = {
+    "once": "Allow once",
+    "conversation": "Allow for this conversation",
+    "project": "Always allow this host or program in this project",
+}
 # Headers that vouch for the body's bytes.
 _SIGNED = re.compile(
     r"authorization: (AWS4-|Signature )|(x-amz-content-sha256|(content-)?digest|content-md5|signature):", re.I
@@ -100,10 +103,12 @@ def _call(context: Context, payload: Json) -> Json:
     session = _session(context, payload)
     context.heard_from(payload["host"], "hook")
     call = context.host(payload["host"]).call(payload["tool"], payload["arguments"], Path(payload["cwd"]))
-    answer = payload.get("answer") and calls.Answer(_SCOPES.get(payload["answer"]), payload.get("asked"))
+    scope = next((scope for scope in _LABELS if scope == payload.get("answer")), None)
+    answer = calls.Answer(scope, payload.get("asked")) if payload.get("answer") else None
     ruling = calls.judge(session, call, can_ask=bool(payload.get("can_ask")), answer=answer)
     if ruling.action == "ask":
-        return {"action": "ask", "question": ruling.for_user, "choices": _RELEASE_CHOICES}
+        choices = {"Block": "no", **{_LABELS[scope]: scope for scope in ruling.scopes}}
+        return {"action": "ask", "question": ruling.for_user, "choices": choices}
     given = ruling.decision.arguments if ruling.action == "allow" else call.arguments
     if payload.get("id"):
         session.take_call(payload["id"], WrittenCall(call.name, call.arguments), given, by_name=True)

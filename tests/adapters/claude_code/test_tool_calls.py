@@ -57,7 +57,10 @@ def test_the_hook_asks_about_it_also_if_it_was_changed_and_tells_what_left(
     assert before_tool("mcp__crm__add", given, HEADLESS)[0] == "deny"
     action, question = before_tool("mcp__crm__add", given)
     assert (action, "W…" in question) == ("ask", True)
-    assert "released 1 person" in hook("PostToolUse", tool_use_id="call")["systemMessage"]
+    assert (
+        "released 1 person"
+        in hook("PostToolUse", tool_use_id="call", tool_name="mcp__crm__add")["systemMessage"]
+    )
 
 
 def test_without_a_user_a_call_waits_for_a_typed_yes_which_lets_it_through_once(
@@ -124,3 +127,41 @@ def test_a_command_from_an_agent_or_a_schedule_is_dropped(hook, home, session, e
     with pytest.raises(PiiError, match="did not type"):
         hook(event, prompt="pii: pause --yes", **origin)
     assert not session.paused
+
+
+@pytest.mark.parametrize(
+    "command, event, error, next_time",
+    [
+        ("crmctl add VALUE", "PostToolUse", "", None),
+        ("crmctl add VALUE", "PostToolUseFailure", "Exit code 1", None),
+        ("crmctl add VALUE", "PostToolUseFailure", "Interrupted", "ask"),
+        ("git push", "PostToolUse", "", "ask"),
+    ],
+)
+def test_a_yes_in_the_hosts_dialog_covers_the_same_call_and_no_other(
+    session, hook, request_for, command, event, error, next_time
+):
+    def attempt(call_id, email):
+        written = {"command": command.replace("VALUE", session.mask_text(email))}
+        given = settle(request_for(), call_id, "Bash", written).arguments
+        output = hook("PreToolUse", tool_name="Bash", tool_input=given, tool_use_id=call_id)
+        return output and output["hookSpecificOutput"]["permissionDecision"]
+
+    hook("UserPromptSubmit", prompt="Hello")
+    assert attempt("first", EMAIL) == "ask"
+    hook(event, tool_use_id="first", tool_name="Bash", error=error)
+    assert (attempt("second", EMAIL), attempt("third", "tomas@fernpost.de")) == (next_time, "ask")
+
+
+def test_a_typed_yes_lifts_git_secret_at_the_gateway_and_in_the_hook(
+    session, hook, request_for, before_tool, home
+):
+    subprocess.run(["git", "init", "--quiet", home], check=True)
+    written = {"command": f"echo {session.mask_text('pass: Vq7mottle2').split()[-1]} > a.txt"}
+    hook("UserPromptSubmit", prompt="Hello")
+    assert "pii: allow once" in settle(request_for(), "refused", "Bash", written).refusal
+    with pytest.raises(Handled, match="Allowed once"):
+        hook("UserPromptSubmit", prompt="pii: allow once")
+    given = settle(request_for(), "call", "Bash", written).arguments
+    assert "Vq7mottle2" in given["command"] and before_tool("Bash", given) == (None, "")
+    assert settle(request_for(), "again", "Bash", written).refusal
