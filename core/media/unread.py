@@ -77,7 +77,7 @@ def _mark_if_foreign(reading: Reading, word: range, likelihood: Pixels, unread: 
             (unread[steps].mean() >= 0.5 and likelihood[steps].mean() > 0.4)
             or (text.isalpha() and (likelihood * unread)[steps].max() > 0.7)
             or (text.isalpha() and len(text) > 3 and _GREEK.search(text))
-            or (is_beside and len(text) < 3 and min(reading.confidences[at] for at in word) < LEGIBLE)
+            or (is_beside and len(text) < 8 and min(reading.confidences[at] for at in word) < LEGIBLE)
         )
     unread[_around(reading, word, 1)] |= bool(is_foreign)
     return bool(is_foreign)
