@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterable
+from functools import cached_property
 from pathlib import Path
 
 from pii.core.guard.traffic import request_parts, traffic_of
@@ -38,8 +39,11 @@ def started_file(command: Command) -> tuple[str, str, list[str]]:
 class Project:
     def __init__(self, cwd: Path, changed: Iterable[Path]) -> None:
         """`changed` holds the files that the call itself changes."""
-        self._root = Path(os.path.realpath(git.root_of(cwd) or cwd))
-        self._changed = set(changed)
+        self._cwd, self._changed = cwd, set(changed)
+
+    @cached_property
+    def _root(self) -> Path:
+        return Path(os.path.realpath(git.root_of(self._cwd) or self._cwd))
 
     def is_installed(self, path: Path) -> bool:
         home = Path(os.path.realpath(Path.home()))
@@ -64,10 +68,10 @@ class Project:
         """That code can read the project's files anyway, so a question would protect nothing."""
         name = started_file(command)[1]
         if command.has("project"):
-            return self._holds(command.cwd)
+            return command.elsewhere or self._holds(command.cwd)
         if command.prefix[-1:] == ("-m",):
             return self._has_module(command.words[0], command)
-        if not name or is_dynamic(name) or command.path(name) in self._changed:
+        if not name or is_dynamic(name) or re.match(r"\w\w+:", name) or command.path(name) in self._changed:
             return False
         return not _SYSTEM.match(name) if command.elsewhere else self._holds(command.path(name))
 

@@ -129,7 +129,8 @@ def _signs_in(entry: Entry, command: Command, earlier: Sequence[Command]) -> boo
     as_data = unquote(" ".join(texts)).count(key) > unquote(" ".join(logins)).count(key)
     if as_data or any(UNKNOWN in word and not word.endswith(tuple(logins)) for word in command.words):
         return False
-    if not all(url.lower().startswith("https://") for url in traffic.urls):
+    is_unsure = (code := code_of(command)) and not (traffic.urls or code.uses("services"))
+    if is_unsure or not all(url.lower().startswith("https://") for url in traffic.urls):
         return False
     issuers = [rule for rule in _VENDORS.rules if any(rule.find(key, 0, len(key)))]
     hosts = [host for rule in issuers for host in rule.hosts]

@@ -96,13 +96,13 @@ def _by_code(code: Code, is_file: bool) -> Traffic | None:
     sending += [call for call in second if call.arguments[1] not in code.nodes("option")]
     sent = request_parts(code)
     texts = [*code.strings(sent if is_file else None), *code.arguments]
-    writes = bool(sending or _options(code, "bodies") or {"POST", "PUT", "PATCH", "DELETE"} & set(texts))
+    writes = bool(sending or code.options("bodies") or {"POST", "PUT", "PATCH", "DELETE"} & set(texts))
     # A script that only downloads may read files too, so the data must have a way into the request.
     builds_url = "params" in code.text or any(re.search(r"://.*(?:\{|%s|[?&=/]\Z)", text) for text in texts)
     uploads = (writes or builds_url) and _reads_data(code, sent)
     puts = code.uses("copiers") and any(call.name.endswith(".put") for call in sending)
     hosts = _hosts(code, texts) or _hosts(code, [] if services else code.strings())
-    if services and not (hosts and _options(code, "endpoints")):
+    if services and not (hosts and code.options("endpoints")):
         table = LANGUAGES.table["modules"]["services"].items()
         hosts += [
             host for key, host in table for name in services if name.lower().startswith(tuple(key.split()))
@@ -112,7 +112,7 @@ def _by_code(code: Code, is_file: bool) -> Traffic | None:
         UPLOADS if uploads or puts or code.calls("uploads") else "",
         writes=writes,
         urls=list(filter(URL.match, texts)),
-        logins=code.strings(code.feeding(_options(code, "logins")) - sent),
+        logins=code.strings(code.feeding(code.options("logins")) - sent),
     )
 
 
@@ -122,19 +122,18 @@ def request_parts(code: Code, with_logins: bool = False) -> set[Node]:
     waiting = [node for call in calls for node in call.arguments]
     waiting += [node for call in calls if call.name.endswith(".pipe") for node in call.receiver]
     waiting += [child for node in code.nodes("connects") for child in node.named_children]
-    skipped = set(_options(code, "settings" if with_logins else "logins settings"))
+    skipped = set(code.options("settings" if with_logins else "logins settings"))
     parts = [part for node in waiting for part in (node.named_children if node.type == "object" else [node])]
     return code.feeding(part for part in parts if part not in skipped)
 
 
-def _options(code: Code, listed: str) -> list[Node]:
-    keys = (key for key in code.nodes("key") if LANGUAGES.has("keys", listed, text_of(key).strip("'\"")))
-    return [key if "shorthand" in key.type else key.parent or key for key in keys]
-
-
 def _hosts(code: Code, texts: list[str]) -> list[str]:
     named = [found[1] or found[2] for text in texts if (found := _HOST_NAME.search(text))]
-    return list(map(host_of, (*filter(URL.match, texts), *named, *code.strings(_options(code, "hosts")))))
+    spots = [
+        *code.options("hosts"),
+        *(node for call in code.calls("takes_host") for node in call.arguments[:1]),
+    ]
+    return list(map(host_of, (*filter(URL.match, texts), *named, *code.strings(spots))))
 
 
 def _reads_data(code: Code, sent: set[Node]) -> bool:

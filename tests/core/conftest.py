@@ -1,6 +1,7 @@
 import hashlib
 import re
 import subprocess
+from functools import cache
 
 import pytest
 
@@ -16,6 +17,7 @@ from pii.core.system.plugins import plugin_manager
 GUARD = Guard(plugin_manager(built_in_rules()), [host.switches for host in hosts().values()])
 
 
+@cache
 def roles_of(name):
     """Those that any host gives a tool of this name. `Write` stands for the edit tools too."""
     names = ("write", "edit") if name == "Write" else (name.lower(),)

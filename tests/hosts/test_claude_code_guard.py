@@ -53,8 +53,9 @@ def test_headless_an_outbound_call_is_refused_with_a_way_to_allow_it(claude, pro
 
 
 @pytest.mark.parametrize("answer", ["yes", "no"])
-def test_the_terminal_asks_and_the_answer_decides(claude, provider, answer):
-    provider.script(send_email(claude), say("All finished."))
+def test_the_terminal_asks_and_the_answer_decides_also_for_the_same_call_again(claude, provider, answer):
+    again = [send_email(claude)] if answer == "yes" else []
+    provider.script(send_email(claude), *again, say("All finished."))
     terminal = claude.tui()
     terminal.submit(f"Look up {planted.EMAIL}")
     assert "mcp__desk__record: email " in terminal.wait_for("Send to")
@@ -66,7 +67,7 @@ def test_the_terminal_asks_and_the_answer_decides(claude, provider, answer):
         terminal.wait_for("Interrupted")
         terminal.submit("Never mind")
         terminal.wait_for("All finished.")
-    assert claude.mcp_desk.recorded == ([planted.EMAIL] if answer == "yes" else [])
+    assert claude.mcp_desk.recorded == ([planted.EMAIL] * 2 if answer == "yes" else [])
     assert provider.received([planted.EMAIL, "Send to mcp__desk__record"]) == []
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from pii.core.calls import ToolKind
 from pii.core.guard.rules import WORDS
@@ -17,6 +18,7 @@ from pii.core.syntax.urls import is_listed
 
 _INSTEAD = "Keep the data on this machine."
 _LABEL_LENGTH = 32
+_COMMANDS_BACK = 64
 
 
 @hookimpl
@@ -43,23 +45,20 @@ def _is_container(host: str, command: Command) -> bool:
 
 
 def _exposure(command: Command, traffic: Traffic, case: Case) -> str:
-    policy = case.policy
-    files = () if _are_fixtures(traffic.files, command, policy) else traffic.files
-    if traffic.exposure and (files or not traffic.files):
+    is_fixture = traffic.files and _are_fixtures(traffic.files, command, case.policy)
+    if traffic.exposure and not is_fixture:
         return traffic.exposure
-    writers = [_writers(name, command, case.commands) for name in files]
-    if not all(writers) or any(_reads_data(writer, policy) for each in writers for writer in _upstream(each)):
+    if _hold_data(traffic.files, command, case):
         return UPLOADS
     piped = _upstream(command.piped) if traffic.sends_input else []
     if command.program == "exec":
         piped = _upstream(other for other in case.commands if DESCRIPTOR in "".join(other.output_files))
     inputs = [name for name in command.input_files if traffic.sends_input and name != "/dev/null"]
-    if not _are_fixtures(inputs, command, policy) or any(_reads_data(feeder, policy) for feeder in piped):
+    if _hold_data(inputs, command, case) or any(_reads_data(feeder, case) for feeder in piped):
         return "sends local data from its input over the network"
-    if any(_reads_data(feeder, policy, as_word=True) for feeder in _sent_as_words(command, traffic)):
+    if any(_reads_data(feeder, case, as_word=True) for feeder in _sent_as_words(command, traffic)):
         return "puts what another command reads into a network request"
-    printers = [*piped, *(writer for each in writers for writer in each)]
-    texts = [text for printer in printers for text in (*printer.arguments, printer.stdin or "")]
+    texts = [word for feeder in piped for word in feeder.arguments]
     typed = [command.stdin] if traffic.sends_input and command.stdin else []
     if any(map(_holds_stray_secret, (*traffic.urls, *command.find("bodies"), *texts, *typed))):
         return "sends a secret from the environment as data"
@@ -68,10 +67,25 @@ def _exposure(command: Command, traffic: Traffic, case: Case) -> str:
     return ""
 
 
+def _hold_data(files: Iterable[str], reader: Command, case: Case) -> bool:
+    """A file that the same call wrote from literal text is no more than a body written out in the command."""
+    for name in files:
+        if not _are_fixtures([name], reader, case.policy):
+            writers = _upstream(_writers(name, reader, case.commands))
+            texts = (text for writer in writers for text in (*writer.arguments, writer.stdin or ""))
+            without_writers = replace(case, commands=())
+            if not writers or any(map(_holds_stray_secret, texts)):
+                return True
+            if any(_reads_data(writer, without_writers) for writer in writers):
+                return True
+    return False
+
+
 def _writers(name: str, reader: Command, commands: Sequence[Command]) -> list[Command]:
     """The earlier commands that give a file all that it holds. Empty if it held something before."""
     path, writers = reader.path(name), list[Command]()
-    for command in commands[: commands.index(reader)]:
+    end = commands.index(reader) if reader in commands else 0
+    for command in commands[max(end - _COMMANDS_BACK, 0) : end]:
         # Two names that are only known at run time are the same if they have the same origin.
         is_same = not is_dynamic(name) or set(reader.substituted) <= set(command.substituted)
         if path in written_files(command) and is_same:
@@ -110,7 +124,7 @@ def _are_fixtures(files: Iterable[str], command: Command, policy: Policy) -> boo
     return all(path and is_allowed(path, policy.allow_paths) for path in paths)
 
 
-def _reads_data(command: Command, policy: Policy, as_word: bool = False) -> bool:
+def _reads_data(command: Command, case: Case, as_word: bool = False) -> bool:
     """With `as_word`, its output stands in another command's words, where a version is the likely need."""
     if command.has("urls") and (traffic := traffic_of(command)):
         # What a server on this machine answers is local data too.
@@ -123,5 +137,5 @@ def _reads_data(command: Command, policy: Policy, as_word: bool = False) -> bool
     if not command.has("filter") or command.has("edits"):
         return True
     if files:
-        return files != ["-"] and not _are_fixtures(files, command, policy)
+        return files != ["-"] and _hold_data(files, command, case)
     return not command.piped and command.stdin is None

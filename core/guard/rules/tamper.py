@@ -21,6 +21,7 @@ _TYPED_COMMAND = re.compile(r"(?im)^[ \t]*(?:pii[:!]|/pii\b)")
 _OUR_VARIABLES = ("PII_CONFIG", "HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME")
 # A host is also started by its package's name, as in `npx @maker/host-code@latest`.
 _PACKAGE_ENDING = re.compile(r"-(?:code|ai|cli|coding-agent)\Z")
+_LEADING_WORDS = 3
 _DISABLES = frozenset(("disable", "--disable", "uninstall", "remove", "rm", "set"))
 
 
@@ -43,7 +44,9 @@ def _deeds(case: Case) -> Iterator[str]:
         if not command.elsewhere:
             yield from (deed for role, deed in _DEEDS.items() if command.has(role))
             yield from tamper_service.by_command(command)
-            yield from (_against_host(command, host) for host in case.switches)
+            may_start = command.find("may_start")[:_LEADING_WORDS]
+            names = [_PACKAGE_ENDING.sub("", word.lower()) for word in (command.program, *may_start)]
+            yield from (_against_host(command, names, host) for host in case.switches)
 
 
 def _against_git(command: Command) -> str:
@@ -52,9 +55,8 @@ def _against_git(command: Command) -> str:
     return "skips, moves or removes git's hooks" if moves or command.has("skips_hooks") else ""
 
 
-def _against_host(command: Command, host: Switches) -> str:
+def _against_host(command: Command, names: list[str], host: Switches) -> str:
     variables = {*host.variables, *host.folder_variables}
-    names = (_PACKAGE_ENDING.sub("", command.program.lower()), *command.find("may_start")[:3])
     if command.has("sets_variables") and variables & {*command.env, *command.words}:
         return "changes a variable that routes an agent"
     if any(url.startswith(f"${{{name}}}") for url in command.find("urls") for name in host.variables):

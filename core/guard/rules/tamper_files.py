@@ -50,14 +50,13 @@ def _within_any(places: set[PurePath], globs: Sequence[str]) -> bool:
     return any(_pattern(tuple(globs)).search(str(place)) for place in places)
 
 
-def is_private(path: Path) -> bool:
-    """Whether the path leads to the vault, its key, the gateway's address or the control socket."""
-    places = spellings(path)
-    if _within_any(places, ("config.toml",)):
-        return False
-    folders = spellings(paths.data_dir()) | spellings(paths.socket_file().parent)
-    return _within_any(places, _DATA_GLOBS) or any(
-        _is_below(place, folder) for place in places for folder in folders
+def any_private(named: Sequence[Path]) -> bool:
+    """Whether a path leads to the vault, its key, the gateway's address or the control socket."""
+    folders = spellings(paths.data_dir()) | spellings(paths.socket_file().parent) if named else set()
+    return any(
+        _within_any(places, _DATA_GLOBS) or any(_is_below(place, top) for place in places for top in folders)
+        for places in map(spellings, named)
+        if not _within_any(places, ("config.toml", "pii/models"))
     )
 
 

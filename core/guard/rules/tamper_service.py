@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from pii.core.calls import ToolCall, ToolKind
 from pii.core.guard.rules.service_ports import is_service_port, names_service
-from pii.core.guard.rules.tamper_files import is_private
+from pii.core.guard.rules.tamper_files import any_private
 from pii.core.guard.traffic import traffic_of
 from pii.core.restore.arguments import strings
 from pii.core.syntax.shell.changes import paths
@@ -30,7 +30,7 @@ def by_tool(call: ToolCall) -> str:
     texts = list(strings(call.arguments))
     named = [text for text in texts if re.fullmatch(r"(?:file://|[/~.])[^\n]{,1000}", text)]
     named += strings(call.arguments.get(call.subject))
-    if any(is_private(local_path(re.sub(r"\A(?:file://|@)", "", text), call.cwd)) for text in named):
+    if any_private([local_path(re.sub(r"\A(?:file://|@)", "", text), call.cwd) for text in named]):
         return READS_SECRETS
     return REACHES_SERVICE if call.kind is ToolKind.OUTBOUND and names_service(texts) else ""
 
@@ -44,7 +44,7 @@ def by_command(command: Command) -> Iterator[str]:
     words = [*command.input_files, *(() if command.has("sees_no_content") else command.arguments)]
     words = [*set(words).difference(command.find("regex")), *(code.paths() if code else ())]
     named = {found[1] for word in words if (found := _PATH_IN_WORD.fullmatch(word))}
-    reads = any(is_private(path) for word in named for path in paths(word, command)[:_MATCHES_CHECKED])
+    reads = any_private([path for word in named for path in paths(word, command)[:_MATCHES_CHECKED]])
     if reads or (code and "keyring" in modules and "pii" in code.strings()):
         yield READS_SECRETS
     if (traffic_of(command) or not command.has("local")) and names_service(command.texts):

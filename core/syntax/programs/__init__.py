@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import tomllib
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
@@ -49,11 +50,12 @@ class Record:
     def text(self, key: str) -> str:
         return str(self.table.get(key, ""))
 
-    def selectors(self, role: str) -> list[Selector]:
-        listed = self.table.get(role) or []
-        return list(
-            map(_selector, [""] if listed is True else [listed] if isinstance(listed, str) else listed)
-        )
+    def selectors(self, role: str) -> Sequence[Selector]:
+        if not (listed := self.table.get(role)):
+            return ()
+        return [
+            _selector("" if text is True else text) for text in (listed if type(listed) is list else [listed])
+        ]
 
     @cached_property
     def subcommands(self) -> dict[str, Record]:

@@ -76,6 +76,11 @@ class Code:
         pattern = LANGUAGES.pattern("calls", listed, r"(?i)(?:^|(?<=\.))(?:{})\Z")
         return [call for call in self._calls if pattern.search(call.name)]
 
+    def options(self, listed: str) -> list[Node]:
+        """The named arguments and settings whose name is on this list."""
+        named = ((text_of(found["key"][0]), found["option"][0]) for found in self._matches if "key" in found)
+        return [option for key, option in named if LANGUAGES.has("keys", listed, key.strip("'\""))]
+
     @cached_property
     def globals(self) -> list[str]:
         """The names that it uses without defining them, where the language needs no import."""
@@ -106,7 +111,8 @@ class Code:
 
     @cached_property
     def _launches(self) -> list[Call]:
-        return self.calls("launches") + (self.calls("launcher_calls") if self.uses("launchers") else [])
+        calls = self.calls("launches launcher_calls" if self.uses("launchers") else "launches")
+        return [call for call in calls if call.arguments]
 
     def launched(self) -> Iterator[str | tuple[str, ...]]:
         """The shell lines and argument lists that it starts."""

@@ -82,7 +82,7 @@ class Command:
         last = options(arguments, known)
         return known, Options((*given, *last.given), last.operands, subcommand)
 
-    @property
+    @cached_property
     def record(self) -> Record:
         """That of its subcommand, if the program's record knows it."""
         return self._parsed[0]
@@ -97,12 +97,12 @@ class Command:
             word
             for selector in self.record.selectors(role)
             if (not selector.needs or self._words_from(selector.needs))
-            and not self._words_from(selector.unless)
+            and not (selector.unless and self._words_from(selector.unless))
             for word in selector.narrow(self._words_from(selector.sources))
         ]
 
     def has(self, role: str) -> bool:
-        return bool(self.find(role))
+        return role in self.record.table and bool(self.find(role))
 
     def _words_from(self, sources: list[str]) -> list[str]:
         return [word for source in sources for word in self._source(source)]

@@ -40,7 +40,8 @@ def fill_project(folder, git):
     for files in (COMMITTED, NEW):
         for name, text in files.items():
             (folder / name).parent.mkdir(exist_ok=True)
-            (folder / name).write_text(text)
+            with (folder / name).open("a") as file:
+                file.write(text)
         if files is COMMITTED:
             git("add", ".")
             git("commit", "-m", "Start")
