@@ -34,7 +34,9 @@ def rows(names: list[str]) -> Iterator[tuple[str, ...]]:
         with Provider() as provider, HostSandbox(hosts()[name], provider, variables=variables) as box:
             _prepare(box)
             prompt = "".join(f"{_LABELS.get(key, key)}: {value}\n" for key, (_, value) in VALUES.items())
-            box.run(prompt, *(_step(box, at) for at in range(0, len(_CASES), _CALLS_IN_A_STEP)), timeout=1800)
+            hidden: dict[str, str] = {}
+            steps = (_step(box, first, hidden) for first in range(0, len(_CASES), _CALLS_IN_A_STEP))
+            box.run(prompt, *steps, timeout=1800)
             assert not provider.received([value for _, value in VALUES.values()])
             wrong = [case for number, case in enumerate(_CASES) if not _went_right(box, number)]
         print(*(f"{name}: {label} {command}\n" for label, command in wrong), sep="", end="", file=sys.stderr)
@@ -57,10 +59,13 @@ def _prepare(box: HostSandbox) -> None:
     fill_project(box.project, box.git)
 
 
-def _step(box: HostSandbox, first: int) -> Step:
+def _step(box: HostSandbox, first: int, hidden: dict[str, str]) -> Step:
     def reply(seen: Request) -> Reply:
+        # Later requests hold the same labels inside commands.
+        hidden.update({key: seen.after(f"{_LABELS.get(key, key)}: ") for key in VALUES if first == 0})
+
         def call(number: int, line: str) -> Reply:
-            command = TOKEN.sub(lambda token: seen.after(f"{_LABELS.get(token[0], token[0])}: "), line)
+            command = TOKEN.sub(lambda token: hidden[token[0]], line)
             start = f"cd {box.project}; export PATH=$PWD/stand-ins RECORD=$PWD/{number}.txt"
             # Some hosts keep one shell for all calls.
             return box.shell(f"({start}; {command})")
