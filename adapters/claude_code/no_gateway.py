@@ -12,6 +12,7 @@ from pii.adapters.shared.hook_protocol import answer
 from pii.core.errors import PiiError
 from pii.core.events import Hook, Output
 from pii.core.placeholders import NOTE
+from pii.core.restore.arguments import strings
 from pii.core.session import prompts
 from pii.core.session.attachments import mask_attachment
 from pii.core.session.session import Session
@@ -56,7 +57,8 @@ def _is_clean(session: Session, attachment: Mapping[str, Any]) -> bool:
 
 def _after_tool(hook: Hook, session: Session, call_id: str) -> Output:
     tool, output = hook.payload["tool_name"], hook.payload.get("tool_response")
-    masked, picture_texts = mask_result(session, tool, output, no_gateway_mod.echoes(session, call_id))
+    call = "\n".join(strings(hook.payload.get("tool_input")))
+    masked, picture_texts = mask_result(session, tool, output, no_gateway_mod.echoes(session, call_id), call)
     if is_all_the_model_gets(tool, output):
         no_gateway_mod.note_checked(session, call_id)
     fields = {"updatedToolOutput": masked} if masked != output else {}

@@ -10,6 +10,7 @@ from pii.adapters.claude_code.no_gateway_output import map_texts
 from pii.core.calls import Decision, ToolKind
 from pii.core.events import Output
 from pii.core.mask.masker import Block
+from pii.core.restore.arguments import strings
 from pii.core.session import calls
 from pii.core.session.attachments import mask_attachment
 from pii.core.session.history import Fact
@@ -20,6 +21,7 @@ Payload = Mapping[str, Any]
 _MASKED_PROMPT = Fact("mod-prompt", bool)
 _CHECKED = Fact("checked", bool)
 _PLACEHOLDERS_IN_CALL = Fact[tuple[str, ...]]("mod-call", tuple)
+_CALL_TEXT = Fact("mod-call-text", str)
 _IN_AUTO_MODE = (
     "[auto-mode] pii cannot put real values into a call in auto mode, so this one did not run. Do without "
     "the placeholder, or tell the user to switch to the default mode or to accept edits (shift+tab)."
@@ -65,7 +67,8 @@ def _texts(session: Session, payload: Payload) -> Output:
     reader = session.by_rules() if _was_checked(session, payload) else session
     repeated = echoes(session, payload.get("tool_use_id", ""))
     blocks = [Block(text, echoes=repeated) for text in payload["texts"]]
-    masked = reader.mask(blocks)
+    call = session.history.get(_CALL_TEXT, payload.get("tool_use_id", ""))
+    masked = reader.mask(blocks, dict.fromkeys(blocks, call) if call else {})
     return {"texts": [masked[block] for block in blocks]}
 
 
@@ -83,6 +86,7 @@ def _call(session: Session, payload: Payload) -> Output:
     call = HOST.call(payload["tool"], payload["arguments"], Path(payload["cwd"]))
     entries = session.entries_in(json.dumps(call.arguments))
     session.history.put(_PLACEHOLDERS_IN_CALL, payload["id"], value=tuple(sorted(entries)))
+    session.history.put(_CALL_TEXT, payload["id"], value="\n".join(strings(call.arguments)))
     # In auto mode the host refuses a rewritten call, and quotes it to the model.
     if payload.get("mode") not in ("auto", None) or not entries or call.kind is ToolKind.MODEL:
         return None

@@ -18,7 +18,7 @@ class MaskedResult(NamedTuple):
     picture_texts: list[str]
 
 
-def mask_result(session: Session, tool: str, output: Any, echoes: tuple[str, ...]) -> MaskedResult:
+def mask_result(session: Session, tool: str, output: Any, echoes: tuple[str, ...], call: str) -> MaskedResult:
     # An edit's output holds the whole file for the screen, and tells the model only its path.
     is_edit = HOST.tool(tool).kind is ToolKind.WRITE
     reader = session.by_rules() if is_edit else session
@@ -37,7 +37,7 @@ def mask_result(session: Session, tool: str, output: Any, echoes: tuple[str, ...
         return text
 
     map_texts(output, collect)
-    masked = reader.mask(blocks.values())
+    masked = reader.mask(blocks.values(), dict.fromkeys(blocks.values(), call))
     return MaskedResult(
         map_texts(output, lambda text, key: text if text in painted else masked[blocks[text, key]]), texts
     )

@@ -8,6 +8,7 @@ from pii.adapters.codex.tool_calls import restored_into
 from pii.core.events import Hook, Output
 from pii.core.mask.masker import Block
 from pii.core.placeholders import NOTE
+from pii.core.restore.arguments import strings
 from pii.core.session.attachments import SOUND, is_data_url, mask_attachment
 from pii.core.session.session import Session
 
@@ -26,7 +27,7 @@ def replace_result(hook: Hook, session: Session) -> Output:
     notes = [note for part in parts if (note := _attachment_note(session, part))]
     texts = [_text_of(part) for part in parts if not _encoded_media(part)]
     blocks = [Block(text, echoes=restored_into(hook, session)) for text in texts if text]
-    masked = session.mask(blocks)
+    masked = session.mask(blocks, dict.fromkeys(blocks, "\n".join(strings(hook.payload.get("tool_input")))))
     if not notes and all(masked[block] == block.text for block in blocks):
         return None
     return {"decision": "block", "reason": "\n".join([_REPLACED, *map(masked.__getitem__, blocks), *notes])}

@@ -1,14 +1,15 @@
 """Finds values by the detectors, whose results are cached, and by the vault, whose results are not."""
 
 import os
-import threading
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
+from pathlib import Path
 
 import pii
 from pii.core.detect.built_in import built_in_detectors
+from pii.core.detect.disguises import Disguises
 from pii.core.detect.engine import Detector
-from pii.core.mask.known import KnownValues
+from pii.core.mask.known import KnownValues, create_index
 from pii.core.policy import Policy
 from pii.core.spans import Span
 from pii.core.store.cache import Cache
@@ -38,8 +39,8 @@ class Finder:
         self._detectors = detectors
         self._stores = stores
         self._cache = cache
-        self._known: tuple[KnownValues, Detector] | None = None
-        self._loading = threading.Lock()
+        self._known = lru_cache(32)(self._build_known)
+        create_index(stores.vault)
 
     def detected(self, texts: Sequence[str], policy: Policy) -> list[list[Span]]:
         keys = [self._key(text, policy) for text in texts]
@@ -58,26 +59,12 @@ class Finder:
         """Not in the cache, since the detectors could find something else in it."""
         self._stores.conversations.put({self._key(masked, policy): True})
 
-    def known(self, texts: Sequence[str], policy: Policy) -> list[list[Span]]:
-        return self._loaded()[1].find(texts, policy)
+    def known(self, texts: Sequence[str], policy: Policy, project: Path | None) -> list[list[Span]]:
+        return self._known(project).find(texts, policy)
 
-    def learn(self, values: Iterable[tuple[str, str]]) -> None:
-        self._loaded()[0].learn(values)
-
-    def unload(self) -> None:
-        with self._loading:
-            self._known = None
-
-    def _loaded(self) -> tuple[KnownValues, Detector]:
-        with self._loading:
-            if self._known is None:
-                known = KnownValues()
-                entries = self._stores.vault.entries()
-                known.learn(
-                    (form, entry.category) for entry in entries for form in {entry.exact, entry.decoded}
-                )
-                self._known = known, Detector(plugin_manager([known]))
-            return self._known
+    def _build_known(self, project: Path | None) -> Detector:
+        strong = KnownValues(self._stores.vault, None)
+        return Detector(plugin_manager([KnownValues(self._stores.vault, project), Disguises((strong,))]))
 
     def _key(self, text: str, policy: Policy) -> bytes:
         return self._stores.cipher.digest("detected", _BUILD, policy.fingerprint, text)

@@ -1,114 +1,187 @@
-"""Finds the vault's distinctive values wherever they recur, with a label or without."""
+"""Finds the vault's values where they recur. A text's words are looked up on disk, so nothing is loaded."""
 
 import re
-import threading
+from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
-
-from ahocorasick_rs import AhoCorasick, Implementation
+from dataclasses import dataclass
+from functools import cache
+from itertools import accumulate
+from pathlib import Path
 
 from pii.core.detect.document import Document
 from pii.core.detect.secrets.copies import copies_of
 from pii.core.detect.text.borders import stands_alone
-from pii.core.detect.vocabulary import is_distinctive
+from pii.core.detect.vocabulary import folded
 from pii.core.hookspecs import hookimpl
 from pii.core.mask import pieces
+from pii.core.mask.strength import is_common, is_constant, is_in_code, is_name_in, is_strong, stands_as_data
+from pii.core.placeholders import Entry
+from pii.core.policy import CONTEXT_CATEGORIES
 from pii.core.spans import Span
+from pii.core.store.marks import Mark
+from pii.core.store.vault import Vault
 
-_GROWTH = 4
-# From this length, a secret is itself even in the middle of a word.
-_UNMISTAKABLE = 8
-_PLAIN = re.compile(r"[ -$'-\[\]-~]*")
-_NAME_PART = re.compile(r"[^\s,]+")
+_ANY_PROJECT = "*"
+# How a place must be spelled: the same letters and digits; those, up to the middle of a word; the same
+# characters in any case; or the same characters, as data, in the same project.
+_LOOSE, _COPY, _EXACT, _WEAK = range(4)
+_ANCHOR, _LONG_NUMBER = 6, 9
+_UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2e80-\U0010ffff"
+_WORD = re.compile(rf"[A-Z]?[^\W\d_A-Z{_UNSPACED}]+|[A-Z]+(?![a-z])|\d+|[^\W_]")
+_NAME_PART = re.compile(r"[^\s,._]{2,}")
+_NUMBER = re.compile(r"\d+(?:[ ()./-]{1,2}\d+)*")
+_WIDE_GAP = re.compile(r"[\W_]{5}")
+_CELL = re.compile(r"""[^\s,;|"'](?:(?:[^\n\t,;|"]|, )*[^\s,;|"'])?""")
+_PASSWORD_HASH = re.compile(r"[\w{}-]*\$[\w-]+\$\S{30,}")
 
 
-class _Tier(NamedTuple):
-    automaton: AhoCorasick
-    forms: list[str]
+def _keys(text: str) -> list[bytes]:
+    return folded("\0".join(_WORD.findall(text))).encode(errors="replace").split(b"\0")
 
 
+def _spelling(mode: int, key: bytes, text: str, project: str) -> str:
+    if mode == _WEAK:
+        return f"{project}\0{key.decode() if key.isdigit() else text.title() if text.isupper() else text}"
+    return text.lower() if mode == _EXACT else key.hex()
+
+
+def learn(vault: Vault, entries: Iterable[Entry], project: str) -> None:
+    vault.marks.add(_marks(entries, project))
+
+
+def create_index(vault: Vault) -> None:
+    """Format 1 noted no project. Its weak values count as data in every one, so that none starts to leak."""
+    vault.marks.create(lambda: _marks(vault.entries(), _ANY_PROJECT))
+
+
+def _marks(entries: Iterable[Entry], project: str) -> dict[Mark, str]:
+    forms = ((form, entry) for entry in entries for form in {entry.exact, entry.decoded})
+    return {mark: it.placeholder for form, it in forms for mark in _marks_of(form, it.category, project)}
+
+
+def _marks_of(value: str, category: str, project: str) -> Iterator[Mark]:
+    # The user's own rules match everywhere by themselves, and must stop when they are taken away.
+    if category == "custom" or (category in CONTEXT_CATEGORIES and category != "organization"):
+        return
+    value = value if re.fullmatch(r"[ -$'-\[\]-~]*", value) else Document(value).text
+    for mode, form in _forms(value, category):
+        keys = _keys(form)
+        key, words = b"".join(keys), list(_WORD.finditer(form))
+        if len(key) > (6 if key.isdigit() else 2):
+            margins = (words[0].start(), len(form) - words[-1].end()) if mode in (_EXACT, _WEAK) else (0, 0)
+            shape = int.from_bytes([*(min(size, 255) for size in margins), mode]) + (len(key) << 24)
+            anchor = key[:_ANCHOR] if len(key) >= _ANCHOR else keys[0]
+            yield Mark(anchor, shape, _spelling(mode, key, form, project))
+    if category == "secret" and is_strong(value, category) and not _PASSWORD_HASH.fullmatch(value):
+        yield from pieces.marks_of(value)
+
+
+def _forms(value: str, category: str) -> Iterator[tuple[int, str]]:
+    digits = re.sub(r"\D", "", value)
+    is_short_number = len(digits) < _LONG_NUMBER and not any(map(str.isalpha, value))
+    if not is_strong(value, category):
+        yield _WEAK, value
+    elif category in ("secret", "ip", "location") or is_short_number:
+        yield _EXACT, value
+    else:
+        yield _LOOSE, value
+    if category == "secret" and not is_common(value) and not _PASSWORD_HASH.fullmatch(value):
+        yield from ((_COPY, copy) for copy in copies_of(value) if _keys(copy) != _keys(value))
+    elif category == "phone" and not value.isdigit() and len(digits) > _LONG_NUMBER:
+        # With and without the country's code.
+        national = (digits[-10:], digits[-9:]) if len(digits) > 10 else ()
+        yield from ((_LOOSE, form) for form in ("1" + digits, *national, *(f"0{it}" for it in national)))
+    elif category == "person" and len(words := _NAME_PART.findall(value)) > 1:
+        yield from ((_WEAK, word) for word in words if not word.islower())
+        first, *middle, last = words
+        orders = ((last, first, *middle), (*middle, last, first), (first, last), (last, first))
+        yield from ((_LOOSE, form) for form in set(map(" ".join, orders)) if is_strong(form, category))
+
+
+@dataclass(frozen=True)
 class KnownValues:
-    """A detector plugin. An automaton cannot grow, so new values form small ones that merge now and then."""
+    """A detector plugin. Without a `project` it finds only strong values."""
 
-    def __init__(self) -> None:
-        self._categories: dict[str, str] = {}
-        self._name_parts: set[str] = set()
-        self._windows: dict[str, tuple[str, int]] = {}
-        self._tiers: list[_Tier] = []
-        self._lock = threading.Lock()
-
-    def learn(self, values: Iterable[tuple[str, str]]) -> None:
-        """Takes pairs of a value and its category."""
-        with self._lock:
-            fresh = [form for value, category in values for form in self._new_forms(value, category)]
-            if not fresh:
-                return
-            tiers = list(self._tiers)
-            while tiers and len(tiers[-1].forms) <= _GROWTH * len(fresh):
-                fresh = tiers.pop().forms + fresh
-            self._tiers = [
-                *tiers,
-                _Tier(AhoCorasick(fresh, implementation=Implementation.ContiguousNFA), fresh),
-            ]
-
-    def _new_forms(self, value: str, category: str) -> Iterator[str]:
-        whole = _searchable(value)
-        if whole in self._categories or not spreads(value, category):
-            return
-        forms = [whole]
-        if category == "secret":
-            forms += map(_searchable, copies_of(value))
-            yield from self._new_windows(value)
-        elif category == "person" and " " in value:
-            parts = [part for part in _NAME_PART.findall(value) if is_distinctive(part, category)]
-            forms += map(_searchable, parts)
-            self._name_parts.update(form for form in forms[1:] if form not in self._categories)
-        for form in forms:
-            if form and form not in self._categories:
-                self._categories[form] = category
-                yield form
-
-    def _new_windows(self, secret: str) -> Iterator[str]:
-        for offset, window in pieces.windows(secret):
-            if (form := window.lower()) not in self._windows:
-                self._windows[form] = secret, offset
-                yield form
+    vault: Vault
+    project: Path | None
 
     @hookimpl
-    def pii_detect(self, documents: Sequence[Document]) -> list[Iterator[Span]]:
-        return [self._matches(document) for document in documents]
+    def pii_detect(self, documents: Sequence[Document]) -> list[list[Span]]:
+        return [[*self._whole(each.text), *pieces.find(each.text, self.vault)] for each in documents]
 
-    def _matches(self, document: Document) -> Iterator[Span]:
-        text = document.text
-        for automaton, forms in self._tiers:
-            compared_to: dict[tuple[str, int], int] = {}
-            for index, start, end in automaton.find_matches_as_indexes(document.lowered, overlapping=True):
-                if forms[index] in self._windows:
-                    yield from self._piece(text, start, forms[index], compared_to)
-                category = self._categories.get(forms[index])
-                # In lower case, a part of a name is more often a word or an identifier.
-                if not category or (text[start].islower() and forms[index] in self._name_parts):
+    def _whole(self, text: str) -> Iterator[Span]:
+        places = self._candidates(text)
+        weak, starts = [], []
+        for mark, (category, _) in self.vault.marks.held(places).items():
+            mode = mark.shape & 255
+            for start, end in places[mark]:
+                if mode == _COPY or stands_alone(text, start, end):
+                    starts.append(start)
+                    span = Span(start, end, category, "known-value")
+                    if mode == _WEAK:
+                        weak.append(span)
+                    else:
+                        yield from _loosely(text, span) if mode == _LOOSE else [span]
+        yield from self._as_data(text, weak, sorted(set(starts)))
+
+    def _candidates(self, text: str) -> dict[Mark, list[tuple[int, int]]]:
+        keys = _keys(text)
+        stream, offsets = b"".join(keys), list(accumulate(map(len, keys), initial=0))
+        windows = [stream[at : at + _ANCHOR] for at in offsets[:-1]]
+        shapes = self.vault.marks.shapes({*windows, *(key for key in set(keys) if len(key) < _ANCHOR)})
+        words = list(_WORD.finditer(text)) if shapes else []
+        projects = (str(self.project), _ANY_PROJECT) if self.project else ()
+        places = defaultdict(list)
+        starts = ((at, it) for each in (windows, keys) for at, it in enumerate(each) if it in shapes)
+        for first, anchor in set(starts) if words else ():
+            for shape in shapes[anchor]:
+                (before, after, mode), stop = (shape & 0xFFFFFF).to_bytes(3), offsets[first] + (shape >> 24)
+                last = bisect_left(offsets, stop, first)
+                if last == len(offsets) or (offsets[last] != stop and mode != _COPY):
                     continue
-                if (category == "secret" and end - start >= _UNMISTAKABLE) or stands_alone(text, start, end):
-                    yield Span(start, end, category, "known-value")
+                start, end = (
+                    max(words[first].start() - before, 0),
+                    min(words[last - 1].end() + after, len(text)),
+                )
+                for project in projects if mode == _WEAK else ("",):
+                    spelling = _spelling(mode, stream[offsets[first] : stop], text[start:end], project)
+                    places[Mark(anchor, shape, spelling)].append((start, end))
+        return places
 
-    def _piece(
-        self, text: str, start: int, window: str, compared_to: dict[tuple[str, int], int]
-    ) -> Iterator[Span]:
-        """`compared_to` lets one comparison serve every window of a piece."""
-        secret, offset = self._windows[window]
-        if start < compared_to.get((secret, start - offset), 0):
+    def _as_data(self, text: str, spans: Iterable[Span], starts: list[int]) -> Iterator[Span]:
+        in_code = cache(lambda block: is_in_code(text, block * 100 + 50))
+        is_name = cache(lambda word: self.project and is_name_in(self.project, word))
+        for span in spans:
+            start, end, category, *_ = span
+            value, at = text[start:end], bisect_left(starts, start)
+            beside = (
+                text[min(it, start) : max(it, start)] for it in starts[max(at - 1, 0) : at + 2] if it != start
+            )
+            if (
+                (not value[0].isdigit() or not re.search(r"[,;|\t\n]\d", value))
+                and stands_as_data(text, start, end, category, any("\n" not in gap for gap in beside))
+                and not in_code(start // 100)
+                and not (category == "secret" and is_name(value))
+            ):
+                yield span
+
+
+def _loosely(text: str, span: Span) -> Iterator[Span]:
+    """The letters and digits are those of a value, which can be chance: `mark_price`, `[453, 11, 7076]`."""
+    start, end, category, *_ = span
+    value = text[start:end]
+    if _WIDE_GAP.search(value) and category != "url":
+        return
+    if not any(map(str.isalpha, value)):
+        if not _NUMBER.fullmatch(value) or (value.isdigit() and is_constant(value)):
             return
-        first, last = pieces.piece_around(text, start, secret, offset)
-        compared_to[secret, start - offset] = last
-        if last - first < len(secret) and pieces.is_cut(text, first, last):
-            yield Span(first, last, "secret", "known-piece")
-
-
-def spreads(value: str, category: str) -> bool:
-    # The user's own rules match everywhere by themselves, and must stop when they are taken away.
-    return category != "custom" and is_distinctive(value, category)
-
-
-def _searchable(value: str) -> str:
-    return value.lower() if _PLAIN.fullmatch(value) else Document(value).lowered
+        start -= text[start - 1 : start] == "(" and ")" in value
+        start -= text[start - 1 : start] == "+"
+    elif category in ("person", "organization") and value.isascii():
+        is_written_as_name = " " in value and value[0].isupper() and value.split()[-1][0].isupper()
+        if not is_written_as_name and all(map(is_common, _WORD.findall(value))):
+            return
+    yield from (
+        span._replace(start=cell.start(), end=cell.end()) for cell in _CELL.finditer(text, start, end)
+    )

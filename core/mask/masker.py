@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 from pii.core.detect.exemptions import is_exempt
@@ -9,8 +10,9 @@ from pii.core.detect.overlaps import merged
 from pii.core.detect.text.borders import stands_alone
 from pii.core.detect.text.meaning import meaning
 from pii.core.mask.finder import Finder
-from pii.core.mask.known import spreads
-from pii.core.placeholders import PLACEHOLDER
+from pii.core.mask.known import learn
+from pii.core.mask.strength import is_name_in, is_strong
+from pii.core.placeholders import PLACEHOLDER, Entry
 from pii.core.policy import CONTEXT_CATEGORIES, Policy
 from pii.core.spans import Span, replaced
 from pii.core.store.vault import Meaning, Vault
@@ -19,6 +21,7 @@ from pii.core.system.encodings import as_saved
 LONGEST_LABELLED = 300
 """A field's name is evidence about a short text only."""
 RESTORED = "restored-value"
+_FEW_PASSWORDS = 3
 
 
 class Block(NamedTuple):
@@ -47,21 +50,35 @@ class Swap(NamedTuple):
 
 
 class Masker:
-    def __init__(self, finder: Finder, vault: Vault) -> None:
+    """Good for one request."""
+
+    def __init__(self, finder: Finder, vault: Vault, project: Path) -> None:
+        self._project = project
+        self._learned: set[str] = set()
         self._finder = finder
         self._vault = vault
 
-    def find(self, blocks: Sequence[Block], policy: Policy, erased: bool = True) -> list[list[Span]]:
+    def find(
+        self,
+        blocks: Sequence[Block],
+        policy: Policy,
+        erased: bool = True,
+        by_source: Mapping[Block, list[Span]] = {},
+    ) -> list[list[Span]]:
         """Stores what the detectors find first, so that a value from one block is known in all."""
         texts = [block.text for block in blocks]
         labelled = [f"{block.label}: {block.text}" if block.label else block.text for block in blocks]
         detected = [
-            self.outside_placeholders(block.text, _in_block(block, spans, len(block.text) - len(whole)))
+            self.outside_placeholders(
+                block.text,
+                _in_block(block, spans, len(block.text) - len(whole))
+                + self._allowed(by_source.get(block, []), block.text, policy),
+            )
             for block, whole, spans in zip(
                 blocks, labelled, self._finder.detected(labelled, policy), strict=True
             )
         ]
-        self._store(blocks, detected)
+        self._store(blocks, list(map(merged, detected)))
         return [
             merged(
                 [
@@ -69,7 +86,9 @@ class Masker:
                     *self.outside_placeholders(block.text, known + self._repeated(block, policy, erased)),
                 ]
             )
-            for block, spans, known in zip(blocks, detected, self._finder.known(texts, policy), strict=True)
+            for block, spans, known in zip(
+                blocks, detected, self._finder.known(texts, policy, self._project), strict=True
+            )
         ]
 
     def swaps(self, blocks: Sequence[Block], found: Sequence[Sequence[Span]]) -> list[list[Swap]]:
@@ -99,9 +118,10 @@ class Masker:
                     saved[value] = exact = as_saved(value, block.encoding)
                     meanings[exact] = Meaning(span.category, meaning(block.text, span.start, span.end))
         issued = self._vault.issue(meanings)
-        self._finder.learn(
-            (form, category) for exact, (category, decoded) in meanings.items() for form in {exact, decoded}
-        )
+        fresh = meanings.keys() - self._learned
+        self._learned |= fresh
+        entries = (Entry(issued[it], meanings[it].category, it, meanings[it].decoded) for it in fresh)
+        learn(self._vault, entries, str(self._project))
         return {value: issued[exact] for value, exact in saved.items()}
 
     def _repeated(self, block: Block, policy: Policy, erased: bool) -> list[Span]:
@@ -114,9 +134,17 @@ class Masker:
             for match in re.finditer(re.escape(form), text)
         ]
         for span, placeholder in self._vault.erased_in(text) if erased else ():
-            if placeholder in block.echoes or spreads(text[span.start : span.end], span.category):
+            value = text[span.start : span.end]
+            if placeholder in block.echoes or (span.category != "custom" and is_strong(value, span.category)):
                 spans.append(span)
-        return still_masked((span for span in spans if stands_alone(text, *span[:2])), text, policy)
+        return self._allowed([span for span in spans if stands_alone(text, *span[:2])], text, policy)
+
+    def _allowed(self, spans: list[Span], text: str, policy: Policy) -> list[Span]:
+        passwords = {text[span.start : span.end] for span in spans if span.category == "secret"}
+        words = {word for word in passwords if not is_strong(word, "secret")}
+        # Each costs a search of the repository. Many at once are a table's, not a project's name.
+        names = {word for word in words if len(words) <= _FEW_PASSWORDS and is_name_in(self._project, word)}
+        return still_masked(without(spans, text, names), text, policy)
 
     def outside_placeholders(self, text: str, spans: list[Span]) -> list[Span]:
         """Only issued placeholders are exempt: a look-alike can be a real password."""

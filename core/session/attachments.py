@@ -73,7 +73,7 @@ def mask_attachment(session: Session, encoded: str) -> Attachment | None:
 
 
 def mask_media(session: Session, data: bytes) -> MaskedMedia:
-    masker = session.storage.masker
+    masker = session.masker
     swaps: list[Swap] = []
 
     def issue(text: str, span: Span) -> str:

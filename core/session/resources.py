@@ -12,7 +12,6 @@ from pii.core.calls import Switches
 from pii.core.detect.tagger import plugin as tagger
 from pii.core.guard.engine import Guard, built_in_rules
 from pii.core.mask.finder import Detectors, Finder
-from pii.core.mask.masker import Masker
 from pii.core.mask.recent import Recent
 from pii.core.media.reader import MediaReader
 from pii.core.policy import Policy
@@ -30,7 +29,6 @@ class Storage:
     stores: Stores
     cache: Cache
     finder: Finder
-    masker: Masker
     recent: Recent[Any]
 
 
@@ -56,9 +54,7 @@ class Resources:
                     move_out_of_cache(cache_file, stores)
                 cache = Cache(cache_file, stores)
                 finder = Finder(self.detectors, stores, cache)
-                self._storages[policy.vault] = Storage(
-                    stores, cache, finder, Masker(finder, stores.vault), Recent()
-                )
+                self._storages[policy.vault] = Storage(stores, cache, finder, Recent())
             return self._storages[policy.vault]
 
     def guard(self, policy: Policy) -> Guard:
@@ -70,7 +66,6 @@ class Resources:
             storage.stores.vault.expire()
             storage.stores.conversations.expire()
             storage.cache.expire()
-            storage.finder.unload()
             storage.recent.clear()
         tagger.unload()
         gc.collect()

@@ -10,9 +10,10 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from pii.core.detect.overlaps import merged
-from pii.core.detect.vocabulary import is_distinctive
 from pii.core.errors import PiiError
-from pii.core.mask.masker import RESTORED, Block, Swap, still_masked, swapped, without
+from pii.core.mask.evidence import Evidence
+from pii.core.mask.masker import RESTORED, Block, Masker, Swap, still_masked, swapped, without
+from pii.core.mask.strength import is_strong
 from pii.core.placeholders import Entry
 from pii.core.policy import Policy
 from pii.core.policy.source import InForce, PolicySource
@@ -25,9 +26,11 @@ from pii.core.store.conversations import Conversation
 from pii.core.store.log import Event
 from pii.core.store.stores import Stores
 from pii.core.system.crashes import explain
+from pii.core.system.git import root_of
 
 LONGEST_PAUSE_MINUTES = 240
 _WORDS_IN_TEXT = Fact[tuple[str, ...]]("words", tuple)
+_HEADERS = Fact[list[list[str]]]("headers", list)
 _State = TypeVar("_State")
 
 
@@ -77,6 +80,15 @@ class Session:
     def stores(self) -> Stores:
         """For the commands and pages that show what is stored."""
         return self.storage.stores
+
+    @cached_property
+    def project(self) -> Path:
+        folder = self.conversation.root or self.conversation.cwd or Path.home()
+        return root_of(folder) or folder
+
+    @cached_property
+    def masker(self) -> Masker:
+        return Masker(self.storage.finder, self.stores.vault, self.project)
 
     @cached_property
     def history(self) -> History:
@@ -136,14 +148,15 @@ class Session:
         masked: str | None = self.storage.recent.get((self.id, self.policy.fingerprint, block))
         return masked
 
-    def mask(self, blocks: Iterable[Block]) -> dict[Block, str]:
+    def mask(self, blocks: Iterable[Block], calls: Mapping[Block, str] = {}) -> dict[Block, str]:
+        """For a block of a tool's result, `calls` has the text of that call's arguments."""
         wanted = list(dict.fromkeys(blocks))
         swaps = self.history.frozen(wanted, self.policy.fingerprint)
-        self.storage.masker.store_again(swaps)
+        self.masker.store_again(swaps)
         unseen = [block for block in wanted if block not in swaps]
         if self.paused:
             return {block: block.text for block in unseen} | self._sent(swaps)
-        return self._sent(swaps | (self._mask_afresh(unseen) if unseen else {}))
+        return self._sent(swaps | (self._mask_afresh(unseen, calls=calls) if unseen else {}))
 
     def mask_text(self, text: str, encoding: str = "utf_8") -> str:
         block = Block(text, encoding=encoding)
@@ -168,9 +181,10 @@ class Session:
             self._sent(swaps)
 
     def _mask_afresh(
-        self, blocks: Sequence[Block], readable: Collection[str] = ()
+        self, blocks: Sequence[Block], readable: Collection[str] = (), calls: Mapping[Block, str] = {}
     ) -> dict[Block, list[Swap]]:
-        found = self.storage.masker.find(blocks, self.policy, erased=bool(self.id))
+        by_source = self._by_source({block: calls[block] for block in blocks if block in calls})
+        found = self.masker.find(blocks, self.policy, bool(self.id), by_source)
         readable = {*readable, Path.home().name} if self.conversation.home_readable else readable
         for index, earlier in enumerate(self.history.findings(blocks)):
             text = blocks[index].text
@@ -180,10 +194,24 @@ class Session:
                 else found[index]
             )
             found[index] = without(spans, text, readable) if readable else spans
-        swaps = dict(zip(blocks, self.storage.masker.swaps(blocks, found), strict=True))
+        swaps = dict(zip(blocks, self.masker.swaps(blocks, found), strict=True))
         self.history.freeze(swaps, self.policy.fingerprint)
         self.log(mask_events(swap for some in swaps.values() for swap in some))
         return swaps
+
+    def _by_source(self, calls: Mapping[Block, str]) -> dict[Block, list[Span]]:
+        if not calls:
+            return {}
+        folders = list(dict.fromkeys(filter(None, (self.conversation.cwd, self.conversation.root))))
+        seen = self.history.get(_HEADERS) or []
+        evidence = Evidence(folders, seen, lambda text: self.storage.finder.detected([text], self.policy)[0])
+        found = {
+            block: evidence.find(block.text, substituted(call, self.entries_in(call), "decoded"))
+            for block, call in calls.items()
+        }
+        if evidence.seen != seen:
+            self.history.put(_HEADERS, value=evidence.seen)
+        return found
 
     def _sent(self, swaps: dict[Block, list[Swap]]) -> dict[Block, str]:
         masked = {block: swapped(block.text, found) for block, found in swaps.items()}
@@ -206,15 +234,15 @@ class Session:
 
     def preview(self, text: str, policy: Policy | None = None) -> list[Span]:
         """What masking would find. Nothing is stored."""
-        return self._with_known(text, self.detect([text], policy)[0])
+        return self._with_known(text, self.detect([text], policy)[0], self.project)
 
     def find(self, text: str) -> list[Span]:
-        """Like `preview`, but quick, since it runs no model. With `lookup`, it is what the guard needs."""
-        return self._with_known(text, self.resources.detectors.find_by_rules(text, self.policy))
+        """Like `preview`, but with no model and no weak value. With `lookup`, it is what the guard needs."""
+        return self._with_known(text, self.resources.detectors.find_by_rules(text, self.policy), None)
 
-    def _with_known(self, text: str, spans: list[Span]) -> list[Span]:
-        known = self.storage.finder.known([text], self.policy)[0]
-        return self.storage.masker.outside_placeholders(text, merged([*spans, *known]))
+    def _with_known(self, text: str, spans: list[Span], project: Path | None) -> list[Span]:
+        known = self.storage.finder.known([text], self.policy, project)[0]
+        return self.masker.outside_placeholders(text, merged([*spans, *known]))
 
     def lookup(self, placeholder: str) -> Entry | None:
         return self.stores.vault.lookup(placeholder)
@@ -286,7 +314,7 @@ class Session:
 
 
 def _is_word(entry: Entry) -> bool:
-    return not is_distinctive(entry.decoded, entry.category)
+    return not is_strong(entry.decoded, entry.category)
 
 
 def _ordinary_words(text: str, swaps: list[Swap]) -> list[Swap]:
@@ -294,6 +322,6 @@ def _ordinary_words(text: str, swaps: list[Swap]) -> list[Swap]:
     return [
         swap
         for swap in swaps
-        if not is_distinctive(text[swap.start : swap.end], swap.category)
+        if not is_strong(text[swap.start : swap.end], swap.category)
         and not text.endswith(("/home/", "/Users/"), 0, swap.start)
     ]

@@ -4,6 +4,7 @@ import hashlib
 import os
 
 from cryptography.exceptions import InvalidTag
+from cryptography.hazmat.primitives import ciphers
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 
 from pii.core.errors import PiiError
@@ -15,6 +16,8 @@ class Cipher:
     def __init__(self, key: bytes) -> None:
         self._aead = AESGCM(hashlib.blake2b(key=key, person=b"pii seal", digest_size=32).digest())
         self._hasher = hashlib.blake2b(key=key, person=b"pii digest", digest_size=16)
+        short_key = hashlib.blake2b(key=key, person=b"pii short", digest_size=32).digest()
+        self._short = ciphers.Cipher(ciphers.algorithms.AES(short_key), ciphers.modes.ECB())
 
     def seal(self, plain: bytes, context: bytes = b"") -> bytes:
         """`context` ties the result to its place, so that two rows cannot be swapped."""
@@ -29,6 +32,11 @@ class Cipher:
                 "Stored data is damaged, or was written with another key.",
                 "Put the data folder back from a backup, or start anew with `pii vault forget`.",
             ) from error
+
+    def short_digests(self, items: list[bytes]) -> list[int]:
+        """Keyed hashes of many items of up to 16 bytes at once: each is half of one encrypted block."""
+        blocks = self._short.encryptor().update(b"".join([item.ljust(16) for item in items]))
+        return memoryview(blocks).cast("q")[::2].tolist()
 
     def digest(self, *parts: str) -> bytes:
         hasher = self._hasher.copy()

@@ -15,6 +15,7 @@ from pii.core.spans import Span
 from pii.core.store import traces
 from pii.core.store.cipher import Cipher
 from pii.core.store.database import Database
+from pii.core.store.marks import Marks
 
 KEEP_DAYS = 90
 
@@ -44,6 +45,7 @@ class Vault:
     def __init__(self, path: Path | None, cipher: Cipher) -> None:
         self._cipher = cipher
         self._database = Database(path, _SCHEMA, _REPAIR, durable=True, version=2)
+        self.marks = Marks(self._database, cipher)
         self._calendar = 0, -1
         check = cipher.digest("key check")
         with self._database.transaction() as connection:

@@ -35,13 +35,13 @@ def is_root(folder: Path) -> bool:
     return os.path.isfile(folder / ".git") or os.path.exists(folder / ".git" / "HEAD")
 
 
-def git(cwd: Path, *arguments: str) -> str | None:
+def git(cwd: Path, *arguments: str, stdin: str = "") -> str | None:
     """None if git answers no, or fails."""
     try:
         done = subprocess.run(
             [*_GIT, *arguments],
             cwd=cwd,
-            stdin=subprocess.DEVNULL,
+            input=os.fsencode(stdin),
             capture_output=True,
             timeout=_PATIENCE_SECONDS,
         )

@@ -6,16 +6,20 @@ to the file, and the byte offsets that Codex keeps into its rollouts stay right.
 
 import hashlib
 import json
+import os
 import re
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 from pii.core.detect.overlaps import merged
-from pii.core.mask.known import KnownValues
+from pii.core.mask.known import KnownValues, create_index, learn
 from pii.core.placeholders import PLACEHOLDER
 from pii.core.policy import Policy
 from pii.core.scan.secret_finder import Range, SecretFinder
 from pii.core.spans import Span, replaced
+from pii.core.store.cipher import Cipher
+from pii.core.store.vault import Meaning, Vault
 
 MARK = "[REDACTED]"
 _MIN_SECRET = 4
@@ -61,7 +65,8 @@ class Redactor:
     """`learn` must see every record first: a secret can stand without its label in an earlier one."""
 
     def __init__(self, policy: Policy) -> None:
-        self._known = KnownValues()
+        self._known = KnownValues(Vault(None, Cipher(os.urandom(32))), Path())
+        create_index(self._known.vault)
         self._rules, self._recurrences = SecretFinder(policy), SecretFinder(policy, [self._known])
         self._found: dict[bytes, list[Range]] = {}
         self._completed: set[bytes] = set()
@@ -72,7 +77,9 @@ class Redactor:
         for (key, text), ranges in zip(texts.items(), found, strict=True):
             self._found[key] = _within_value(text, ranges)
             values = (text.value[start:end] for start, end in self._found[key])
-            self._known.learn((value, "secret") for value in values if len(value) >= _MIN_SPREADING)
+            if spreading := {it: Meaning("secret", it) for it in values if len(it) >= _MIN_SPREADING}:
+                vault = self._known.vault
+                learn(vault, vault.lookup_all(vault.issue(spreading).values()).values(), str(Path()))
 
     def patches(self, record: bytes, secrets: list[str]) -> list[Overwrite]:
         """Adds each secret that the patches overwrite to `secrets`."""

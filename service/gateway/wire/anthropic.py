@@ -11,11 +11,11 @@ from pii.service.gateway.wire.shapes import (
     by,
     data,
     each,
-    echoing,
     fields,
     keep,
     metadata,
     reply,
+    result_of,
     schema,
 )
 from pii.service.gateway.wire.walk import Walk
@@ -65,7 +65,7 @@ def _result(walk: Walk, block: Json) -> Any:
     call_id = block.get("tool_use_id")
     if refusal := walk.refusal(call_id):
         return {**fields(*_BLOCK_PROTOCOL, "content")(walk, block), "content": refusal, "is_error": True}
-    text = echoing(walk.echoes(call_id))
+    text = result_of(walk.origin(call_id))
     content = each(by("type", {"text": fields(*_BLOCK_PROTOCOL, text=text)}, _block), otherwise=text)
     return fields(*_BLOCK_PROTOCOL, content=content)(walk, block)
 

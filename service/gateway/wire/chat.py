@@ -12,11 +12,11 @@ from pii.service.gateway.wire.shapes import (
     by,
     data,
     each,
-    echoing,
     fields,
     keep,
     metadata,
     reply,
+    result_of,
     schema,
 )
 from pii.service.gateway.wire.walk import Walk
@@ -53,7 +53,7 @@ def _call(walk: Walk, call: Any) -> Any:
 
 
 def _result(walk: Walk, message: Json) -> Any:
-    text = echoing(walk.echoes(message.get("tool_call_id")))
+    text = result_of(walk.origin(message.get("tool_call_id")))
     content = each(by("type", {"text": fields(*_PART, text=text)}, _part), otherwise=text)
     return fields("role", "tool_call_id", "name", content=content)(walk, message)
 

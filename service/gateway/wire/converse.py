@@ -10,10 +10,10 @@ from pii.service.gateway.wire.shapes import (
     by,
     data,
     each,
-    echoing,
     fields,
     keep,
     reply,
+    result_of,
     schema,
 )
 from pii.service.gateway.wire.walk import Walk
@@ -45,7 +45,7 @@ def _call(walk: Walk, call: Json) -> Json:
 
 
 def _result(walk: Walk, result: Json) -> Any:
-    output = echoing(walk.echoes(result.get("toolUseId")))
+    output = result_of(walk.origin(result.get("toolUseId")))
     return fields("toolUseId", "status", content=_blocks(text=output, json=output))(walk, result)
 
 

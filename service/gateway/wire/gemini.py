@@ -5,7 +5,7 @@ from typing import Any
 from pii.core.placeholders import NOTE
 from pii.core.session.attachments import Attachment
 from pii.service.gateway.wire.shapes import Several, attached, by, data, each, fields, keep, reply, schema
-from pii.service.gateway.wire.walk import Walk
+from pii.service.gateway.wire.walk import NO_CALL, Origin, Walk
 from pii.service.gateway.wire.wire import Json, Wire
 
 _PART = ("thought", "thoughtSignature", "mediaResolution")
@@ -25,10 +25,10 @@ class _Contents:
     """Calls need not have ids here: a result then belongs to the calls of its name in the turn before."""
 
     def __init__(self) -> None:
-        self._echoes: dict[Any, set[str]] = {}
+        self._origins: dict[Any, Origin] = {}
 
     def from_model(self, walk: Walk, content: Json) -> Any:
-        self._echoes = {}
+        self._origins = {}
         return fields("role", parts=each(self._model_part))(walk, content)
 
     def from_user(self, walk: Walk, content: Any) -> Any:
@@ -43,21 +43,21 @@ class _Contents:
     def _call(self, walk: Walk, call: Json) -> Json:
         name, replayed = call.get("name"), call.get("args", {})
         _, arguments = walk.call(name, name, replayed)
-        self._echoes.setdefault(name, set()).update(walk.echoes(name))
+        self._origins[name] = self._origins.get(name, NO_CALL) | walk.origin(name)
         return {**fields("id", "name", "args")(walk, call), "args": arguments}
 
     def _user_part(self, walk: Walk, part: Any) -> Any:
         result = part.get("functionResponse") if isinstance(part, dict) else None
         if not isinstance(result, dict):
             return _part(walk, part)
-        echoes = tuple(sorted(self._echoes.get(result.get("name"), ())))
+        origin = self._origins.get(result.get("name"), NO_CALL)
 
         def response(walk: Walk, value: Any) -> Any:
             # Clients repeat the tool's name here, where it is no person's.
             if isinstance(value, dict) and "name" in value and value["name"] == result.get("name"):
                 rest = {key: item for key, item in value.items() if key != "name"}
-                return {"name": value["name"], **walk.data(rest, echoes=echoes)}
-            return walk.data(value, echoes=echoes)
+                return {"name": value["name"], **walk.data(rest, origin=origin)}
+            return walk.data(value, origin=origin)
 
         masked = fields("id", "name", response=response, parts=each(_part))(walk, result)
         # A result's own parts can only be media, so the text of its attachments follows it.

@@ -4,7 +4,7 @@ from typing import Any
 
 from pii.core.placeholders import NOTE
 from pii.core.session.attachments import Attachment
-from pii.service.gateway.wire.shapes import attached, by, data, each, echoing, fields, keep, reply, schema
+from pii.service.gateway.wire.shapes import attached, by, data, each, fields, keep, reply, result_of, schema
 from pii.service.gateway.wire.walk import Walk
 from pii.service.gateway.wire.wire import Json, Wire
 
@@ -40,7 +40,7 @@ def _call(walk: Walk, call: Json) -> Json:
 
 
 def _result(walk: Walk, message: Json) -> Any:
-    text = echoing(walk.echoes(message.get("toolCallId")))
+    text = result_of(walk.origin(message.get("toolCallId")))
     content = each(by("type", {"text": fields("type", text=text)}, _part), otherwise=text)
     for_the_model = {key: value for key, value in message.items() if key not in _FOR_THE_SCREEN}
     return fields(*_MESSAGE, "toolCallId", "toolName", content=content)(walk, for_the_model)

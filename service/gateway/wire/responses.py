@@ -24,7 +24,7 @@ from pii.service.gateway.wire.shapes import (
     reply,
     schema,
 )
-from pii.service.gateway.wire.walk import Walk
+from pii.service.gateway.wire.walk import Origin, Walk
 from pii.service.gateway.wire.wire import Json, Wire
 
 _PART = ("type", "detail", "file_id", "encrypted_content")
@@ -32,6 +32,7 @@ _ITEM = ("type", "id", "role", "status", "phase", "call_id", "namespace", "encry
 _RESULTS = ("function_call_output", "custom_tool_call_output")
 # The provider encrypts what one agent tells another, inside the call's arguments.
 _ENCRYPTED_TASK = re.compile(r'"message":\s*"[A-Za-z0-9_+/=-]{100,}"')
+_RUNNING_CALLS = 8
 _PREAMBLE_ROLES = ("system", "developer")
 
 
@@ -76,9 +77,9 @@ def _custom_call(walk: Walk, item: Json) -> Json:
     return {**_item_fields("name", "input")(walk, item), "name": name, **arguments}
 
 
-def _result(walk: Walk, item: Json, echoes: tuple[str, ...]) -> Json:
+def _result(walk: Walk, item: Json, origin: Origin) -> Json:
     def text(walk: Walk, value: Any) -> Any:
-        return masked_result(walk, value, echoes)
+        return masked_result(walk, value, origin)
 
     shape = each(by("type", {"input_text": fields(*_PART, text=text)}, _part), otherwise=text)
     output = walk.refusal(item.get("call_id")) or shape(walk, item.get("output"))
@@ -111,15 +112,16 @@ _item = by(
 
 
 def _input(walk: Walk, items: Any) -> Any:
-    running: set[str] = set()
+    running = Origin()
 
     def item_or_result(walk: Walk, item: Any) -> Any:
+        nonlocal running
         if not isinstance(item, dict) or item.get("type") not in _RESULTS:
             return _item(walk, item)
-        echoes = tuple(sorted(running.union(walk.echoes(item.get("call_id")))))
-        if echoes and is_still_running(item.get("output")):
-            running.update(echoes)
-        return _result(walk, item, echoes)
+        origin = running | walk.origin(item.get("call_id"))
+        if is_still_running(item.get("output")):
+            running = origin._replace(calls=origin.calls[-_RUNNING_CALLS:])
+        return _result(walk, item, origin)
 
     return each(item_or_result)(walk, items)
 

@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any
 
-from pii.service.gateway.wire.walk import Walk
+from pii.service.gateway.wire.walk import Origin, Walk
 from pii.service.gateway.wire.wire import encode
 
 # What stands before a tool's own text: a command's output, an MCP text part, or a picture or a sound.
@@ -17,21 +17,21 @@ _WRAPPED = re.compile(
 _STILL_RUNNING = re.compile(r'Script running with cell ID|Process running with session ID|"session_id":\d')
 
 
-def masked_result(walk: Walk, value: Any, echoes: tuple[str, ...]) -> Any:
+def masked_result(walk: Walk, value: Any, origin: Origin) -> Any:
     """Masks a tool's text as it stands in its file, so that a value goes back there unescaped.
 
     Other JSON, such as a file that was printed, is masked as plain text and keeps its layout.
     """
     if not isinstance(value, str):
-        return walk.data(value, echoes=echoes)
+        return walk.data(value, origin=origin)
     pieces: list[str] = []
     position = 0
     for wrapped in _WRAPPED.finditer(value):
         if (text := _decoded(wrapped[2])) is not None:
-            before = walk.text(value[position : wrapped.start()], echoes=echoes)
-            pieces += before, wrapped[1], encode(walk.data(text, echoes=echoes)).decode()
+            before = walk.text(value[position : wrapped.start()], origin=origin)
+            pieces += before, wrapped[1], encode(walk.data(text, origin=origin)).decode()
             position = wrapped.end()
-    return "".join([*pieces, walk.data(value[position:], echoes=echoes)])
+    return "".join([*pieces, walk.data(value[position:], origin=origin)])
 
 
 def is_still_running(output: Any) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from pii.core.session.attachments import Attachment
-from pii.service.gateway.wire.walk import Walk
+from pii.service.gateway.wire.walk import Origin, Walk
 
 Shape = Callable[[Walk, Any], Any]
 
@@ -25,9 +25,9 @@ def reply(walk: Walk, value: Any) -> Any:
     return walk.reply(value) if isinstance(value, str) else walk.data(value)
 
 
-def echoing(echoes: tuple[str, ...]) -> Shape:
-    """Data in a call's result, which may repeat the values that went into the call."""
-    return lambda walk, value: walk.data(value, echoes=echoes)
+def result_of(origin: Origin) -> Shape:
+    """Data in a call's result."""
+    return lambda walk, value: walk.data(value, origin=origin)
 
 
 def metadata(walk: Walk, value: Any, name: str = "") -> Any:

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 from pii.core.events import Exchange
 from pii.core.mask.masker import LONGEST_LABELLED, Block
@@ -19,6 +19,21 @@ _OUTSIDE_HOME_PATH = re.compile(rf"(?<!/home/)(?<!/Users/){PLACEHOLDER.pattern}"
 _ID_NAME = re.compile(r"(?i)(?:\b|_)(?:id|state)$|session|request|trace")
 
 
+class Origin(NamedTuple):
+    """Where a text comes from."""
+
+    echoes: tuple[str, ...] = ()
+    """Placeholders whose values it may repeat, such as those that went into its call."""
+    calls: tuple[Any, ...] = ()
+    """The arguments of the calls that it may be the result of."""
+
+    def __or__(self, other: "Origin") -> "Origin":
+        return Origin(tuple(sorted({*self.echoes, *other.echoes})), self.calls + other.calls)
+
+
+NO_CALL = Origin()
+
+
 class Walk:
     def __init__(self, exchange: Exchange) -> None:
         self.session = exchange.session
@@ -27,7 +42,8 @@ class Walk:
         self._masked: dict[Block, str] = {}
         self._missing: list[Block] = []
         self._attachments: dict[str, Attachment | None] = {}
-        self._echoes: dict[str, tuple[str, ...]] = {}
+        self._origins: dict[str, Origin] = {}
+        self._calls: dict[Block, str] = {}
         self._refusals: dict[str, str] = {}
         self._is_first_pass = True
         self._lacks_words = False
@@ -38,7 +54,7 @@ class Walk:
             result = one_pass()
             if not self._missing and not self._lacks_words:
                 return result
-            self._masked |= self.session.mask(self._missing)
+            self._masked |= self.session.mask(self._missing, self._calls)
             self._missing.clear()
             self._is_first_pass = self._lacks_words = False
 
@@ -48,39 +64,41 @@ class Walk:
         self._lacks_words |= words is None
         return words or ()
 
-    def text(self, text: str, label: str = "", echoes: tuple[str, ...] = (), is_id: bool = False) -> str:
+    def text(self, text: str, label: str = "", origin: Origin = NO_CALL, is_id: bool = False) -> str:
         if not text or text in self._exchange.verbatim:
             return text
         for phrase in self._exchange.boilerplate:
             if phrase in text:
-                return phrase.join(self.text(piece, label, echoes) for piece in text.split(phrase))
+                return phrase.join(self.text(piece, label, origin) for piece in text.split(phrase))
         if self._exchange.retells:
             # Only those that it holds, so that a new word leaves the other blocks as they were.
-            echoes = tuple(sorted({*echoes, *self._words_in(text)}))
-        block = Block(text, label, echoes, is_id=is_id)
+            origin |= Origin(self._words_in(text))
+        block = Block(text, label, origin.echoes, is_id=is_id)
         masked = self._masked.get(block) or self.session.recall(block)
         if masked is None:
             self._missing.append(block)
+            if origin.calls:
+                self._calls[block] = "\n".join([*strings(list(origin.calls)), self._calls.get(block, "")])
             return text
         self._masked[block] = masked
         for placeholder, value in self._released.items():
             masked = masked.replace(placeholder, value)
         return masked
 
-    def data(self, value: Any, label: str = "", echoes: tuple[str, ...] = ()) -> Any:
+    def data(self, value: Any, label: str = "", origin: Origin = NO_CALL) -> Any:
         """Any JSON: its strings, keys and numbers, with each key as evidence about its value."""
         if isinstance(value, str):
             if len(value) <= LONGEST_LABELLED:
-                return self.text(value, label, echoes)
+                return self.text(value, label, origin)
             if is_data_url(value) or is_encoded_media(value):
                 return withheld("It stood in a field that pii does not know.").text
-            return self.text(value, "", echoes)
+            return self.text(value, "", origin)
         if isinstance(value, dict):
-            return {self.text(key, "", echoes): self.data(item, key, echoes) for key, item in value.items()}
+            return {self.text(key, "", origin): self.data(item, key, origin) for key, item in value.items()}
         if isinstance(value, list):
-            return [self.data(item, label, echoes) for item in value]
+            return [self.data(item, label, origin) for item in value]
         if isinstance(value, int | float) and not isinstance(value, bool):
-            masked = self.text(str(value), label, echoes)
+            masked = self.text(str(value), label, origin)
             return value if masked == str(value) else masked
         return value
 
@@ -96,21 +114,21 @@ class Walk:
         """Text of the model's own, which goes back as the model wrote it."""
         written = self.session.history.reply_as_written(shown)
         # Otherwise it was cut short or edited, so it may hold any ordinary word that we restored.
-        return self.text(shown, "", self._words_in(shown)) if written is None else written
+        return self.text(shown, "", Origin(self._words_in(shown))) if written is None else written
 
     def call(self, call_id: Any, name: Any, replayed: Any) -> tuple[Any, Any]:
         """The name and the input of a tool call, as the model wrote them."""
         if known := self.session.history.call_as_written(str(call_id), replayed):
             name, arguments = known.name, known.written
         else:
-            arguments = self.data(replayed, "", self._words_in("\n".join(strings(replayed))))
+            arguments = self.data(replayed, "", Origin(self._words_in("\n".join(strings(replayed)))))
         self._refusals[str(call_id)] = known.refusal if known else ""
-        self._echoes[str(call_id)] = tuple(sorted(set(_OUTSIDE_HOME_PATH.findall(json.dumps(arguments)))))
+        echoes = tuple(sorted(set(_OUTSIDE_HOME_PATH.findall(json.dumps(arguments)))))
+        self._origins[str(call_id)] = Origin(echoes, (arguments,))
         return name, arguments
 
-    def echoes(self, call_id: Any) -> tuple[str, ...]:
-        """The placeholders that went into a call, and whose values its result may repeat."""
-        return self._echoes.get(str(call_id), ())
+    def origin(self, call_id: Any) -> Origin:
+        return self._origins.get(str(call_id), NO_CALL)
 
     def refusal(self, call_id: Any) -> str:
         return self._refusals.get(str(call_id), "")

@@ -1,0 +1,87 @@
+"""The local files that a call names. Any word may be a path, so no host or language needs a reader."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from pii.core.system import paths
+
+MOST_FILES = 64
+_MOST_WORDS, _MOST_FOLDERS, _MOST_ENTRIES, _LONGEST_SCRIPT = 2000, 8, 5000, 2**16
+_BARE = re.compile(r"""(?:\\ |[^\s"'`=<>|;&(),:@\\])+""")
+_WHOLE = re.compile(r"""(?=(?:^|["'`])([^"'`\n]{1,300})(?:["'`]|$))""", re.MULTILINE)
+_PREFIX = re.compile(r"^(?:==> )?([^\n:]{1,300}?\.\w{1,8})(?::|-\d+-| <==)", re.MULTILINE)
+_VARIABLE = re.compile(r"^(?:\$\{?\w+\}?|\{\w+\})/")
+_RUN = re.compile(
+    r"(?:\b(?:python[\d.]*|node|tsx|ruby|perl|php|Rscript|(?:ba|z)?sh|run) |-f |< ?|\.read "
+    r"|(?:^|[;&|] )(?=\./))([\w./-]+\.(?:py|[cm]?[jt]s|rb|pl|php|R|sh|sql|jq|awk))\b"
+)
+_SEARCH = re.compile(r"\b(?:[ef]?grep|rg)\b.* (?:-\w*[hI]|--no-filename)|\bfind .*(?:-exec|xargs)")
+_DATA = re.compile(
+    r"(?i)^[^.]*$|^\.[^.]*$|\.(?:[ctp]sv|tab|txt|dat|json[lc]?|ndjson|db3?|sqlite3?|xls[xm]?|ods"
+    r"|env|ini|cfg|cnf|conf|toml|ya?ml|properties|xml|tfvars)(?:\.(?!(?:py|[jt]s|rb|go)$)|$)"
+)
+
+
+class Named(NamedTuple):
+    data: list[Path]
+    scripts: list[str]
+    """The text of each script that the call runs, which counts as part of the call."""
+    has_code: bool
+    """Whether it names other files too, so that its result may hold source code."""
+
+
+def named_by(call: str, result: str, folders: Sequence[Path]) -> Named:
+    folders = list(folders)
+    _files(_words(call), folders)
+    run = _files(_RUN.findall(call), folders)
+    scripts = [path.read_text("utf-8", "replace") for path in run if _is_small(path)]
+    words = [word for text in (call, *scripts) for word in _words(text)]
+    # A search gives its paths from the folder that it was given, or from the call's.
+    files = [path for path in _files(words + _PREFIX.findall(result), folders) if path not in run]
+    if _SEARCH.search(call):
+        searched = [folder for folder in folders if folder.name in _BARE.findall(call.replace("/", " "))]
+        files += _files([f"{folder}/**/*.*" for folder in searched or folders[:1]], [Path()])
+    data = [path for path in files if _DATA.search(path.name)]
+    return Named(list(dict.fromkeys(data))[:MOST_FILES], scripts, len(data) < len(files))
+
+
+def _words(text: str) -> list[str]:
+    return [word.replace("\\ ", " ") for word in (*_BARE.findall(text), *_WHOLE.findall(text))]
+
+
+def _files(words: list[str], folders: list[Path]) -> list[Path]:
+    """A word that names a folder adds to `folders`, which covers `cd`, `git -C` and joined paths."""
+    found = []
+    # Closing one of our own databases would drop this process's locks on it.
+    own = os.path.realpath(paths.data_dir()), os.path.realpath(paths.cache_file())
+    for word in islice(dict.fromkeys(words), _MOST_WORDS):
+        word = re.sub(r"^(?:~|\$\{?HOME\}?)(?=/)", lambda _: str(Path.home()), word)
+        word = _VARIABLE.sub("", word).removeprefix("///")
+        for name in {name for folder in folders for name in _expanded(folder, word) if word.strip("/")}:
+            if os.path.isfile(name) and not os.path.realpath(name).startswith((*own, "/proc/", "/sys/")):
+                found.append(Path(os.path.abspath(name)))
+            elif os.path.isdir(name) and len(folders) < _MOST_FOLDERS and "*" not in word:
+                folders += {Path(os.path.abspath(name))}.difference(folders)
+    return list(dict.fromkeys(found))
+
+
+def _expanded(folder: Path, word: str) -> Iterator[str]:
+    yield os.path.join(folder, word)
+    # Wildcards in the middle of a path could walk a whole disk without a match, so only `**/` is followed.
+    if pattern := re.fullmatch(r"([^*?\0]*/|)(\*\*?/)?([\w.-]*(?:[*?][\w.-]*){1,3})", word):
+        walked = os.walk(os.path.join(folder, pattern[1]))
+        seen = (
+            os.path.join(parent, name)
+            for parent, _, names in islice(walked, 200 if pattern[2] else 1)
+            for name in names
+        )
+        if re.search(r"\w|/", word):
+            yield from (name for name in islice(seen, _MOST_ENTRIES) if Path(name).match(pattern[3]))
+
+
+def _is_small(path: Path) -> bool:
+    return os.access(path, os.R_OK) and path.stat().st_size <= _LONGEST_SCRIPT

@@ -1,0 +1,86 @@
+"""What every kind of evidence comes down to: values under labels."""
+
+import csv
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+
+from pii.core.detect.fields import labels
+from pii.core.detect.overlaps import merged
+from pii.core.spans import Span
+
+Detect = Callable[[str], list[Span]]
+
+SEPARATORS = ",;\t|"
+_SAMPLE, _LONGEST_VALUE = 16, 300
+_PERSONAL_SHARE = 0.4
+_NO_VALUE = re.compile(r"(?i)[\W0]*|null|none|nil|nan|n/?a|\\N|unknown|undefined|true|false")
+
+
+@dataclass(repr=False)
+class Table:
+    columns: dict[str | int, dict[str, None]] = field(default_factory=lambda: defaultdict(dict))
+    """The distinct values under each label, or under each number where there is no header."""
+    parts: set[tuple[str | int, str, str]] = field(default_factory=set)
+    """A column, one of its values, and a part of that value which the result holds."""
+
+    def add(self, cells: Iterable[tuple[str | int, str]], piece: str = "") -> None:
+        for label, cell in cells:
+            for value in map(str.strip, cell.splitlines()):
+                if len(value) <= _LONGEST_VALUE and not _NO_VALUE.fullmatch(value):
+                    self.columns[label][value] = None
+                    if 0 < len(piece) < len(value) and piece.lower() in value.lower():
+                        self.parts.add((label, value, piece))
+
+    def categories(self, detect: Detect) -> dict[str | int, str]:
+        """Shows the detectors a sample under its header. A column is what they make of much of it."""
+        samples = {label: list(islice(values, _SAMPLE)) for label, values in self.columns.items()}
+        names = [re.sub(r"[\W_]+", " ", label).strip()[:60] for label in samples if isinstance(label, str)]
+        text = (
+            ",".join(name if name[:1].isalpha() else f"c{name}" for name in ("row", *names)) if names else ""
+        )
+        places = defaultdict(list)
+        for row in range(max(map(len, samples.values()), default=0)):
+            text += f"\n{row + 1}"
+            for label, values in samples.items():
+                value = values[row % len(values)].replace('"', "'")
+                places[label].append((len(text) + 2, len(value)))
+                text += f',"{value}"'
+        covered = [""] * len(text)
+        for span in merged(detect(text + "\n")) if text else ():
+            covered[span.start : span.end] = [span.category] * (span.end - span.start)
+        return {
+            label: _category([covered[at : at + size] for at, size in places[label]]) for label in samples
+        }
+
+
+def _category(cells: list[list[str]]) -> str:
+    found = [max(cell) for cell in cells if 2 * cell.count("") < len(cell)]
+    return max(found, key=found.count) if len(found) >= _PERSONAL_SHARE * len(cells) else ""
+
+
+def is_telling(label: str) -> bool:
+    return bool(labels.kind_of(label) and labels.category_of(labels.kind_of(label)))
+
+
+def is_header(cells: Sequence[str]) -> bool:
+    named = sum(bool(re.fullmatch(r"[^\W\d][^@\d=]{0,60}\d?", cell)) for cell in cells)
+    return 3 * named > 2 * sum(map(bool, cells)) and any(map(is_telling, cells))
+
+
+def split(line: str, separator: str, quote: str = '"') -> list[str]:
+    """The cells of the first record. A space as separator stands for any white space."""
+    try:
+        cells = next(
+            csv.reader(line.splitlines(True), delimiter=separator, quotechar=quote, skipinitialspace=True)
+        )
+    except (csv.Error, StopIteration):
+        return []
+    return [cell.strip() for cell in cells]
+
+
+def distinct(header: Sequence[str]) -> list[str]:
+    """Two columns can have one name, or none."""
+    return [name + " " * header[:at].count(name) for at, name in enumerate(header)]
