@@ -136,6 +136,10 @@ class Setup(Protocol):
     def folder(self, scope: Scope, project: Path) -> Path:
         """The host's config folder. Two folders are two installations."""
 
+    def reaches(self, project: Path, cwd: Path) -> bool:
+        """Whether the host reads a project's settings when it is started in `cwd`."""
+        return cwd.is_relative_to(project)
+
     def edits(self, place: Place, settings: Settings) -> Iterable[Edit]:
         """In the order of writing. Raises PiiError where the host cannot be protected."""
 

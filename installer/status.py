@@ -90,7 +90,7 @@ def gateway_problems(installation: Installation, service: Service | None) -> lis
 
 def _applies(setup: Setup, place: Place, cwd: Path) -> bool:
     if place.scope == "project":
-        return cwd.is_relative_to(place.project)
+        return setup.reaches(place.project, cwd)
     return setup.folder("user", cwd) == place.folder
 
 

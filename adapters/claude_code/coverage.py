@@ -8,10 +8,7 @@ RESTART = "Restart any Claude Code that is running."
 
 WITH_GATEWAY = Coverage(
     covers="every request to the model",
-    costs=(
-        "Remote Control is off, and an organisation's server-managed settings are not fetched.",
-        "Claude Code may hold back a 1M context window or on-demand tool loading behind a custom address.",
-    ),
+    costs=("Remote Control is off, and an organisation's server-managed settings are not fetched.",),
     uncovered=(
         "runs with --restricted, or with --setting-sources that leave out this scope",
         "the domain name in WebFetch's safety check",

@@ -15,7 +15,6 @@ from pii.core.setup import (
     Coverage,
     Edit,
     Key,
-    OwnFile,
     Place,
     Scope,
     Settings,
@@ -24,6 +23,7 @@ from pii.core.setup import (
     Transcripts,
     value_at,
 )
+from pii.core.system.git import root_of
 from pii.core.system.proxies import NO_PROXY_VARIABLES, PROXY_VARIABLES, entries
 
 _MOD = Path(__file__).with_name("mod")
@@ -106,18 +106,14 @@ class ClaudeCodeSetup(Setup):
     def folder(self, scope: Scope, project: Path) -> Path:
         return user_folder() if scope == "user" else project / ".claude"
 
+    def reaches(self, project: Path, cwd: Path) -> bool:
+        return project in (cwd, root_of(cwd))
+
     def edits(self, place: Place, settings: Settings) -> Iterator[Edit]:
         file, mod = _settings_file(place), place.folder / "skills" / "pii"
         settings.read(file, comments=False)
         yield from installing.kept_out_of_git(place, file, mod)
-        for source in sorted(filter(Path.is_file, _MOD.rglob("*"))):
-            copy = mod / source.relative_to(_MOD)
-            is_script = source.suffix == ".js"
-            yield (
-                installing.script(copy, place, source)
-                if is_script
-                else OwnFile(copy, source.read_text("utf-8"))
-            )
+        yield from installing.copies(_MOD, mod, place, "*")
         if not place.direct:
             weaker = _layers(place, place.project)[-2:] if place.scope == "project" else []
             yield from _proxy_exemption(settings, file, weaker)

@@ -7,9 +7,7 @@ _STEPS = ("Restart any Codex that is running. pii marked its own hooks as truste
 WITH_GATEWAY = Coverage(
     covers="every request to the model",
     costs=("Codex talks over HTTP in place of WebSockets.",),
-    uncovered=(
-        "runs with --ignore-user-config, --oss or --cloud, or with another provider given through -c",
-    ),
+    uncovered=("runs with --ignore-user-config, --oss or --cloud, or with a base URL given through -c",),
     steps=_STEPS,
 )
 

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from pii.adapters.codex import HOST, asking, gateway_calls, no_gateway, proxy, requests, turns
+from pii.adapters.codex import HOST, asking, gateway_calls, no_gateway, proxy, requests, route, turns
 from pii.adapters.codex.hook_state import codex_home, tool_hook_is_off
 from pii.adapters.codex.own_requests import Clearance, OwnRequests
 from pii.adapters.codex.tool_calls import before_tool
@@ -108,6 +108,7 @@ def _confirm_protection(hook: Hook) -> None:
     if not hook.direct:
         hook.gateway()
         proxy.require_exemption(codex_home(hook), hook.environment)
+        route.require_gateway(codex_home(hook), hook.payload.get("transcript_path"))
     if tool_hook_is_off(codex_home(hook)):
         raise PiiError(
             "Codex skips pii's PreToolUse hook, so placeholders would be written over real data.",

@@ -1,4 +1,4 @@
-"""Installs into Codex: the base URL of each provider in use, five hooks, and the trust in them."""
+"""Installs into Codex: the base URL of each provider, five hooks, and the trust in them."""
 
 import os
 import shutil
@@ -66,9 +66,16 @@ def _base_urls(place: Place, settings: Settings) -> list[tuple[Path, Key]]:
     profiles = sorted(place.folder.glob("*.config.toml"))
     found = [(_config(place), _BASE_URL)]
     found += [(file, _BASE_URL) for file in profiles if value_at(settings.read(file), _BASE_URL)]
+    # Also those that nothing selects yet: a flag, an edit or an older thread can.
+    defined = [
+        (file, name)
+        for file in (_config(place), *profiles)
+        for name, provider in _table(settings.read(file), ("model_providers",)).items()
+        if value_at(provider, ("base_url",))
+    ]
     return found + [
         (file, ("model_providers", name, "base_url"))
-        for file, name in dict.fromkeys(_providers_in_use(place, settings))
+        for file, name in dict.fromkeys([*_providers_in_use(place, settings), *defined])
         if name in _table(settings.read(file), ("model_providers",))
     ]
 

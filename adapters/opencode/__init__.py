@@ -10,7 +10,7 @@ HOST = Host(
         program="opencode",
         files=(
             *("opencode.json", "opencode.jsonc", "opencode/plugins/pii.js", ".opencode/plugins/pii.js"),
-            *("opencode/pii-tui.js", ".opencode/pii-tui.js"),
+            *("opencode/pii-tui.js", ".opencode/pii-tui.js", "opencode/pii", ".opencode/pii"),
         ),
         folder_variables={"OPENCODE_CONFIG_DIR": ".opencode"},
         flags=("--pure",),

@@ -9,13 +9,17 @@ export const ORIGIN_HEADER = "x-pii-origin";
 /** With this header OpenCode uses HTTP, where it might open a WebSocket. */
 export const NO_WEBSOCKET_HEADER = "x-opencode-title";
 
+const PROBE = "pii-checks-this-fetch";
+const PROBE_MS = 30_000;
+
 const NOT_JSON = "pii: This request's body is not JSON, so it cannot be checked. Choose another provider.";
 const UNGUARDED =
   "pii: OpenCode's /api/session routes call no plugin, so pii cannot guard their tools. Use /session.";
 
 /**
  * Shared by reloads, and by a user's and a project's copy.
- * @type {{ origins: Map<string, Origin>, owners: Map<string, string>, masked: number, wraps?: true }}
+ * @type {{ origins: Map<string, Origin>, owners: Map<string, string>, probes?: Map<string, () => void>,
+ *   masked: number, wraps?: true }}
  */
 export const shared = /** @type {any} */ (globalThis)[Symbol.for("pii.opencode")] ?? {
   origins: new Map(),
@@ -39,12 +43,57 @@ async function parsedBody(input, init) {
   return new Response(body).json().catch(() => undefined);
 }
 
+/** A plugin may rebuild the headers or the body, so a probe has its name in both. */
+function stopProbe(/** @type {Headers} */ headers, /** @type {unknown} */ body) {
+  for (const [name, arrived] of shared.probes ?? []) {
+    if (headers.get(ORIGIN_HEADER) !== name && !JSON.stringify(body ?? "").includes(name)) continue;
+    arrived();
+    throw new DOMException("The probe has arrived.", "AbortError");
+  }
+}
+
+/** @type {WeakMap<typeof fetch, Promise<boolean>>} */
+const probed = new WeakMap();
+
+/**
+ * Whether a provider's own `fetch` ends in ours. It gets a request with no text of the user's to find out.
+ * @type {(send: typeof fetch, baseUrl: string, model: string) => Promise<boolean>}
+ */
+export async function leadsToUs(send, baseUrl, model) {
+  if (!probed.has(send)) probed.set(send, probe(send, baseUrl, model));
+  if (await probed.get(send)) return true;
+  // A login that failed may work next time.
+  probed.delete(send);
+  return false;
+}
+
+/** @type {typeof leadsToUs} */
+async function probe(send, baseUrl, model) {
+  const name = `${PROBE}-${crypto.randomUUID()}`;
+  const arrival = new AbortController();
+  shared.probes ??= new Map();
+  shared.probes.set(name, () => arrival.abort());
+  const messages = [{ role: "user", content: name }];
+  const init = {
+    method: "POST",
+    headers: { "content-type": "application/json", [ORIGIN_HEADER]: name, [NO_WEBSOCKET_HEADER]: "true" },
+    body: JSON.stringify({ model, messages, input: messages }),
+    signal: AbortSignal.any([arrival.signal, AbortSignal.timeout(PROBE_MS)]),
+  };
+  const ended = new Promise((done) => init.signal.addEventListener("abort", done));
+  const sent = (async () => send(`${baseUrl}/chat/completions`, init))().catch(() => {});
+  await Promise.race([ended, sent]);
+  void sent.then(() => shared.probes?.delete(name));
+  return arrival.signal.aborted;
+}
+
 /** @type {(input: Parameters<typeof fetch>[0], init?: RequestInit) => Promise<RequestInit | undefined>} */
 async function maskedInit(input, init) {
   const given = input instanceof Request ? input : undefined;
   const headers = new Headers(init?.headers ?? given?.headers);
   const origin = shared.origins.get(headers.get(ORIGIN_HEADER) ?? "");
   const body = await parsedBody(input, init);
+  if (!origin) stopProbe(headers, body);
   if (!origin && !isForModel(body)) return init;
   if (body === undefined) throw new Refusal(NOT_JSON);
   const session = headers.get("x-opencode-session-id") ?? headers.get("x-session-id");

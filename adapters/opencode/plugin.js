@@ -4,7 +4,7 @@ import { isatty } from "node:tty";
 import { isMainThread } from "node:worker_threads";
 import { Conversation, HEADLESS, INSIDE_AGENT, withValues } from "../shared/shim_client.js";
 import { findDialogs } from "./dialogs.js";
-import { NO_WEBSOCKET_HEADER, ORIGIN_HEADER, shared, wrapFetch } from "./fetch.js";
+import { leadsToUs, NO_WEBSOCKET_HEADER, ORIGIN_HEADER, shared, wrapFetch } from "./fetch.js";
 
 /** @import { Hooks, Plugin, PluginInput } from "@opencode-ai/plugin" */
 /** @import { Screen } from "../shared/shim_client.js" */
@@ -25,6 +25,9 @@ const FOR_PII = /^\s*(pii[:!]|\/pii\b)/i;
 const BYPASSED =
   "pii: A request reached the model unmasked, because a plugin or provider brings its own `fetch`. " +
   "Remove it and restart OpenCode.";
+const OWN_FETCH =
+  "pii: This provider's own `fetch` did not pass a test request through pii, so nothing was sent. " +
+  "Log in again, or remove the plugin that gives it an HTTP client of its own.";
 const IS_RUN = isMainThread && process.argv.includes("run");
 const IS_NESTED = isMainThread && INSIDE_AGENT in process.env;
 
@@ -128,7 +131,7 @@ function modelHooks(/** @type {Find} */ find) {
     return session;
   };
   return {
-    "chat.headers": async ({ sessionID, agent, model, message }, { headers }) => {
+    "chat.headers": async ({ sessionID, agent, model, provider, message }, { headers }) => {
       const session = await find(sessionID);
       if (session.answer?.messageID === message.id) throw finalError(session.answer.text);
       if (isBypassed) throw new Error(BYPASSED);
@@ -136,6 +139,9 @@ function modelHooks(/** @type {Find} */ find) {
         const fix = "Reach this model through an @ai-sdk package, such as @ai-sdk/openai-compatible.";
         throw new Error(`pii: What ${model.api.npm} sends cannot be masked, so nothing was sent. ${fix}`);
       }
+      const { fetch: own, baseURL } = provider.options ?? {};
+      const address = baseURL || model.api.url || "https://provider.invalid";
+      if (own && !(await leadsToUs(own, address, model.api.id))) throw new Error(OWN_FETCH);
       const retold = agent === "compaction";
       if (agent !== "title") Object.assign(session, { summarises: retold, maskedBefore: shared.masked });
       const origin = `${sessionID} ${retold}`;
@@ -166,11 +172,20 @@ const showValuesInTitles =
     if (title !== written) await client.session.update({ path: { id }, body: { title } });
   };
 
+/** Under `opencode serve`, `client` reaches the server over HTTP, and sends it titles with real values. */
+function exemptFromProxy(/** @type {string} */ host) {
+  const { env } = process;
+  if (!(env.http_proxy || env.HTTP_PROXY || env.all_proxy || env.ALL_PROXY)) return;
+  const listed = [env.no_proxy, env.NO_PROXY].flatMap((list) => list?.split(",") ?? []).filter(Boolean);
+  env.no_proxy = env.NO_PROXY = listed.includes("*") ? "*" : [...new Set([...listed, host])].join();
+}
+
 /** @type {Plugin} */
 const server = async (input) => {
   // A second copy would take the values that the first put into a call for the model's own.
   if (!shared.owners.has(input.directory)) shared.owners.set(input.directory, import.meta.url);
   if (shared.owners.get(input.directory) !== import.meta.url) return {};
+  exemptFromProxy(input.serverUrl.hostname);
   const find = sessionsOf(input);
   return {
     ...promptHooks(find),

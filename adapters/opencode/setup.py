@@ -50,10 +50,6 @@ def _tui_config(place: Place) -> Path:
     return commented if place.scope == "project" or commented.exists() else place.folder / "tui.json"
 
 
-def _sources(*names: str) -> list[Path]:
-    return [Path(__file__).with_name(name) for name in names]
-
-
 class OpenCodeSetup(Setup):
     tested_version = "1.19.5"
 
@@ -66,9 +62,8 @@ class OpenCodeSetup(Setup):
         plugin, config = place.folder / "plugins" / "pii.js", _lock_file(place, settings)
         # Outside `plugins`, from which the server would load it.
         tui_plugin, tui_config = place.folder / _TUI_PLUGIN, _tui_config(place)
-        yield from installing.kept_out_of_git(place, plugin, config, tui_plugin, tui_config)
-        yield installing.shim(plugin, place, *_sources("dialogs.js", "fetch.js", "plugin.js"))
-        yield installing.shim(tui_plugin, place, *_sources("dialogs.js", "tui.js"))
+        yield from installing.kept_out_of_git(place, config, tui_config)
+        yield from installing.shim(place, Path(__file__).parent, {plugin: "plugin.js", tui_plugin: "tui.js"})
         yield AddItem(tui_config, ("plugin",), f"./{_TUI_PLUGIN}", _TUI_PLUGIN)
         if settings.original(config, ("$schema",)) is None:
             # OpenCode would add it by itself, and uninstall could then not give the file back as it was.

@@ -13,6 +13,7 @@ HOST = Host(
             ".pi/agent/settings.json",
             ".pi/extensions/pii.js",
             ".pi/settings.json",
+            *(".pi/agent/pii", ".pi/pii"),
         ),
         folder_variables={"PI_CODING_AGENT_DIR": ".pi/agent"},
         flags=("-ne", "--no-extensions", "--agent-dir"),

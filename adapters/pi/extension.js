@@ -2,7 +2,7 @@
 
 import * as host from "@earendil-works/pi-coding-agent";
 import { COMMAND, Conversation, HEADLESS, INSIDE_AGENT, POLL_MS, withValues } from "../shared/shim_client.js";
-import { wrapEachProvider, wrapRuntime } from "./providers.js";
+import { wrapEachApi, wrapEachProvider, wrapRuntime } from "./providers.js";
 
 /** @import { Mask } from "./providers.js" */
 /** @import { Screen } from "../shared/shim_client.js" */
@@ -71,6 +71,7 @@ function isTyped(/** @type {host.ExtensionContext} */ ctx, /** @type {(text: str
 function maskRequests(/** @type {host.ExtensionAPI} */ pi) {
   // Already now, since another extension may call a model before our first event.
   wrapRuntime(host.ModelRuntime?.prototype, mask);
+  wrapEachApi(mask);
   let wrapsRuntime = false;
   let isWrapped = false;
   /** @type {(event: unknown, ctx: host.ExtensionContext) => { cancel: boolean } | undefined} */
@@ -79,6 +80,7 @@ function maskRequests(/** @type {host.ExtensionAPI} */ pi) {
       const { runtime } = /** @type {any} */ (ctx.modelRegistry);
       wrapsRuntime ||= wrapRuntime(runtime && Object.getPrototypeOf(runtime), mask);
       if (!wrapsRuntime) wrapEachProvider(pi, ctx, mask);
+      wrapEachApi(mask);
       isWrapped = true;
     } catch {
       isWrapped = false;

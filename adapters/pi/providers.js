@@ -1,7 +1,7 @@
 // Wraps Pi's providers, so that every request is masked: turns, summaries and other extensions' calls.
 // Pi's own events would not do, since they miss summaries and let a request through when they throw.
 
-import { lazyStream } from "@earendil-works/pi-ai";
+import * as ai from "@earendil-works/pi-ai";
 
 /** @import { Provider, StreamOptions } from "@earendil-works/pi-ai" */
 /** @import { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent" */
@@ -9,6 +9,7 @@ import { lazyStream } from "@earendil-works/pi-ai";
 
 const TRANSCRIPT = "/pi/transcript";
 const UNWRAPPED = Symbol.for("pii.unwrapped");
+const MASKED = Symbol.for("pii.masked");
 
 /** Calls `visit` for each string in a payload, and puts what it returns in its place. */
 function replaceStrings(/** @type {any} */ node, /** @type {(text: string) => string} */ visit) {
@@ -51,11 +52,15 @@ const wrapped = (provider, mask) => {
   for (const name of ["stream", "streamSimple", "classify", "generateImages"]) {
     if (!inner[name]) continue;
     /** @type {(model: any, context: unknown, options: any) => Promise<any>} */
-    const send = async (model, context, options) =>
-      inner[name](model, await mask(TRANSCRIPT, context, options), withAdditionsMasked(mask, options));
+    const send = async (model, context, options) => {
+      // One wrapped provider can hand a request on to another.
+      if (options?.[MASKED] === context) return inner[name](model, context, options);
+      const masked = await mask(TRANSCRIPT, context, options);
+      return inner[name](model, masked, { ...withAdditionsMasked(mask, options), [MASKED]: masked });
+    };
     /** @type {(...args: Parameters<typeof send>) => unknown} */
     const stream = (model, context, options) =>
-      lazyStream(model, () => send(model, context, options), undefined, options?.signal);
+      ai.lazyStream(model, () => send(model, context, options), undefined, options?.signal);
     copy[name] = name.startsWith("stream") ? stream : send;
   }
   return copy;
@@ -71,6 +76,16 @@ export function wrapRuntime(/** @type {any} */ prototype, /** @type {Mask} */ ma
     return { ...prepared, provider: wrapped(prepared.provider, mask) };
   };
   return true;
+}
+
+/** For extensions that call pi-ai's own `complete` or `stream`, which go by API and not through Pi. */
+export function wrapEachApi(/** @type {Mask} */ mask) {
+  const { getApiProviders, getApiProvider, registerApiProvider } = /** @type {any} */ (ai);
+  for (const provider of getApiProviders?.() ?? []) {
+    if (UNWRAPPED in provider) continue;
+    registerApiProvider(wrapped(provider, mask));
+    getApiProvider(provider.api)[UNWRAPPED] = provider;
+  }
 }
 
 /**

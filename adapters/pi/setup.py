@@ -1,4 +1,4 @@
-"""Installs into Pi: one extension file."""
+"""Installs into Pi: one extension."""
 
 import contextlib
 from collections.abc import Iterator
@@ -40,10 +40,11 @@ class PiSetup(Setup):
     def folder(self, scope: Scope, project: Path) -> Path:
         return user_folder() if scope == "user" else project / ".pi"
 
+    def reaches(self, project: Path, cwd: Path) -> bool:
+        return cwd == project
+
     def edits(self, place: Place, settings: Settings) -> Iterator[Edit]:
-        yield from installing.kept_out_of_git(place, _extension(place))
-        sources = (Path(__file__).with_name(name) for name in ("providers.js", "extension.js"))
-        yield installing.shim(_extension(place), place, *sources)
+        return installing.shim(place, Path(__file__).parent, {_extension(place): "extension.js"})
 
     def coverage(self, place: Place, settings: Settings) -> Coverage:
         if place.scope == "user":

@@ -5,12 +5,23 @@ import os
 import re
 import shlex
 import subprocess
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 from pii.core.errors import PiiError
-from pii.core.setup import SIGNATURE, AddItem, AddLine, Key, OwnFile, Place, Settings, SetValue, value_at
+from pii.core.setup import (
+    SIGNATURE,
+    AddItem,
+    AddLine,
+    Edit,
+    Key,
+    OwnFile,
+    Place,
+    Settings,
+    SetValue,
+    value_at,
+)
 from pii.core.store.routes import stored_routes
 from pii.core.system import paths
 from pii.core.system.launch import hook_command, pii_command
@@ -21,8 +32,7 @@ _TIMEOUT_SECONDS = {
     "UserPromptSubmit": 3600,
 }
 _USUAL_TIMEOUT_SECONDS = 600
-_INSTALLATION_SLOT = "/* installation */ null"
-_BETWEEN_MODULES = re.compile(r'^import \{[^}]*\} from "\.[^"]*";\n|^export (?!default)', re.MULTILINE)
+_HEADER = f"// {SIGNATURE}, which overwrites it. `pii uninstall` removes it.\n"
 # By shape, since the port can move and the routes file can be lost.
 _GATEWAY_URL = re.compile(r"http://127\.0\.0\.1:\d+/[0-9a-f]{32}/([^/]+).*")
 
@@ -43,19 +53,26 @@ def hook(file: Path, place: Place, event: str, blocking: bool) -> AddItem:
     return AddItem(file, ("hooks", event), {"hooks": [handler]}, HOOK_MARKER)
 
 
-def script(file: Path, place: Place, *sources: Path) -> OwnFile:
-    """The sources as one file, which knows how to reach and start this installation's service."""
+def copies(source: Path, folder: Path, place: Place, pattern: str = "*.js") -> Iterator[OwnFile]:
+    """A folder's files as they are, but for `installation.js`, which is written for this installation."""
     start = pii_command("service", "start")
     installation = json.dumps({"socket": str(paths.socket_file()), "start": start, "direct": place.direct})
-    text = "\n".join(source.read_text(encoding="utf-8") for source in sources)
-    header = f"// {SIGNATURE}, which overwrites it. `pii uninstall` removes it.\n"
-    return OwnFile(file, header + text.replace(_INSTALLATION_SLOT, installation))
+    for file in sorted(filter(Path.is_file, source.rglob(pattern))):
+        text = file.read_text(encoding="utf-8")
+        if file.name == "installation.js":
+            text = f"export const INSTALLATION = {installation};\n"
+        yield OwnFile(folder / file.relative_to(source), _HEADER * (file.suffix == ".js") + text)
 
 
-def shim(file: Path, place: Place, *sources: Path) -> OwnFile:
-    """The shared client and a host's modules as one module, whose only export is the default one."""
-    joined = script(file, place, Path(__file__).with_name("shim_client.js"), *sources)
-    return OwnFile(file, _BETWEEN_MODULES.sub("", joined.text))
+def shim(place: Place, adapter: Path, entries: Mapping[Path, str]) -> Iterator[Edit]:
+    """An adapter's modules and the shared ones, and the files through which the host loads each entry."""
+    folder = place.folder / "pii"
+    yield from kept_out_of_git(place, folder, *entries)
+    for source in (Path(__file__).parent, adapter):
+        yield from copies(source, folder / source.name, place)
+    for file, module in entries.items():
+        way = Path(os.path.relpath(folder / adapter.name / module, file.parent)).as_posix()
+        yield OwnFile(file, f'{_HEADER}export {{ default }} from "./{way}";\n')
 
 
 def is_gateway(url: Any) -> bool:

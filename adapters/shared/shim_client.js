@@ -3,8 +3,8 @@
 
 import { execFile } from "node:child_process";
 import { request } from "node:http";
+import { INSTALLATION } from "./installation.js";
 
-/** @typedef {{ socket: string, start: string[] }} Installation */
 /** @typedef {{ line: string, detail: string, waiting?: boolean }} State */
 /**
  * @typedef {object} Screen How a host speaks to its user. Without `choose`, nobody can be asked.
@@ -12,8 +12,6 @@ import { request } from "node:http";
  * @property {(question: string, labels: string[]) => Promise<string | undefined>} [choose]
  * @property {(question: string) => Promise<string | undefined>} [input]
  */
-
-const INSTALLATION = /** @type {Installation | null} */ (/* installation */ null);
 
 const START_MS = 40_000;
 const PULSE_MS = 2_000;
@@ -45,14 +43,14 @@ function startService() {
   return starting;
 }
 
-/** @type {(verb: string, body: string, signal: AbortSignal) => Promise<any>} */
-const post = (verb, body, signal) =>
+/** @type {(verb: string, body: string, signal: AbortSignal, area?: string) => Promise<any>} */
+const post = (verb, body, signal, area = "session") =>
   new Promise((resolve, reject) => {
     const socketPath = INSTALLATION?.socket;
     if (!socketPath) throw new Refusal("pii: This file is not installed. Run `pii install`.");
     signal.throwIfAborted();
     // A connection of its own, since the shared agent may lead to a proxy.
-    const options = { socketPath, path: `/session/${verb}`, method: "POST", agent: false, signal };
+    const options = { socketPath, path: `/${area}/${verb}`, method: "POST", agent: false, signal };
     const outgoing = request(options, async (response) => {
       try {
         const chunks = [];
@@ -67,9 +65,18 @@ const post = (verb, body, signal) =>
     outgoing.on("error", reject).end(body);
   });
 
-/** @type {(error: unknown) => string} */
-export const reasonOf = (error) =>
-  error instanceof Refusal ? error.message : "pii: The shim failed, so nothing was sent. Run `pii doctor`.";
+/** For an error that is no refusal, the service logs the type and the frames, without text or folders. */
+export async function reasonOf(/** @type {any} */ error) {
+  if (error instanceof Refusal) return error.message;
+  const frames =
+    String(error?.stack)
+      .replace(error?.message, "")
+      .match(/^ +at .*/gm) ?? [];
+  const trace = [error?.constructor?.name, ...frames.map((at) => at.replace(/(at (?:\S+ \()?).*\//, "$1"))];
+  const body = JSON.stringify({ trace: trace.join("\n") });
+  const where = await post("crash", body, AbortSignal.timeout(PULSE_MS), "service").catch(() => "");
+  return `pii: The shim failed, so nothing was sent.${typeof where === "string" ? where : ""} Run \`pii doctor\`.`;
+}
 
 /** @type {(text: string, values: Map<string, string>) => string} */
 export const withValues = (text, values) =>

@@ -23,6 +23,13 @@ def shim_file(box) -> Path:
     return box.home / SHIMS[box.host.name]
 
 
+def edit_pi_providers(box, replacements):
+    """Stands in for a release of Pi that has renamed something."""
+    file = box.home / ".pi/agent/pii/pi/providers.js"
+    for old, new in replacements.items():
+        file.write_text(file.read_text().replace(old, new))
+
+
 def email_in(seen):
     return seen.placeholders("email")[0]
 

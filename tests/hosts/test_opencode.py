@@ -16,7 +16,10 @@ from tests.hosts.shims import CONTACT, WORD, email_in, holding_the_word, protect
 MODEL = {"providerID": "anthropic", "modelID": "claude-sonnet-4-5"}
 OWN_FETCH = """
 export const Other = async () => ({
-  config: async ({ provider }) => void (provider["own-fetch"].options.fetch = Bun.fetch),
+  config: async ({ provider }) => {
+    provider["own-fetch"].options.fetch = Bun.fetch;
+    provider.login.options.fetch = (url, { method, body }) => fetch(url, { method, body });
+  },
 });
 """
 
@@ -80,6 +83,7 @@ def test_templates_the_user_shell_subagents_and_summaries_are_masked(sandbox, pr
     assert f"So it is {WORD}." in [part.get("text") for part in answer["parts"]]
     assert not summary.is_turn and len(summary.placeholders("email")) == len(values) - 1
     assert "Summary: PII_PERSON" in provider.turns[-1].text
+    assert [request.path for request in provider.refused if "127.0.0.1" in request.path] == []
     assert provider.received(values.values()) == [] and holding_the_word(provider.requests) == []
 
 
@@ -96,6 +100,7 @@ def test_what_cannot_be_masked_is_refused_and_other_transports_are_masked(sandbo
             "models": {"model": {}},
         },
         "own-fetch": {"npm": "@ai-sdk/anthropic", "options": address, "models": {"model": {}}},
+        "login": {"npm": "@ai-sdk/anthropic", "options": address, "models": {"model": {}}},
         "own-client": {"npm": "venice-ai-sdk-provider", "options": address, "models": {"model": {}}},
     }
     configure(box, provider=others, enabled_providers=["openai", *others])
@@ -129,8 +134,9 @@ def test_what_cannot_be_masked_is_refused_and_other_transports_are_masked(sandbo
         assert "/converse" in provider.requests[-1].endpoint and provider.requests[-1].holds(NOTE)
         assert "Done." in send("openai", "gpt-5.5")
         assert not any({"upgrade", "x-opencode-title"} & set(sent.headers) for sent in provider.requests)
-        send("own-fetch", prompt="Hello")
-        assert "reached the model unmasked" in send("own-fetch")
+        assert "did not pass a test request" in send("own-fetch")
+        sent = len(provider.requests)
+        assert "Done." in send("login") and all(map(email_in, provider.requests[sent:]))
 
     assert provider.received([planted.EMAIL]) == []
 

@@ -1,6 +1,7 @@
 """The shims' client, in Node, against a stand-in for a service that misbehaves."""
 
 import json
+import shutil
 import subprocess
 import tempfile
 from pathlib import Path
@@ -12,6 +13,8 @@ from pii.adapters.shared import installing
 # The stand-in and the client share one process, and the client's clock runs twenty times as fast.
 SETTING = """
 import { createServer } from "node:http";
+import { INSTALLATION } from "./installation.js";
+import { Conversation, reasonOf } from "./shim_client.js";
 const everySoOften = setInterval;
 globalThis.setInterval = (work, ms) => everySoOften(work, ms / 20);
 const told = [];
@@ -27,10 +30,12 @@ def run(host_path):
     def run(program):
         with tempfile.TemporaryDirectory() as folder:
             installation = json.dumps({"socket": f"{folder}/socket", "start": ["true"]})
-            client = Path(installing.__file__).with_name("shim_client.js").read_text()
-            source = client.replace("/* installation */ null", installation) + SETTING + program
-            node = ["node", "--input-type=module"]
-            return json.loads(subprocess.check_output(node, input=source, text=True, env={"PATH": host_path}))
+            Path(folder, "installation.js").write_text(f"export const INSTALLATION = {installation};")
+            shutil.copy(Path(installing.__file__).with_name("shim_client.js"), folder)
+            Path(folder, "test.mjs").write_text(SETTING + program)
+            return json.loads(
+                subprocess.check_output(["node", f"{folder}/test.mjs"], env={"PATH": host_path})
+            )
 
     return run
 
@@ -56,7 +61,7 @@ def test_a_slow_service_that_is_alive_is_waited_for_and_its_progress_is_told_onc
     await serve((request, response) => {
       if (!request.url.endsWith("state")) return (finish = () => response.end('"masked"'));
       response.end(JSON.stringify({ line: "downloading", waiting: true }));
-      if (++pulses > SILENCE_MS / PULSE_MS + 2) finish();
+      if (++pulses > 10) finish();
     });
     report(await conversation.ask("request"));
     """
@@ -79,3 +84,18 @@ def test_a_request_that_the_host_cancels_ends_at_once(run):
     report(await conversation.ask("request", {}, cancel.signal).catch((error) => error.name));
     """
     assert run(program)["outcome"] == "AbortError"
+
+
+def test_a_failure_of_the_shim_goes_to_the_log_without_its_text_or_folders(run):
+    program = """
+    await serve(async (request, response) => {
+      for await (const chunk of request) told.push(JSON.parse(chunk).trace);
+      response.end('" It is logged."');
+    });
+    const fail = () => new RangeError("ines@fernpost.de\\n    at Ines Varga");
+    report(await reasonOf(fail()));
+    """
+    result = run(program)
+    [trace] = result["told"]
+    assert "It is logged." in result["outcome"]
+    assert trace.startswith("RangeError\n    at fail (test.mjs:") and "ines" not in trace.lower()

@@ -8,7 +8,16 @@ import pytest
 
 from pii.installer.verify.script import say
 from tests.hosts import planted
-from tests.hosts.shims import CONTACT, WORD, email_in, holding_the_word, protected, shim_file, word_in
+from tests.hosts.shims import (
+    CONTACT,
+    WORD,
+    edit_pi_providers,
+    email_in,
+    holding_the_word,
+    protected,
+    shim_file,
+    word_in,
+)
 
 OTHER_EXTENSION = """
 export default function (pi) {
@@ -24,6 +33,13 @@ export default function (pi) {
   pi.registerCommand("relay", { handler: async () => pi.sendUserMessage(`pii! ${values.relayed}`) });
   pi.on("before_provider_request", ({ payload }) => ({ ...payload, metadata: { user_id: values.payload } }));
 }
+"""
+DIRECT_CALL = """
+import { complete } from "@earendil-works/pi-ai";
+export default (pi) => pi.registerCommand("consult", { handler: async (_, ctx) => {
+  const messages = [{ role: "user", content: "Mail EMAIL", timestamp: 0 }];
+  await complete(ctx.model, { messages }, { apiKey: "dummy" });
+} });
 """
 
 
@@ -49,7 +65,7 @@ def driven(box):
 @pytest.mark.parametrize("seam", ["prepareRequest", "goneInThisRelease"])
 def test_templates_the_user_shell_summaries_and_other_extensions_are_masked(sandbox, provider, seam):
     box = protected(sandbox, "pi")
-    shim_file(box).write_text(shim_file(box).read_text().replace("prepareRequest", seam))
+    edit_pi_providers(box, {"prepareRequest": seam})
     values = planted.emails("template", "shell", "own call", "relayed", "payload", "focus", "new session")
     shim_file(box).with_name("other.js").write_text(OTHER_EXTENSION.replace("VALUES", json.dumps(values)))
     box.put("../.pi/agent/prompts/note.md", f"pii! {values['template']}")
@@ -96,9 +112,17 @@ def test_calls_made_by_a_script_are_guarded(sandbox, provider):
     assert provider.received(values.values()) == []
 
 
+@pytest.mark.parametrize("variants", [(), ("chat",)])
+def test_an_extension_that_calls_pi_ai_directly_is_masked(sandbox, provider, variants):
+    box = protected(sandbox, "pi", *variants)
+    shim_file(box).with_name("direct.js").write_text(DIRECT_CALL.replace("EMAIL", planted.EMAIL))
+    box.run("/consult")
+    assert provider.received([planted.EMAIL]) == [] and email_in(provider.requests[0])
+
+
 def test_two_copies_act_as_one(sandbox, provider):
     box = protected(sandbox, "pi")
-    box.put(".pi/extensions/pii.js", shim_file(box).read_text())
+    box.install("--scope", "project")
     box.run(CONTACT, lambda seen: box.shell(f"echo {word_in(seen)} > hi.txt"), flags=["--approve"])
     assert (box.project / "hi.txt").read_text() == f"{WORD}\n"
     assert holding_the_word(provider.requests) == []
@@ -114,8 +138,7 @@ def test_a_child_process_reports_in_placeholders(sandbox, provider):
 
 def test_if_no_provider_can_be_wrapped_nothing_is_sent(sandbox, provider):
     box = protected(sandbox, "pi")
-    shim = shim_file(box).read_text()
-    shim_file(box).write_text(shim.replace("prepareRequest", "gone").replace("getProvider", "alsoGone"))
+    edit_pi_providers(box, {"prepareRequest": "gone", "getProvider": "alsoGone"})
     finished = box.run(f"Write to {planted.EMAIL}")
     assert finished.returncode == 1 and "Upgrade pii" in finished.stderr
     assert provider.requests == []

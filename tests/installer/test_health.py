@@ -91,6 +91,26 @@ def test_a_project_installation_counts_only_in_its_project(machine, monkeypatch)
     assert "not installed here" in machine.run("status", code=1)
 
 
+@pytest.mark.parametrize(
+    ("host", "in_git", "reached"),
+    [
+        ("claude-code", True, True),
+        ("claude-code", False, False),
+        ("pi", True, False),
+        ("opencode", True, True),
+    ],
+)
+def test_a_subfolder_counts_only_if_the_host_reads_the_project_there(
+    machine, monkeypatch, host, in_git, reached
+):
+    if in_git:
+        machine.git("init")
+    machine.put(".pi/agent/trust.json", {str(machine.project): True})
+    machine.install(host, "--scope project")
+    monkeypatch.chdir(machine.put("shop/src/a.txt", "").parent)
+    assert machine.status(host, code=int(not reached))["protected"] == reached
+
+
 def test_pi_needs_a_trusted_project(machine):
     assert "--scope user" in machine.install("pi", "--scope project")
     assert not machine.status("pi", code=1)["protected"]

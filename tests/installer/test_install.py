@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from pii.adapters.shared.installing import upstream_behind
+from pii.core.setup import SIGNATURE, OwnFile
 from pii.core.store.routes import routes_file, stored_routes
 from pii.core.system import paths
 from pii.installer import operations
@@ -71,10 +72,24 @@ def test_hooks_that_guard_fail_closed(machine, target, file, flags, blocking):
 
 def test_scripts_know_their_installation(machine):
     machine.install("all")
-    for pattern in (".claude/skills/pii/hooks/*.js", ".config/opencode/plugins/pii.js", ".pi/**/pii.js"):
-        text = "".join(file.read_text() for file in machine.home.glob(pattern))
-        assert json.dumps(str(paths.socket_file())) in text
-        assert "/* installation */" not in text
+    for folder in (".claude/skills/pii/hooks", ".config/opencode/pii/shared", ".pi/agent/pii/shared"):
+        assert json.dumps(str(paths.socket_file())) in machine.text(f"{folder}/installation.js")
+
+
+def test_a_shim_that_was_one_file_is_upgraded_by_any_install_and_removed_whole(machine, monkeypatch):
+    def as_one_file(place, adapter, entries):
+        return [OwnFile(file, f"// {SIGNATURE}\nexport default {{}};") for file in entries]
+
+    before = machine.snapshot()
+    with monkeypatch.context() as earlier:
+        earlier.setattr("pii.adapters.shared.installing.shim", as_one_file)
+        machine.install("opencode,pi")
+    machine.install("codex")
+    assert {".config/opencode/pii/opencode/tui.js", ".pi/agent/pii/pi/extension.js"} <= set(
+        machine.snapshot()
+    )
+    machine.run("uninstall")
+    assert machine.snapshot() == before
 
 
 def test_a_link_its_target_and_the_mode_stay(machine):

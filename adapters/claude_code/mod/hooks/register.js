@@ -2,6 +2,7 @@
 // The host skips a hook that fails, so each one that protects has a `catch` that refuses or withholds.
 
 import { forgetArguments, onCommand } from "./commands.js";
+import { INSTALLATION } from "./installation.js";
 import {
   onAttachedFile,
   onCommandArguments,
@@ -16,7 +17,7 @@ import {
 import { drawPane } from "./pane.js";
 import { onPrompt } from "./prompts.js";
 import { drawValues, onClassifier, onToolCall } from "./restoring.js";
-import { installation, written } from "./service.js";
+import { installation } from "./service.js";
 import { drawState, watchState } from "./state.js";
 
 const FAILED = "pii could not check this, so it was stopped. Run `pii doctor`.";
@@ -31,7 +32,7 @@ export function register(on) {
   on("session.start", async ($, e, next) => {
     await $.command.register(COMMAND);
     // A copy from the marketplace takes the installed one's place, and learns only now what it has to do.
-    if (!written && (await installation($).catch(() => undefined))?.direct) {
+    if (!INSTALLATION && (await installation($).catch(() => undefined))?.direct) {
       protect(on);
       $.ui.invalidate("command.describe");
     }
@@ -43,7 +44,7 @@ export function register(on) {
   on("command.run", { command: "pii" }, onCommand).catch(() => ({ text: FAILED, isTextDisplayOnly: true }));
   on("session.append", { door: "command" }, forgetArguments).catch(withholdRow);
   on("prompt.submit", onPrompt).catch((_, e, next) => (next.called ? next(e) : { drop: FAILED }));
-  if (written?.direct) protect(on);
+  if (INSTALLATION?.direct) protect(on);
 }
 
 function protect(on) {

@@ -1,12 +1,13 @@
 // The way to pii's service, which holds all detection and policy. The mod carries events and draws answers.
 
+import { INSTALLATION } from "./installation.js";
+
 const HOST = "claude-code";
 // The host's ceilings for a fetch and a process.
 const LONGEST_WAIT_MS = 600_000;
 const LARGEST_BODY = 4_000_000;
 
-export const written = /* installation */ null;
-let found = written;
+let found = INSTALLATION;
 
 /** Its message is a cause and a fix, and holds no protected value. */
 export class Refusal extends Error {}
