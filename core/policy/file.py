@@ -21,11 +21,11 @@ _CHOICES: Mapping[str, Collection[str]] = {
 }
 
 
-def read_table(path: Path) -> Table:
-    """A missing file is the default policy."""
+def read_table(path: Path, has_plugins: bool = False) -> Table:
+    """A missing file is the default policy. `has_plugins` is for a project's file, which lists none."""
     try:
         table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-        to_policy(table)
+        to_policy(table, has_plugins)
     except FileNotFoundError:
         return {}
     except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
@@ -36,7 +36,7 @@ def read_table(path: Path) -> Table:
     return table
 
 
-def to_policy(table: Table) -> Policy:
+def to_policy(table: Table, has_plugins: bool = False) -> Policy:
     defaults = Policy()
     values: Table = {}
     for key, value in table.items():
@@ -46,7 +46,7 @@ def to_policy(table: Table) -> Policy:
         if isinstance(default, tuple):
             values[key] = _strings(key, value)
         elif isinstance(default, Mapping):
-            values[key] = _named_settings(key, value, has_plugins=bool(table.get("plugins")))
+            values[key] = _named_settings(key, value, has_plugins or bool(table.get("plugins")))
         else:
             values[key] = _setting(key, value)
     return Policy(**values)

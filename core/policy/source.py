@@ -73,8 +73,10 @@ class PolicySource:
         return None
 
     def trust(self, cwd: Path | None = None) -> None:
-        for path in (self.config_file, *_project_files(cwd)):
-            accept(path, read_table(path))
+        own = read_table(self.config_file)
+        accept(self.config_file, own)
+        for path in _project_files(cwd):
+            accept(path, read_table(path, bool(own.get("plugins"))))
 
     def _held(self) -> Table:
         held = accepted_table(self.config_file)
@@ -89,7 +91,7 @@ class PolicySource:
             if not pending:
                 accept(self.config_file, table)
         for project in projects:
-            project_table = read_table(project)
+            project_table = read_table(project, bool(policy.plugins))
             proposed = _overlaid(policy, project_table)
             if is_accepted(project, project_table):
                 policy = proposed
@@ -143,7 +145,7 @@ def _changed(table: Table, change: PolicyEdit) -> Table:
 
 
 def _overlaid(policy: Policy, table: Table) -> Policy:
-    project = to_policy(table)
+    project = to_policy(table, bool(policy.plugins))
     merged: dict[str, Any] = {}
     for key in table.keys() - _USER_ONLY:
         mine, theirs = getattr(policy, key), getattr(project, key)

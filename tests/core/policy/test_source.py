@@ -132,3 +132,17 @@ def test_a_file_in_a_subfolder_does_not_hide_the_projects(tmp_path):
 @pytest.mark.parametrize("setting", [{"categories": {"staff": "off"}}, {"thresholds": {"staff": 0.9}}])
 def test_what_was_detected_under_a_looser_setting_of_a_plugins_category_is_not_reused(setting):
     assert Policy(**setting).fingerprint != Policy().fingerprint
+
+
+def test_a_project_can_name_what_the_users_plugins_bring_but_not_loosen_it(configure, home):
+    configure('plugins = ["staff_numbers"]')
+    (home / ".pii.toml").write_text('threshold = 1\ncategories.staff = "off"\nrules.house-rule = "block"')
+    source = PolicySource()
+    policy = source.current(home).policy
+    assert (policy.mode("staff"), policy.threshold_for("staff"), policy.level("house-rule")) == (
+        "mask",
+        0.5,
+        "block",
+    )
+    source.trust(home)
+    assert source.current(home).policy.mode("staff") == "off"
