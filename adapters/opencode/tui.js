@@ -8,8 +8,8 @@ import { offerDialogs } from "./dialogs.js";
 /** @import { TuiPluginApi, TuiPluginModule } from "@opencode-ai/plugin/tui" */
 /** @import { Screen, State } from "../shared/shim_client.js" */
 
-// These change one conversation, and the home screen has none yet.
-const NEEDS_SESSION = /^\s*(pause\b.*--yes|rules-only)\s*$/is;
+// A pause changes one conversation, and the home screen has none yet.
+const NEEDS_SESSION = /^\s*pause\b.*--yes\s*$/is;
 
 // What a large dialog takes beside its text. It starts a quarter down the screen, and does not scroll.
 const DIALOG_COLUMNS = 88;
@@ -156,8 +156,7 @@ function showState(/** @type {TuiPluginApi} */ api, /** @type {() => Conversatio
     });
   const line = () => text("line");
   api.slots.register({ slots: { home_prompt_right: line, session_prompt_right: line, app_bottom: detail } });
-  const draw = async (start = false) =>
-    void setState(await shown().state(start, api.renderer.currentFocusedEditor?.plainText));
+  const draw = async (start = false) => void setState(await shown().state(start));
   const poll = setInterval(draw, POLL_MS);
   api.lifecycle.onDispose(() => clearInterval(poll));
   api.event.on("session.error", () => draw(true));

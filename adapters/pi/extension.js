@@ -179,7 +179,7 @@ function showState(/** @type {host.ExtensionAPI} */ pi) {
   let drawn = "";
   /** @type {(ctx: host.ExtensionContext, start?: boolean) => Promise<void>} */
   const draw = async (ctx, start) => {
-    const { line, detail } = await opened(ctx).conversation.state(start, ctx.ui.getEditorText());
+    const { line, detail } = await opened(ctx).conversation.state(start);
     const text = `${line}  ${detail}`.trim();
     // A context is dead once its session has ended.
     if (!poll || text === drawn) return;

@@ -5,7 +5,7 @@ import { execFile } from "node:child_process";
 import { request } from "node:http";
 import { INSTALLATION } from "./installation.js";
 
-/** @typedef {{ line: string, detail: string, waiting?: boolean }} State */
+/** @typedef {{ line: string, detail: string }} State */
 /**
  * @typedef {object} Screen How a host speaks to its user. Without `choose`, nobody can be asked.
  * @property {(text: string) => unknown} tell
@@ -65,15 +65,11 @@ const post = (verb, body, signal, area = "session") =>
     outgoing.on("error", reject).end(body);
   });
 
-/** For an error that is no refusal, the service logs the type and the frames, without text or folders. */
+/** For an error that is no refusal, the service logs the type and the frames. */
 export async function reasonOf(/** @type {any} */ error) {
   if (error instanceof Refusal) return error.message;
-  const frames =
-    String(error?.stack)
-      .replace(error?.message, "")
-      .match(/^ +at .*/gm) ?? [];
-  const trace = [error?.constructor?.name, ...frames.map((at) => at.replace(/(at (?:\S+ \()?).*\//, "$1"))];
-  const body = JSON.stringify({ trace: trace.join("\n") });
+  const stack = String(error?.stack).replace(error?.message, "");
+  const body = JSON.stringify({ type: error?.constructor?.name, stack });
   const where = await post("crash", body, AbortSignal.timeout(PULSE_MS), "service").catch(() => "");
   return `pii: The shim failed, so nothing was sent.${typeof where === "string" ? where : ""} Run \`pii doctor\`.`;
 }
@@ -95,7 +91,6 @@ export class Conversation {
   #names;
   #screen;
   #unreachable = false;
-  #draft = "";
 
   /** @param {{ host: string, session: string, cwd: string }} names @param {Screen} screen */
   constructor(names, screen) {
@@ -124,7 +119,7 @@ export class Conversation {
   }
 
   /**
-   * A large text or a download may take long, so the deadline is on the service's silence.
+   * A large text may take long, so the deadline is on the service's silence.
    * @param {string} verb @param {string} body @param {AbortSignal | null} cancel
    */
   async #whileAlive(verb, body, cancel) {
@@ -133,7 +128,6 @@ export class Conversation {
     // Pulses are counted, since a clock would also run while the machine sleeps.
     let silentMs = 0;
     let workedMs = 0;
-    let told = "";
     const pulse = setInterval(async () => {
       silentMs += PULSE_MS;
       workedMs += PULSE_MS;
@@ -141,10 +135,6 @@ export class Conversation {
       if (workedMs > WORK_MS) return deadline.abort(new Refusal(TOO_SLOW));
       const state = await post("state", JSON.stringify(this.#names), signal).catch(() => null);
       if (state) silentMs = 0;
-      if (!state?.waiting) return;
-      workedMs = 0;
-      if (!this.#screen.choose && state.line !== told) this.#screen.tell(`pii ${state.line}`);
-      told = state.line;
     }, PULSE_MS);
     try {
       return await post(verb, body, signal);
@@ -157,17 +147,12 @@ export class Conversation {
 
   /**
    * Only with `start` does a look start the service, which the user may have stopped.
-   * A change of `draft`, the text in the prompt box, has the models load before the prompt is sent.
    * @returns {Promise<State>}
    */
-  async state(start = false, draft = "") {
+  async state(start = false) {
     const deadline = AbortSignal.timeout(SILENCE_MS);
-    const fields = { wake: start || draft !== this.#draft };
-    this.#draft = draft;
     try {
-      const state = await (start
-        ? this.ask("state", fields)
-        : post("state", JSON.stringify({ ...this.#names, ...fields }), deadline));
+      const state = await (start ? this.ask("state") : post("state", JSON.stringify(this.#names), deadline));
       this.#unreachable = false;
       return state;
     } catch (error) {
@@ -207,7 +192,7 @@ export class Conversation {
   /** @param {string} text */
   async #admit(text) {
     const { choose, tell } = this.#screen;
-    const { questions, choices, notice } = await this.ask("prompt", { text, wait: null });
+    const { questions, choices, notice } = await this.ask("prompt", { text });
     if (!choose) return notice && tell(notice);
     /** @type {Record<string, string | undefined>} */
     const answers = {};

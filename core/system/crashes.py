@@ -1,5 +1,6 @@
 """Words for any error, and the crash log. Neither holds a foreign error's text, which can quote a value."""
 
+import re
 import sys
 import threading
 import time
@@ -15,6 +16,7 @@ from pii.core.system.files import locked, write_atomically
 
 MAX_BYTES = 100_000
 _INNERMOST_FRAMES = 30
+_SCRIPT_FRAME = re.compile(r"(?m)^ +at (?:async )?(?:([\w.<>#]+) \()?.*/([\w.-]+:\d+)")
 
 
 def explain(error: BaseException) -> str:
@@ -29,6 +31,12 @@ def explain(error: BaseException) -> str:
 
 def record_error(error: BaseException) -> str:
     return record("\n".join(_trace(error, set())))
+
+
+def record_script(kind: str, stack: str) -> str:
+    """For an error in a host's JavaScript."""
+    frames = _SCRIPT_FRAME.findall(stack)[:_INNERMOST_FRAMES]
+    return record("\n".join([kind[:50], *(f"  {place} in {function or '?'}" for function, place in frames)]))
 
 
 def record(entry: str) -> str:

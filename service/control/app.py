@@ -16,7 +16,7 @@ from pii import __version__
 from pii.adapters.shared.hook_protocol import Payload, unreadable
 from pii.core.errors import PiiError, unknown_name
 from pii.core.events import Handled, Hook
-from pii.core.system.crashes import explain, record
+from pii.core.system.crashes import explain, record_script
 from pii.core.system.worker import is_abandoned
 from pii.service.bodies import NotJson, parse_body, read_body
 from pii.service.context import Context
@@ -99,7 +99,7 @@ _AREAS: Mapping[str, Mapping[str, Callable[[Context, Json], Any]]] = {
     "service": {
         "state": _state,
         "warm": lambda context, _: context.warm(),
-        "crash": lambda _, payload: record(str(payload["trace"])[:5000]),
+        "crash": lambda _, payload: record_script(str(payload.get("type")), str(payload.get("stack"))),
         "stop": lambda context, _: context.stop(),
     },
     "text": text_api.VERBS,

@@ -67,6 +67,14 @@ def test_the_log_has_each_cause_with_file_line_and_function_and_no_text():
     assert paths.crash_log().stat().st_mode & 0o077 == 0
 
 
+def test_a_scripts_stack_loses_its_folders_and_any_other_text():
+    stack = (
+        f"Error: {VALUE}\n    at async guard (file:///home/{VALUE}/a b/shim.js:7:3)\n    at /{VALUE}/b.js:1:1"
+    )
+    assert NAMED in crashes.record_script("TypeError", stack)
+    assert logged().endswith("TypeError\n  shim.js:7 in guard\n  b.js:1 in ?\n\n")
+
+
 def test_a_refusal_is_no_crash():
     assert crashes.explain(PiiError("No.", "Do this.")) == "No. Do this."
     assert not paths.crash_log().exists()

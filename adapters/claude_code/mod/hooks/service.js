@@ -15,8 +15,14 @@ export class Refusal extends Error {}
 /** Nothing protects this conversation, and nothing will stop a prompt. */
 export class NotInstalled extends Refusal {}
 
+/** For the service's crash log. They go with the next request, since a caller may have no `$`. */
+const crashes = [];
+
 export function reasonOf(error) {
-  return error instanceof Refusal ? error.message : "The mod failed. Run `pii doctor`.";
+  if (error instanceof Refusal) return error.message;
+  if (error instanceof Error)
+    crashes.push({ type: error.name, stack: error.stack?.replace(error.message, "") });
+  return "The mod failed. Run `pii doctor`.";
 }
 
 /** A copy from the marketplace has none written into it, and asks the `pii` on PATH. */
@@ -57,6 +63,8 @@ export async function raise($, event, fields) {
 }
 
 async function post($, path, body, mayStart) {
+  for (const crash of crashes.splice(0))
+    await post($, "service/crash", JSON.stringify(crash)).catch(() => {});
   const { socket, start } = await installation($);
   const init = { method: "POST", body, socketPath: socket, timeoutMs: LONGEST_WAIT_MS };
   const send = () => $.http.fetch(`http://pii/${path}`, init).catch(() => undefined);

@@ -4,13 +4,12 @@ import { ask, NotInstalled, reasonOf } from "./service.js";
 
 const REFRESH_MS = 1000;
 
-let state = { line: "", detail: "", waiting: false };
+let state = { line: "", detail: "" };
 
-export async function refresh($, { start = false, wake = false } = {}) {
-  const fresh = await ask($, "state", { wake }, { start }).catch((error) => ({
+export async function refresh($, start = false) {
+  const fresh = await ask($, "state", {}, { start }).catch((error) => ({
     line: error instanceof NotInstalled ? "🔓 not installed" : "⚠ blocking",
     detail: reasonOf(error),
-    waiting: false,
     final: error instanceof NotInstalled,
   }));
   const changed = fresh.line !== state.line || fresh.detail !== state.detail;
@@ -22,11 +21,9 @@ export async function refresh($, { start = false, wake = false } = {}) {
   return fresh;
 }
 
-/** A change of the text in the prompt box has the models load before the prompt is sent. */
-export async function watchState($, lastDraft) {
-  const { text: draft } = await $.prompt.read();
-  const { final } = await refresh($, { start: lastDraft === undefined, wake: draft !== lastDraft });
-  if (!final) $.clock.after(REFRESH_MS, () => watchState($, draft));
+export async function watchState($, start = true) {
+  const { final } = await refresh($, start);
+  if (!final) $.clock.after(REFRESH_MS, () => watchState($, false));
 }
 
 export function drawState(_, e, next) {
