@@ -35,8 +35,10 @@ class Terminal:
             time.sleep(0.1)
 
     def submit(self, text):
+        before = self.screen()
         self.type(text)
-        # An Enter right behind the text counts as part of a paste.
+        # An Enter right behind the text counts as part of a paste, so the host must have read the text.
+        self.wait_for(lambda screen: screen != before)
         time.sleep(0.5)
         self.keys("Enter")
 
