@@ -21,7 +21,7 @@ _LINES = re.compile(r"(?:.{1,80}+(?:\n|\Z))*+")
 _LINES_OF_DATA = re.compile(r"(?:(?=.*\d)(?:[^\s:=]{4,80}+|[\d ()+-]++)(?:\n|\Z))*+")
 _LONE_CELL = re.compile(r'^[ |"]*+(?!\(\d++ rows?\)|[-+=: |]*+$)([^\n|"]*[^\s|"])', re.MULTILINE)
 _SERIES_BACKWARDS = re.compile(
-    r":epytd (?:,\d++ :htgneL )?,(.{1,40}?) :emaN((?:\n.*?\S {2,}+\S++$| *+\n *+\.{3} *+)++)", re.M
+    r"(?m):epytd (?:,\d+ :htgneL )?,(.{1,40}) :emaN((?:\n.*?\S  +\S++$|\n *\.{3} *$)++)"
 )
 _AFTER_GAP = re.compile(r"(?<=\S) {2,}+(\S++(?: \S++)*+)")
 _TRANSPOSED = re.compile(r"^([\w.]++)(?: {2,}+(?=[A-Z][a-z]|\S*\d)\S++(?: \S++)*+){2,}+ *+$", re.MULTILINE)
@@ -41,8 +41,7 @@ def _single_columns(text: str) -> Iterator[Field]:
         lines = _LINES if header[2] or header.start() == 0 else _LINES_OF_DATA
         if labels.is_label(header[1]) and (rows := lines.match(text, position)):
             position = rows.end()
-            for cell in _LONE_CELL.finditer(text, *rows.span()):
-                yield Field(header[1].strip(), *cell.span(1), False, True)
+            yield from _column(header[1].strip(), list(_LONE_CELL.finditer(text, *rows.span())))
 
 
 def _without_headers(text: str) -> Iterator[Field]:
@@ -51,9 +50,13 @@ def _without_headers(text: str) -> Iterator[Field]:
     for series in _SERIES_BACKWARDS.finditer(text[::-1]) if ", dtype:" in text else ():
         found.append((series[1][::-1], len(text) - series.end(2), len(text) - series.start(2)))
     for label, start, end in found:
-        cells = list(_AFTER_GAP.finditer(text, start, end))
-        if not any(labels.is_label(cell[1]) for cell in cells[:3]):
-            yield from (Field(label, *cell.span(1), False, True) for cell in cells)
+        yield from _column(label, list(_AFTER_GAP.finditer(text, start, end)))
+
+
+def _column(label: str, cells: list[re.Match[str]]) -> list[Field]:
+    """Nothing if it is a list of labels."""
+    is_list = cells and re.fullmatch("[a-z_]+", cells[0][1]) and labels.is_label(cells[0][1])
+    return [] if is_list else [Field(label, *cell.span(1), False, True) for cell in cells]
 
 
 def _with_headers(text: str) -> Iterator[Field]:
@@ -69,10 +72,9 @@ def _with_headers(text: str) -> Iterator[Field]:
 
 def _columns(header: str) -> list[re.Match[str]]:
     """One space parts two columns only where each side is a label of its own, like `first_name last_name`."""
+    cells = _CELL.finditer(header)
     return [
-        column
-        for cell in _CELL.finditer(header)
-        for column in (_WORD.finditer(header, *cell.span()) if "_" in cell[0] else [cell])
+        it for cell in cells for it in (_WORD.finditer(header, *cell.span()) if "_" in cell[0] else [cell])
     ]
 
 
@@ -82,9 +84,8 @@ def _cells(row: str, offset: int, columns: list[re.Match[str]]) -> Iterator[Fiel
         last = bisect_right(starts, cell.end() - 1)
         above = [column for column in columns[max(last - 3, 0) : last] if column.end() > cell.start()]
         parts = list(_WORD.finditer(row, *cell.span())) if len(above) > 1 else [cell]
-        pairs = (
-            zip(above, parts, strict=True) if len(parts) == len(above) else ((each, cell) for each in above)
-        )
-        for column, part in pairs:
+        for column, part in zip(
+            above, parts if len(parts) == len(above) else [cell] * len(above), strict=True
+        ):
             if part[0].strip("-="):
                 yield Field(column[0], offset + part.start(), offset + part.end(), False, True)

@@ -30,7 +30,9 @@ _BELOW = re.compile(
     re.VERBOSE | re.MULTILINE,
 )
 _LINE_LEAD = re.compile(r"[ \t>#*<+-]*+(?:(?:export|set|ENV|ARG) )?")
-_BLOCK = re.compile(r"[|>][+-]?\n(?=([ \t]++))((?:\1.*+\n?)++)")
+_BLOCK = re.compile(
+    r"[|>][+-]?\n(?=([ \t]++))((?:\1.*+\n?)++)|<<[-~]?'?(\w++)'?\n\s*+((?:.*+\n){1,9}?)\s*+\3"
+)
 _LIST_BELOW = re.compile(r"(?<=[:\s])(?:\n[ \t]*+- [^\n:]++(?=\n|$))++")
 _LIST_ITEM = re.compile(r"""- ["']?([^\n"']++)""")
 _ARRAY = re.compile(r"""\[(?:\s*+(?:"[^"\n]*+"|'[^'\n]*+'|-?\d[\d.]*+)\s*+,?)++""")
@@ -74,7 +76,7 @@ def read(source: Normalised) -> Iterator[Field]:
         start = opening.end()
         if opening[1]:
             yield from _quoted(source, label, start, opening[1])
-        elif start < size and text[start] in "[{|>\n" and (several := _several(text, label, start)):
+        elif start < size and text[start] in "[{|<>\n" and (several := _several(text, label, start)):
             yield from several
         else:
             tight = separator == "=" and not gap and start == after
@@ -113,6 +115,7 @@ def _quoted(source: Normalised, label: str, start: int, quote: str) -> Iterator[
     text = source.text
     if len(quote) == 3:
         end = source.find_unescaped(quote, start, len(text), len(text))
+        start, end = start + (text[start : start + 1] == "\n"), end - (text[end - 1] == "\n")
     elif (lines := _SETTING_OF_SEVERAL_LINES.match(text, start - 2)) and label.isupper():
         end = lines.end() - 1
     else:
@@ -135,7 +138,8 @@ def _is_inside_string(source: Normalised, at: int) -> bool:
 
 def _several(text: str, label: str, start: int) -> list[Field]:
     if block := _BLOCK.match(text, start):
-        return [Field(label, block.end(1), block.start(2) + len(block[2].rstrip()), True)]
+        start, lines = (block.end(1), 2) if block[1] else (block.start(4), 4)
+        return [Field(label, start, block.start(lines) + len(block[lines].rstrip()), True)]
     if items := _LIST_BELOW.match(text, start):
         return [Field(label, *item.span(1)) for item in _LIST_ITEM.finditer(text, *items.span())]
     if array := _ARRAY.match(text, start):

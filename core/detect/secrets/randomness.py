@@ -12,7 +12,7 @@ _CHUNK = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
 _FILLER = re.compile(r"(?i)x{6}|\*{4}|\.{3}|your[_-]|example|placeholder|redacted|changeme|replace[_-]?me")
 ALPHABETS = re.compile(r"(?i)abcdefgh|12345678|0a1b2c3d")
 UUID = re.compile(r"[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}")
-_KINDS = ("[a-z]", "[A-Z]", r"\d", r"\w[!#$&@^]")
+_KINDS = ("[a-z]", "[A-Z]", r"\d", r"\w[!#$&@^]|^(?!.*(?i:xxx))[A-Za-z\d]*[a-z]\d[A-Za-z][A-Za-z\d]*$")
 _OWN_DIGITS = re.compile(r"(?<![\d.*xX:])(?!12|01|(\d)\1\1|256|512|64|32)\d{2,6}[A-Za-z!]{0,2}$")
 _SAMPLE = 200
 
@@ -49,11 +49,11 @@ def is_filler(value: str) -> bool:
     """A stand-in from documentation, such as `sk-xxxxxxxx` or `your-token-here`."""
     if filler := _FILLER.search(value):
         # A real key or password can hold such letters by chance, or beside them.
-        if all(re.search(kind, value) for kind in _KINDS) or _OWN_DIGITS.search(value, filler.end()):
+        is_mixed = all(re.search(kind, value[:_SAMPLE]) for kind in _KINDS) and "EXAMPLE" not in value
+        if is_mixed or _OWN_DIGITS.search(value, filler.end()):
             return False
         rest = re.sub(r"(?i)x{3,}", "", value)
-        is_wordy = wordiness(rest) > 0.4 and not (rest.isalnum() and re.search(r"[a-z]\d[A-Za-z]", rest))
-        return len(rest) < 24 or is_wordy or value.endswith(("EXAMPLE", "EXAMPLEKEY"))
+        return len(rest) < 24 or wordiness(rest) > 0.4 or value.endswith(("EXAMPLE", "EXAMPLEKEY"))
     return len(value) >= 8 and len(set(value[len(value) // 3 :])) <= 2
 
 

@@ -4,21 +4,13 @@ import re
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
 from operator import attrgetter
 
 from pii.core.detect.document import Document
 from pii.core.detect.fields.labels import SECRETS, words_of
+from pii.core.detect.secrets import randomness
 from pii.core.detect.secrets.hints import is_public, kind_of, mentions_secret, mentions_vendor
-from pii.core.detect.secrets.randomness import (
-    ALPHABETS,
-    UUID,
-    is_filler,
-    is_known_word,
-    is_random,
-    is_well_mixed,
-    wordiness,
-)
+from pii.core.detect.secrets.randomness import ALPHABETS, UUID, is_filler, is_random, is_well_mixed, wordiness
 from pii.core.detect.text.encoded import blobs
 from pii.core.spans import Span
 
@@ -29,7 +21,7 @@ _LABEL = re.compile(r"""(?<![\w.-])([\w.-]++)["'`\]]*+(?:\s*+[:=]|[>(,\s])[\s"'`
 _LEADS_ON = re.compile(r"""(?i)(?:[:=(>\\]|\bis|key|token|secret|password|private)[\s"'`*]*+\Z""")
 _BASE64 = re.compile(r"(?:\w{1,8}\.)?[\w+/-]+=*")
 # The pieces of one key that the search for candidates cuts off.
-_GLUED_REST = re.compile(r"(?:(?:=++[\w+/-]++)++=*+)?", re.ASCII)
+_GLUED_REST = re.compile(r"(?:=++[\w+/-]++){1,8}+=*+", re.ASCII)
 _GLUED_START = re.compile(r"(?<![\w:.])(?:\d{1,12}\||\d{5,12}:)\Z")
 _NAMED_DIGEST = re.compile(rf"([A-Za-z]{{2,16}})[_-](?:[0-9a-fA-F]{{32,}}|{UUID.pattern})")
 _PATH_SEGMENT = re.compile(r"(?<=/)[\w.~-]{15,}\w(?=/|$)")
@@ -70,40 +62,24 @@ MAX_ALIKE = 3
 GUESS = 0.6
 
 
-@dataclass(frozen=True, repr=False)
-class _Candidate:
-    start: int
-    value: str
-
-    @property
-    def end(self) -> int:
-        return self.start + len(self.value)
-
-
 def by_context(document: Document) -> Iterator[Span]:
-    candidates = []
-    for found in _CANDIDATE.finditer(document.text):
-        value = found[0].rstrip(".")
-        if _INSIDE_BLOB.match(document.text, found.start()):
-            continue
-        if len(value) > MAX_LABELLED or not _UNLIKE_A_NAME.search(value):
+    text = document.text
+    candidates = {}
+    for found in _CANDIDATE.finditer(text):
+        start, value = found.start(), found[0].rstrip(".")
+        if len(value) > MAX_LABELLED or not _UNLIKE_A_NAME.search(value) or _INSIDE_BLOB.match(text, start):
             continue
         # Slashes belong to a key in base64, but divide a path.
         if "/" in value and _is_path(value):
-            yield from _in_path(document.text, found.start(), found.start() + len(value))
+            yield from _in_path(text, start, start + len(value))
         elif _is_key_shaped(value):
-            candidates.append(_Candidate(found.start(), value))
-    alike = Counter(len(value) for value in {candidate.value for candidate in candidates})
-    for candidate in candidates:
-        if reason := _reason(document, candidate, is_rare=alike[len(candidate.value)] <= MAX_ALIKE):
-            rest = _GLUED_REST.match(document.text, candidate.end)
-            first = _GLUED_START.search(document.text, max(candidate.start - 13, 0), candidate.start)
-            yield Span(
-                first.start() if first else candidate.start,
-                rest.end() if rest else candidate.end,
-                "secret",
-                *reason,
-            )
+            candidates[start] = value
+    alike = Counter(map(len, set(candidates.values())))
+    for start, value in candidates.items():
+        if reason := _reason(document, start, value, is_rare=alike[len(value)] <= MAX_ALIKE):
+            first = _GLUED_START.search(text, max(start - 13, 0), start)
+            end = rest.end() if (rest := _GLUED_REST.match(text, start + len(value))) else start + len(value)
+            yield Span(first.start() if first else start, end, "secret", *reason)
 
 
 def _is_path(value: str) -> bool:
@@ -114,9 +90,8 @@ def _is_path(value: str) -> bool:
 def _in_path(text: str, start: int, end: int) -> Iterator[Span]:
     for segment in _PATH_SEGMENT.finditer(text, start, end):
         lead = text[max(segment.start() - LEAD, 0) : segment.start()]
-        if (_BEFORE_KEY_IN_PATH.search(lead) or _is_in_api_url(lead, segment[0])) and _is_key_shaped(
-            segment[0]
-        ):
+        is_announced = _BEFORE_KEY_IN_PATH.search(lead) or _is_in_api_url(lead, segment[0])
+        if is_announced and _is_key_shaped(segment[0]):
             yield Span(*segment.span(), "secret", "key-in-path")
 
 
@@ -136,42 +111,42 @@ def _is_key_shaped(value: str) -> bool:
     return bool(has_body) and is_random(value)
 
 
-def _reason(document: Document, candidate: _Candidate, is_rare: bool) -> tuple[str, float] | None:
-    lead = document.text[max(candidate.start - LEAD, 0) : candidate.start]
-    line = lead.rpartition("\n")[2]
-    kind = kind_of(_label(document, candidate, line))
-    named = _NAMED_DIGEST.fullmatch(candidate.value)
-    if kind == "public" or line.endswith(("\\", "@", "#", "%", "base64,")) or (named and is_public(named[1])):
+def _reason(document: Document, start: int, value: str, is_rare: bool) -> tuple[str, float] | None:
+    lead = document.text[max(start - LEAD, 0) : start]
+    line, after = lead.rpartition("\n")[2], document.text[start + len(value) : start + len(value) + 50]
+    kind = kind_of(_label(document, start, line))
+    named = _NAMED_DIGEST.fullmatch(value)
+    if (
+        kind == "public"
+        or line.endswith(("\\", "@", "#", "%", "base64,"))
+        or (named and is_public(named[1].lower()))
+    ):
         return None
     if kind in SECRETS:
         return "labelled-key", 1.0
-    if _ID.match(candidate.value) or document.text.startswith("@", candidate.end):
+    if _ID.match(value) or after.startswith("@"):
         return None
-    if (named := _NAMES_ITSELF.search(candidate.value)) and _is_key_shaped(named[1]):
+    if (named := _NAMES_ITSELF.search(value)) and _is_key_shaped(named[1]):
         return "prefixed-key", 1.0
     # A value that opens its line can belong to the line above.
-    words = _last_words(line)
-    words = _last_words(lead) if words in ([], ["value"]) and _LEADS_ON.search(lead) else words
-    if not line.rstrip(" \"'").endswith(("=", ":")) or _SERIAL.fullmatch(candidate.value):
+    is_continued = words_of(line) in ([], ["value"]) and _LEADS_ON.search(lead)
+    words = words_of(_NO_CUE.sub(" id ", lead if is_continued else line))[-NEAR_WORDS:]
+    if not line.rstrip(" \"'").endswith(("=", ":")) or _SERIAL.fullmatch(value):
         # Logs name sessions by their ids. One that a field holds may be the cookie.
         words = [word for word in words if word not in ("session", "sessionid", "login")]
-    if _is_announced(words, candidate.value, kind) or _is_in_api_url(line, candidate.value):
+    if _is_announced(words, value, kind) or _is_in_api_url(line, value):
         return "key-nearby", 1.0
-    if any(map(is_public, words)) or _is_in_blob(document.text, candidate):
+    if any(map(is_public, words)) or _is_in_blob(value, f"{lead[-50:]} {after}"):
         return None
-    is_named = is_rare and _is_named(line, document.text[candidate.end : candidate.end + 3])
-    return ("random-key", GUESS) if _looks_like_key(candidate.value, is_named, is_rare) else None
+    is_named = is_rare and _is_named(line, after[:3])
+    return ("random-key", GUESS) if _looks_like_key(value, is_named, is_rare) else None
 
 
-def _label(document: Document, candidate: _Candidate, line: str) -> str:
-    index = bisect_right(document.fields, candidate.start, key=attrgetter("start")) - 1
-    if index >= 0 and document.fields[index].start == candidate.start:
+def _label(document: Document, start: int, line: str) -> str:
+    index = bisect_right(document.fields, start, key=attrgetter("start")) - 1
+    if index >= 0 and document.fields[index].start == start:
         return document.fields[index].label
     return label[1] if (label := _LABEL.search(line[-60:])) else ""
-
-
-def _last_words(text: str) -> list[str]:
-    return words_of(_NO_CUE.sub(" id ", text))[-NEAR_WORDS:]
 
 
 def _is_announced(words: list[str], value: str, kind: str) -> bool:
@@ -185,21 +160,17 @@ def _is_announced(words: list[str], value: str, kind: str) -> bool:
     return is_long and (mentions_secret(cues) or mentions_vendor(cues))
 
 
-def _is_in_blob(text: str, candidate: _Candidate) -> bool:
+def _is_in_blob(value: str, around: str) -> bool:
     """One line of a certificate or of a file in base64, or an encoded sentence."""
-    if any(b" " in blob.content or candidate.value.startswith("H4sI") for blob in blobs(candidate.value)):
-        return True
-    around = (
-        f"{text[max(candidate.start - 50, 0) : candidate.start]} {text[candidate.end : candidate.end + 50]}"
-    )
-    return len(candidate.value) > MAX_UNLABELLED or re.search(r"[\w+/]{40}|-----", around) is not None
+    is_encoded = any(b" " in blob.content or value.startswith("H4sI") for blob in blobs(value))
+    return is_encoded or len(value) > MAX_UNLABELLED or re.search(r"[\w+/]{40}|-----", around) is not None
 
 
 def _is_named(line: str, after: str) -> bool:
     """Its line holds little else than a name that is no word, which is most often a vendor's."""
     words = words_of(line)
     is_alone = len(words) <= 3 and not re.search(r"\d\d", line) and not re.match(r"\W*? \w", after)
-    return is_alone and any(len(word) > 2 and not is_known_word(word) for word in words)
+    return is_alone and any(len(word) > 2 and not randomness.is_known_word(word) for word in words)
 
 
 def _looks_like_key(value: str, follows_name: bool, is_rare: bool) -> bool:
@@ -208,7 +179,7 @@ def _looks_like_key(value: str, follows_name: bool, is_rare: bool) -> bool:
     if UUID.fullmatch(value) or _DIGEST.fullmatch(value):
         return follows_name and len(value) >= MIN_UNLABELLED
     if named := _NAMED_DIGEST.fullmatch(value):
-        return is_rare and not is_known_word(named[1].lower()) and not is_public(named[1].lower())
+        return is_rare and not randomness.is_known_word(named[1].lower())
     body = max(re.split(r"[_.-]", value), key=len)
     if len(value) < (MIN_NEARBY if follows_name else MIN_UNLABELLED) or UUID.search(value):
         return False

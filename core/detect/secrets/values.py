@@ -7,8 +7,7 @@ from pii.core.detect.secrets.hints import mentions_secret
 from pii.core.detect.secrets.randomness import is_filler, is_random, is_scrambled, wordiness
 from pii.core.detect.vocabulary import is_ordinary, word_list
 
-MIN_PASSWORD, MIN_SPOKEN, MIN_TOKEN = 4, 6, 8
-CONSTANT = re.compile(r"[A-Z][A-Z\d_]+")
+MIN_SPOKEN, MIN_TOKEN = 6, 8
 
 _TEMPLATE = re.compile(
     r"""[$\#%]\{[A-Za-z_ ][\w .]{1,80}+[}:\[(-] | \{\{[ .\w$-] | <%[= ] | %\(\w{1,80}\)[sr]
@@ -34,12 +33,12 @@ _EXPRESSION = re.compile(
 )
 _WORDS = re.compile(r"[^\W\d]++(?:[ .:/'’-]++[^\W\d]++)*+[ .:?*]*+")
 # Of selectors, validation rules and unions of types.
-_SYNTAX = re.compile(r"^[#.]|^//|[a-z][|#:,\[][a-z\d@]| > |[a-z]=")
+_SYNTAX = re.compile(r"^[#.][a-z]|^//|^[a-z][^!\d]*?(?:[|#:,\[][a-z@]|:\d{1,3}\b| > |=|\(.*\)$)")
 _CAMEL_CASE = re.compile(r"[A-Z]?[a-z]{2,}+(?:[A-Z][a-z]{2,}+)++")
-_NAME_OF_A_THING = re.compile(
-    r"[a-z\d]*+(?:[-_.][a-z\d]++)++|[A-Z\d_-]++|.*(?:[/\\:=,;%(){}\[\]<>|?]|@\w+\.\w|@[\da-f]{5,}$|\$[A-Z][a-z]{2}\w+$|\.[a-z]{2,4}$).*"
+_NAME_OF_A_THING = re.compile(r"^[a-z\d]*(?:[-_.][a-z\d]+)+$|[\s/\\:=,;%(){}\[\]<>|?]|@\w+\.\w|\.[a-z]{2,4}$")
+_TECHNICAL = re.compile(
+    r"\d+-?(?:[A-Z]?[a-z]+|[A-Z]+|(?<=-)\d+)|(?i:sha|md|aes|base|utf|pbkdf|argon|pkcs)[\d#-][\w#-]*"
 )
-_TECHNICAL = re.compile(r"(?i)\d+-?[a-z]+|\d+-\d+|(?:sha|md|aes|base|utf|pbkdf|argon|pkcs)[\d#-][\w#-]*")
 
 
 def is_literal(value: str) -> bool:
@@ -66,36 +65,23 @@ def is_password_like(value: str) -> bool:
 
 
 def is_punctuated_password(value: str) -> bool:
-    has_every_kind = all(re.search(kind, value) for kind in ("[a-z]", "[A-Z]", r"\d", r"[^\w.-]"))
-    return (
-        has_every_kind and wordiness(value) < (0.3 if is_expression(value) else 0.6) and not is_filler(value)
-    )
+    is_mixed = all(re.search(kind, value) for kind in ("[a-z]", "[A-Z]", r"\d", r"[^\w.-]"))
+    return is_mixed and wordiness(value) < (0.3 if is_expression(value) else 0.6) and not is_filler(value)
 
 
 def is_chosen_password(value: str) -> bool:
     """For a place where a host, a database or a user can stand as well."""
-    if not (MIN_SPOKEN < len(value) <= 64 and value.isascii() and is_literal(value)) or " " in value:
-        return False
-    if (
-        _NAME_OF_A_THING.fullmatch(value)
-        or _TECHNICAL.fullmatch(value)
-        or not re.search("[A-Za-z]{2}", value)
-    ):
-        return False
-    if re.search(r"\w[!#$&*^]", value):
-        return not value.islower() or any(map(str.isdigit, value))
-    return re.search(r"\d\d$" if value.islower() else r"\d", value) is not None
+    is_name = (
+        _NAME_OF_A_THING.search(value) or _TECHNICAL.fullmatch(value) or not re.search("[a-z]{2}", value)
+    )
+    sign = r"\d\d$|\d.*[!#$&*^]|[!#$&*^].*\d" if value.islower() else r"\d|\w[!#&*^]"
+    return (
+        MIN_SPOKEN < len(value) <= 64 and not is_name and bool(re.search(sign, value)) and is_literal(value)
+    )
 
 
 def is_device_key(value: str) -> bool:
     return is_chosen_password(value) or re.fullmatch(r"(?:0x)?[\dA-Fa-f]{10,}|\$\d\$\S+", value) is not None
-
-
-def is_message(value: str) -> bool:
-    """Several words about a password, and not a passphrase."""
-    words = labels.words_of(value)
-    is_sentence = value.endswith((".", "?", ":", "…")) or re.search(r"[{}<>()]|%[sd]|\$\w", value) is not None
-    return is_sentence or mentions_secret(words) or not word_list("form_words").isdisjoint(words)
 
 
 def is_url_password(value: str) -> bool:
@@ -105,11 +91,8 @@ def is_url_password(value: str) -> bool:
 
 def is_argument(value: str) -> bool:
     """Not the next word of a sentence about an option, nor the capitals that stand for it in help text."""
-    return (
-        is_literal(value)
-        and not is_ordinary(value.rstrip(".,:)"))
-        and not re.fullmatch(r"[A-Z_]+|\[.*", value)
-    )
+    is_word = is_ordinary(value.rstrip(".,:)")) or re.fullmatch(r"[A-Z_]+|\[.*", value)
+    return is_literal(value) and not is_word
 
 
 def is_uncommon(value: str) -> bool:
@@ -135,14 +118,13 @@ def is_token(value: str) -> bool:
 def _is_about_secrets(value: str) -> bool:
     """`Passwort`, `DB_PASSWORD`, `#login` and `required|min:8` are. `Password1!` is one."""
     words = labels.words_of(value[:200])
-    is_technical = 2 * sum(word in word_list("form_words") for word in words) >= max(len(words), 1)
-    if is_technical and _SYNTAX.search(value) and not re.search(r"[A-Za-z]\d|!", value):
-        return True
+    technical = sum(word in word_list("form_words") or word in word_list("technical_words") for word in words)
     if not _WORDS.fullmatch(value):
-        return False
+        return 2 * technical >= len(words) and _SYNTAX.match(value[:200]) is not None
     is_named = any(labels.secret_ending(words[: end + 1]) == "password" for end in range(len(words)))
+    is_short = len(words) < 6 and wordiness(value) > 0.7
     return (
         is_named
         or labels.kinds("fields").get(" ".join(words)) == "password"
-        or (len(words) < 6 and wordiness(value) > 0.7 and mentions_secret(words))
+        or (is_short and mentions_secret(words))
     )
