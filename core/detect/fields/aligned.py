@@ -24,7 +24,7 @@ _SERIES_BACKWARDS = re.compile(
     r"(?m):epytd (?:,\d+ :htgneL )?,(.{1,40}) :emaN((?:\n.*?\S  +\S++$|\n *\.{3} *$)++)"
 )
 _AFTER_GAP = re.compile(r"(?<=\S) {2,}+(\S++(?: \S++)*+)")
-_TRANSPOSED = re.compile(r"^([\w.]++)(?: {2,}+(?=[A-Z][a-z]|\S*\d)\S++(?: \S++)*+){2,}+ *+$", re.MULTILINE)
+_TRANSPOSED = re.compile(r"(?m)^(?![A-Z][a-z])([\w.]++)(?: {2,}+(?=[A-Z][a-z]|\S*\d)\S++(?: \S++)*+){2,}+ *+$")
 
 
 def read(source: Normalised) -> Iterator[Field]:
@@ -65,8 +65,9 @@ def _with_headers(text: str) -> Iterator[Field]:
         position = header.end()
         columns = _columns(header[0])
         if any(labels.kind_of(column[0]) for column in columns) and (rows := _ROWS.match(text, position)):
+            is_transposed = _TRANSPOSED.match(header[0]) and labels.is_label(rows[0].split()[0])
             for row in rows[0].split("\n")[1:]:
-                yield from _cells(row, position + 1, columns)
+                yield from () if is_transposed else _cells(row, position + 1, columns)
                 position += len(row) + 1
 
 

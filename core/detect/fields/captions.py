@@ -7,7 +7,8 @@ from pii.core.detect.fields.field import Field
 from pii.core.detect.vocabulary import is_ordinary
 
 _NEVER_WORDS = ("email", "phone", "birthdate", "postcode")
-_TELLING = (*_NEVER_WORDS, "password", "name", "street", "maybe_address")
+_TELLING = (*_NEVER_WORDS, "password", "name", "street", "maybe_address", "prompt")
+_PROMPTS = ("placeholder", "Placeholder")
 _WORDS = re.compile(r"(?![a-z]\S*$)[^\W\d_](?:(?![a-z][A-Z])[^\d@_=!#$&*+^~])*+!?")
 
 
@@ -15,11 +16,11 @@ def without_captions(text: str, fields: list[Field]) -> list[Field]:
     """Two captions give the file away: they repeat their label, or stand where a number or an email would."""
     captions, data = set(), 0
     for label, start, end, _, cell in fields:
-        if not cell and (kind := labels.kind_of(label)) in _TELLING:
-            if not _WORDS.fullmatch(text, start, end):
-                data += kind in _NEVER_WORDS and any(map(str.isdigit, text[start:end].replace("@", "0")))
-            elif _is_caption(text[start:end], kind):
-                captions.add(text[start:end])
+        kind = "" if cell else "prompt" if label.endswith(_PROMPTS) else labels.kind_of(label)
+        if kind in _TELLING and not _WORDS.fullmatch(text, start, end):
+            data += kind in _NEVER_WORDS and re.search(r"[\d@]", text[start:end]) is not None
+        elif kind in _TELLING and _is_caption(text[start:end], kind):
+            captions.add(text[start:end])
     if len(captions) <= max(data, 1):
         return fields
     return [field for field in fields if field.cell or not _WORDS.fullmatch(text, field.start, field.end)]
@@ -29,7 +30,7 @@ def _is_caption(value: str, kind: str) -> bool:
     words = labels.words_of(value[: labels.LONGEST])
     if kind in _NEVER_WORDS:
         return labels.is_label(value) or not all(map(is_ordinary, words))
-    if kind == "password" and not any(map(str.isascii, words)):
+    if kind in ("password", "prompt") and not value.isascii():
         return True
     # `Baker Street` is an address, but `Full name` is no name.
     parts = [value, *(words if kind in ("name", "password") else ())]

@@ -46,7 +46,10 @@ def by_parent(text: str, fields: list[Field]) -> Iterator[Field]:
 
 def _says_little(label: str) -> bool:
     words = set(labels.words_of(label))
-    return bool(words) and words - {"id", "date"} <= labels.kinds("personal", "secret").keys()
+    return (
+        bool(words - {"required", "optional"})
+        and words - {"id", "date"} <= labels.kinds("personal", "secret").keys()
+    )
 
 
 def by_neighbour(text: str, fields: list[Field]) -> Iterator[Field]:

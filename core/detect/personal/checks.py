@@ -43,7 +43,9 @@ def public_ip(value: str) -> bool:
     except ValueError:
         return False
     is_network = value.endswith((".0.0", "::"))
-    return address.is_global and not (address.is_multicast or is_network or value in _PUBLIC_RESOLVERS)
+    # Proxies give visitors who come by IPv6 an address from the reserved range.
+    is_visitor = address.version == 4 and address.is_reserved and not value.startswith("255.")
+    return (address.is_global or is_visitor) and not (address.is_multicast or is_network or value in _PUBLIC_RESOLVERS)
 
 
 def unlike_a_version(value: str) -> bool:
@@ -130,10 +132,10 @@ def own_user_name(value: str) -> bool:
 @lru_cache(maxsize=1 << 12)
 def own_login(value: str) -> bool:
     """Services log in too: `backup`, `svc-billing`, `app_readonly`."""
-    words = re.findall(r"[a-z]+", value.lower())
+    words = re.findall(r"[^\W\d_]+", value.lower())
     is_service = all(is_ordinary(word) or word in word_list("generic_users") for word in words)
     is_name = any(map(is_plain_first_name, words))
-    return own_user_name(value) and words[0] not in ("svc", "srv") and (is_name or not is_service)
+    return own_user_name(value) and words[:1] not in (["svc"], ["srv"]) and (is_name or not is_service)
 
 
 def own_mailbox(value: str) -> bool:

@@ -4,7 +4,7 @@ import re
 import string
 from bisect import bisect_left
 from collections import defaultdict
-from functools import cache
+from functools import cache, cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from ahocorasick_rs import AhoCorasick, Implementation
 
 from pii.core.detect.document import Document
 from pii.core.detect.fields import labels
+from pii.core.detect.personal.shapes import UNIX_TIME
 from pii.core.detect.vocabulary import (
     FIRST_CJK,
     everyday_words,
@@ -25,6 +26,8 @@ _SPACED = bytes.maketrans((string.punctuation + "\n\t").encode(), b" " * (len(st
 _LANGUAGE_REACH = 250
 _TELLS_A_LANGUAGE = 5
 _CUE_REACH = 40
+_LINE_REACH = 120
+_TIME_OF_DAY = re.compile(r"\d[:.]\d\d[:.]\d\d[ .,:Z\]+-]")
 _NUMBER_WORD = re.compile(r"(?i)\b(?:n[or]|num\w*|id|is|to|o|code|kod)\b\.?|^(?:nummer|number)")
 _PARTING = re.compile(r"[\n,;]|\. |\d{3}| (?:na|dla) ")
 _REST_OF_VALUE = re.compile(r".{0,60}\S{0,30}")
@@ -75,6 +78,20 @@ class Clues:
     @property
     def is_all_english(self) -> bool:
         return len(self._marks) < 2
+
+    def is_a_time(self, start: int, end: int) -> bool:
+        """A number that could be a Unix time, near a time of day or among others of the same fortnight."""
+        if not UNIX_TIME.fullmatch(self.text, start, end):
+            return False
+        is_logged = _TIME_OF_DAY.search(self.text, max(start - _LINE_REACH, 0), end + _LINE_REACH)
+        return bool(is_logged) or len(self._unix_times[self.text[start : start + 4]]) > 1
+
+    @cached_property
+    def _unix_times(self) -> dict[str, set[str]]:
+        found = defaultdict(set)
+        for time in re.findall(rf"(?<!\d){UNIX_TIME.pattern}(?!\d)", self.text):
+            found[time[:4]].add(time)
+        return found
 
     def names_a_thing(self, position: int, words_between: int = 1) -> bool:
         """The nearest cue before this number is one like `invoice` or `serial`, and stands close by."""

@@ -39,7 +39,7 @@ _NEXT_IN_LIST = re.compile(r"(?:, | / |; | (?:or|and|lub|oder|ou|albo) )")
 # These also have everyday meanings, so they count only in capitals.
 _ACRONYMS = phrases(
     "sin, tin, ein, pan, aba, rut, rg, nie, nif, cif, cui, nik, rib, nir, vat, cc, taj, cpr, avs, "
-    "btw, nino, vin, cep"
+    "btw, nino, vin, cep, nss"
 )
 # After these, a number can be anything, so it has to be a long one and close by.
 _VAGUE = phrases(
@@ -75,7 +75,9 @@ def _values_after(clues: Clues, cue: Cue) -> Iterator[Span]:
     if cue.kind in ("postcode", "card_code", "vehicle") and words_between > 2:
         return
     if word.lower() in _VAGUE and (
-        words_between > 4 or shapes.digit_count(value[0]) < (5 if word == "zip" else 7)
+        words_between > 4
+        or shapes.digit_count(value[0]) < (5 if word == "zip" else 7)
+        or clues.is_a_time(*value.span())
     ):
         return
     for _ in range(4):

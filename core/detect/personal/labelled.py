@@ -8,14 +8,15 @@ from itertools import pairwise
 
 from pii.core.detect.document import Document, Field
 from pii.core.detect.fields import labels
-from pii.core.detect.personal import name_words, shapes
+from pii.core.detect.personal import checks, name_words, shapes
 from pii.core.detect.personal.cued import SHAPES
 from pii.core.detect.personal.shapes import CAPITALISED
-from pii.core.detect.vocabulary import FIRST_CJK, is_ordinary
+from pii.core.detect.vocabulary import FIRST_CJK, is_ordinary, word_list
 from pii.core.spans import Span
 
 _DOUBTFUL_NAMES = ("persons_name", "role", "maybe_name")
 _ABOUT_A_PERSON = frozenset(("name", "email", "phone", "birthdate", "street", "postcode", "passport"))
+_GUESS = 0.7
 _RECORD_REACH = 150
 _NEXT_FIELD = 60
 _LONGEST_VALUE = 200
@@ -29,10 +30,17 @@ _NAME = rf"{CAPITALISED}\.?(?: (?:[a-z]{{2,3}} ){{0,2}}{CAPITALISED}){{0,5}}"
 _NAME_TO_DELIMITER = re.compile(rf"{_NAME}(?=[,;)}}\]])")
 _NAME_AMID = re.compile(rf"(?:<[^<>]*+>|(?:Mrs?|Ms|Dr|Prof)\.? |[^\w<{{$%])*+({_NAME})(?![.(]\w)")
 _DEGREES = re.compile(
-    r"""-?\d{1,3}[.,]\d{3,}(?:, ?-?\d{1,3}\.\d{3,})?|\d{1,3}(?:°| deg) ?\d[\d.'′"″ ]++[NSEW]"""
+    r"""-?\d{1,3}[.,]\d{3,}(?:[,;\s]++-?\d{1,4}+(?:\.\d++)?)*+|\d{1,3}(?:°| deg) ?\d[\d.'′"″ ]++[NSEW]"""
+)
+_SCALED_DEGREES = re.compile(r"-?\d{6,10}")
+_NAME_PART = re.compile(r"(?<![^^~|])[^\W\d][^^~\d]++")
+_MISTYPED_EMAIL = re.compile(
+    r"(?!smtp|imap|mail|self\.|this\.)([^\W\d][\w.+-]+?)"
+    r"(?: ?@@? ?[a-z][\w.,-]*+(?: \w{2,3})?|[.#2][a-z]++\.(?:com|net|org|de|fr|pl|es|it|nl|ru|uk))"
 )
 _BIRTH_NUMBER = re.compile(r"(?:19|20)\d\d(?:-\d\d)?|\d{5,6}|-?\d{8,13}")
 _DATE_CALL = re.compile(r"""(?:new )?[\w.]{4,30}+\(["']?(\d{4}[-, ]+\d\d?[-, ]+\d\d?)""")
+_CALL = re.compile(r"[\w.]++\(")
 _FULL_STOP = re.compile(r"(?<=\w{5})\.(?: |$)|。|; (?=[^\W\d])")
 _PART_OF_CJK_ADDRESS = re.compile(r"[\d省市区區县縣県都府镇鎮乡町村路街道巷号號楼樓시군구동읍면로길]")
 _FREE_TEXT = ("organization", "occupation", "demographic", "sensitive", "title")
@@ -43,17 +51,29 @@ def find(document: Document, by_shape: list[Span]) -> Iterator[Span]:
     kinded = [(field, kind) for field in document.fields if (kind := labels.kind_of(field.label))]
     record = _Record(text, kinded, by_shape)
     for field, kind in kinded:
-        if kind in SHAPES:
-            ranges = _shaped(text, field, kind)
-        elif kind in ("email", "impersonal"):
-            continue
-        elif kind == "name" or kind in _DOUBTFUL_NAMES:
-            ranges = _name(text, field, kind, record)
-        else:
-            field = field if field.quoted or field.cell else _to_end_of_sentence(text, field)
-            ranges = [(field.start, field.end)] if _is_value(text, field, kind, record) else []
-        for start, end in ranges:
-            yield Span(start, end, labels.category_of(kind), f"{kind}-field")
+        for start, end in _ranges(text, field, kind, record):
+            # One word under `name` may be a product's, so it does not spread.
+            score = _GUESS if kind in ("role", "maybe_name") and text[start:end].isalpha() else 1.0
+            yield Span(start, end, labels.category_of(kind), f"{kind}-field", score)
+
+
+def _ranges(text: str, field: Field, kind: str, record: "_Record") -> list[tuple[int, int]]:
+    if kind in SHAPES:
+        return _shaped(text, field, kind)
+    if kind == "name" or kind in _DOUBTFUL_NAMES:
+        return _name(text, field, kind, record)
+    if kind == "email":
+        return _mistyped_email(text, field)
+    if labels.category_of(kind) in ("", "secret"):
+        return []
+    field = field if field.quoted or field.cell else _to_end_of_sentence(text, field)
+    return [(field.start, field.end)] if _is_value(text, field, kind, record) else []
+
+
+def _mistyped_email(text: str, field: Field) -> list[tuple[int, int]]:
+    found = _MISTYPED_EMAIL.fullmatch(text, field.start, min(field.end, field.start + _LONGEST_VALUE))
+    is_own = found and checks.own_login(found[1]) and checks.email(found[0].replace(",", ".").strip("."))
+    return [(field.start, field.end)] if is_own else []
 
 
 class _Record:
@@ -130,11 +150,16 @@ def _name(text: str, field: Field, kind: str, record: _Record) -> list[tuple[int
     if not (field.quoted or field.cell) and (name := _NAME_TO_DELIMITER.match(text, field.start)):
         field = field._replace(end=max(field.end, name.end()))
     whole = text[field.start : min(field.end, field.start + _LONGEST_VALUE)]
+    if kind == "name" and "^" in whole:
+        parts = list(_NAME_PART.finditer(whole))[:3]
+        return [(field.start + part.start(), field.start + part.end()) for part in parts]
     if kind == "name" and field.cell and whole.isalpha() and whole.istitle():
-        is_stand_in = shapes.is_technical(whole) or (
-            labels.is_label(whole) and not name_words.is_listed(whole)
-        )
-        return [] if is_stand_in else [(field.start, field.end)]
+        is_stand_in = whole.lower() in word_list("stand_ins") or whole in ("Unknown", "String", "Text")
+        return [] if is_stand_in or name_words.has_label(whole) else [(field.start, field.end)]
+    if not (field.quoted or field.cell) and (
+        _CALL.match(whole) or whole.lower().split(",")[0] == field.label
+    ):
+        return []
     found = _NAME_IN_VALUE.match(whole)
     value = found[1].rstrip(" .,") if found else ""
     if found and _is_name(value.replace("+", " ").replace("''", "'"), field, kind, record):
@@ -181,11 +206,12 @@ def _to_end_of_sentence(text: str, field: Field) -> Field:
 
 
 def _is_value(text: str, field: Field, kind: str, record: _Record) -> bool:
+    if kind == "coordinate":
+        pattern = _SCALED_DEGREES if field.label.upper().endswith(("E6", "E7")) else _DEGREES
+        return pattern.fullmatch(text, field.start, field.end) is not None
     if field.end - field.start > _LONGEST_VALUE:
         return False
     value = text[field.start : field.end]
-    if kind == "coordinate":
-        return _DEGREES.fullmatch(value) is not None
     if _CODE.search(value) or shapes.is_technical(value) or not any(map(str.isalnum, value)):
         return False
     is_data = field.quoted or field.cell or not value.islower() or " " in value

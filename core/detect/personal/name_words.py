@@ -32,9 +32,13 @@ def is_word(word: str) -> bool:
 
 
 def has_label(value: str) -> bool:
-    """`Vorname` and `Votre prénom` ask for a name."""
-    asking = (labels.kind_of(word) == "name" for word in WORD.findall(value) if labels.is_label(word))
-    return (labels.is_label(value) and not is_listed(value)) or any(asking)
+    """`Vorname` and `Name des Kunden` ask for a name."""
+    kinds = {word: labels.kind_of(word) for word in WORD.findall(value) if labels.is_label(word)}
+    bare = (word for word, kind in kinds.items() if kind == "maybe_name" and len(word) > _LONGEST_PARTICLE)
+    is_asking = "name" in kinds.values() or any(
+        word.lower() == "name" or not is_listed(word) for word in bare
+    )
+    return is_asking or (labels.is_label(value) and not is_listed(value))
 
 
 def is_name_shaped(value: str) -> bool:
@@ -48,7 +52,10 @@ def is_name_shaped(value: str) -> bool:
         return False
     words = WORD.findall(value)
     plain = [word for word in words if word.islower() and is_word(word) and not is_listed(word)]
-    return not all(map(is_technical, words)) and (len(words) <= 2 or len(plain) <= 1)
+    is_sentence = (
+        value[0].isupper() and sum(it.islower() and len(it) > 3 and is_ordinary(it) for it in words) > 1
+    )
+    return not (is_sentence or all(map(is_technical, words))) and (len(words) <= 2 or len(plain) <= 1)
 
 
 @lru_cache(maxsize=1 << 12)
@@ -61,6 +68,6 @@ def likelihood(value: str) -> int:
     words = [word for word in WORD.findall(value) if len(word) > (_LONGEST_PARTICLE if word.islower() else 1)]
     if not words or any(is_word(word) and not is_listed(word) for word in words):
         return 0
-    if len(words) > 1 and any(map(is_plain_first_name, words)):
+    if len(words) > 1 and any(map(is_plain_first_name, words)) and not all(map(is_word, words)):
         return 2
     return 1 if not value.islower() or all(map(is_listed, words)) else 0

@@ -17,6 +17,8 @@ _NUMBER = re.compile(
     rf"(?=[\d(])(?<![A-Za-z0-9_/#=.-])(?<!\d[ ,])\(?\d++(?:(?:\) ?|[ .-])\d++){{0,10}}+{AFTER}"
 )
 _AMOUNT = re.compile(r"[.,]\d| ?(?:zł|PLN|EUR|USD|Kč|kr|Ft|TL|руб|[€$%元円원])")
+# An IP address, and a Unix time before a date.
+_NO_ONES = re.compile(r"\(?\d{1,3}(?:\.\d{1,3}){3}$|192\.168\.|1\d{9} \d")
 # A rule with a lower score than this rests on a checksum or a shape that other numbers meet by chance.
 _CERTAIN = 0.9
 _LIKELY = 0.7
@@ -45,13 +47,19 @@ def without_look_alikes(spans: list[Span], document: Document, clues: Clues) -> 
 
 def _is_a_things(span: Span, clues: Clues) -> bool:
     """`transaction declined 4539…` is still a card: the surer the shape, the closer the word must be."""
-    return clues.names_a_thing(span.start, words_between=1 if span.score <= _LIKELY else 0)
+    return clues.is_a_time(*span[:2]) or clues.names_a_thing(
+        span.start, words_between=1 if span.score <= _LIKELY else 0
+    )
 
 
 def national(clues: Clues) -> Iterator[Span]:
     """In a Polish text, a number that is a valid Polish phone or tax number most likely is one."""
     for number in () if clues.is_all_english else _NUMBER.finditer(clues.text):
-        if not 8 <= len(number[0]) <= 34 or _AMOUNT.match(clues.text, number.end()):
+        if (
+            not 8 <= len(number[0]) <= 34
+            or _AMOUNT.match(clues.text, number.end())
+            or _NO_ONES.match(number[0])
+        ):
             continue
         countries = sorted(clues.countries_near(number.start()))
         if not countries or (DATE.match(number[0]) and not number[0].isdigit()) or digit_count(number[0]) < 8:

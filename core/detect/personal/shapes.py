@@ -44,7 +44,9 @@ _GROUP = (
     r"| (?=[A-Z]{0,4}\d)[A-Z0-9]++(?![./:]\d\d\b(?!-))"  # Not the expiry date after a card.
     r"| [A-Z]{4}(?= \d)| [A-D]\b(?! [a-z])"
 )
-IDENTIFIER = _any_of(rf"(?:{_SERIES})?[A-Z]{{0,8}}\d[A-Za-z0-9]*+(?:{_GROUP}){{0,15}}")
+IDENTIFIER = _any_of(
+    rf"(?:{_SERIES})?[A-Z]{{0,8}}\d[A-Za-z0-9]*+(?:{_GROUP}){{0,15}}", r"[a-z]{1,6}\d[a-z\d]++"
+)
 PLATE = _any_of(
     r"(?:[A-ZÄÖÜ0-9]{1,17}+[ -]){0,3}[A-Z0-9]{1,17}+",
     r"[\u4e00-\u9fff][A-Z][A-Z0-9·]{5,7}",
@@ -59,6 +61,8 @@ POSTCODE = _any_of(
     r"[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z]{2}",
     r"[A-Z]\d[A-Z] ?\d[A-Z]\d",
 )
+UNIX_TIME = re.compile(r"1\d{9}(?:\d{3}){0,3}")
+_VERSION_OR_UUID = re.compile(r"(?i)(?<![\d.])\d\.\d{1,3}\.\d\d?(?!\d)|(?:[0-9a-f]{4}-){3}[0-9a-f]{12}")
 _NO_DIGIT = re.compile(r"\D+")
 _DECIMAL = re.compile(r"\d+\.\d+|\d{1,3}(?:\.\d{1,3}){3}|0[xb][\da-fA-F]+")
 
@@ -76,7 +80,8 @@ def is_phone(value: str) -> bool:
 def is_identifier(value: str) -> bool:
     is_date = len(value) == 10 and DATE.fullmatch(value)
     enough = digit_count(value) >= (5 if value[:1].isdigit() else 4) and 6 <= len(value) <= 42
-    return enough and not is_date and not _DECIMAL.fullmatch(value) and not _is_filler(value)
+    is_other = is_date or _DECIMAL.fullmatch(value) or _VERSION_OR_UUID.search(value)
+    return enough and not is_other and not _is_filler(value)
 
 
 def is_plate(value: str) -> bool:

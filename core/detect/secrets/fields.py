@@ -47,13 +47,16 @@ class _Assignment:
 
 
 def in_fields(document: Document) -> Iterator[Span]:
-    text = document.text
-    for field in document.fields:
-        if (kind := hints.kind_of(field.label)) not in ("", "public") and "@" not in field.label[1:]:
-            scheme = _SCHEME.match(text, field.start, field.end) if kind == "token" else None
-            start = scheme.end() if scheme else field.start
-            if secret := _secret_of(_Assignment(text, field, start), kind):
-                yield Span(start, start + len(secret), "secret", f"{kind}-field")
+    return filter(None, (secret_in(document.text, field) for field in document.fields))
+
+
+def secret_in(text: str, field: Field) -> Span | None:
+    if (kind := hints.kind_of(field.label)) in ("", "public") or "@" in field.label[1:]:
+        return None
+    scheme = _SCHEME.match(text, field.start, field.end) if kind == "token" else None
+    start = scheme.end() if scheme else field.start
+    secret = _secret_of(_Assignment(text, field, start), kind)
+    return Span(start, start + len(secret), "secret", f"{kind}-field") if secret else None
 
 
 def in_cookies(document: Document) -> Iterator[Span]:
@@ -84,7 +87,7 @@ def _is_code(it: _Assignment) -> bool:
     if it.cell:
         # Lines of code with as many commas can pass for a table.
         in_call = ("(" in it.lead and it.lead.endswith(", ")) or re.match(r"[a-z_.]{4,}\(", value)
-        return bool(in_call) or not re.fullmatch(r"[\w .-]{0,39}[\w-]", it.label)
+        return bool(in_call) or not re.fullmatch(r"[\w .-]{0,39}[\w-]", it.label) or it.label.count(" ") > 3
     # A generated password holds brackets and dots too, and people join words with dots.
     may_be_data = it.is_config_line and re.fullmatch(r"(?=.*\d)\S*[^\s()\[\]>]", value)
     is_data = may_be_data and (wordiness(value) < 0.4 or (value[0].isupper() and value[-1].isdigit()))
