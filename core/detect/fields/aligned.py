@@ -24,7 +24,9 @@ _SERIES_BACKWARDS = re.compile(
     r"(?m):epytd (?:,\d+ :htgneL )?,(.{1,40}) :emaN((?:\n.*?\S  +\S++$|\n *\.{3} *$)++)"
 )
 _AFTER_GAP = re.compile(r"(?<=\S) {2,}+(\S++(?: \S++)*+)")
-_TRANSPOSED = re.compile(r"(?m)^(?![A-Z][a-z])([\w.]++)(?: {2,}+(?=[A-Z][a-z]|\S*\d)\S++(?: \S++)*+){2,}+ *+$")
+_TRANSPOSED = re.compile(
+    r"(?m)^(?![A-Z][a-z])([\w.]++)(?: {2,}+(?=[A-Z][a-z]|\S*\d)\S++(?: \S++)*+){2,}+ *+$"
+)
 
 
 def read(source: Normalised) -> Iterator[Field]:

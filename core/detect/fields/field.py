@@ -13,7 +13,3 @@ class Field(NamedTuple):
     quoted: bool = False
     cell: bool = False
     """The label is the header of a column."""
-
-
-Cell = tuple[int, int, bool]
-"""Start, end, and whether it is quoted."""

@@ -5,14 +5,13 @@ from collections.abc import Iterator
 
 from pii.core.detect.fields.field import Field
 from pii.core.detect.text.normalise import Normalised
-from pii.core.detect.vocabulary import phrases
 
 _TEXT = r"\s*+(?:<!\[CDATA\[)?((?:[^<\s\]]++|\s++(?!<)|\](?!\]>))++)"
 _ELEMENT = re.compile(rf"<(?:\w++:)?([^\W\d][\w.-]*+)(\s[^<>]*+)?(?<!/)>{_TEXT}(?=\s*+(?:</|\]\]>|\Z))")
 _NAMING_ATTRIBUTE = re.compile(r"""\b(?:name|key|class|itemprop|id|type)=["']([^"']++)""")
 _NAMING_TAGS = {"key": ("string", "integer", "data"), "dt": ("dd",), "th": ("td",), "td": ("td",)}
-_PLAIN_TAGS = phrases(
-    "entry, property, string, field, param, add, item, value, attribute, span, div, td, p, id"
+_PLAIN_TAGS = re.compile(
+    "entry|property|string|field|param|add|item|value|attribute|element|span|div|td|p|id"
 )
 _TABLE_PART = re.compile(
     rf"<(?:(table|tr)\b[^<>]*+>|t[hd]\b[^<>]*+>(?:\s*+<(?!/?t[dhr])[^<>]*+>)*+(?:{_TEXT})?)"
@@ -28,7 +27,7 @@ def read(source: Normalised) -> Iterator[Field]:
         label = element[1]
         if previous and label in _NAMING_TAGS.get(previous[1], ()):
             label = previous[3]
-        elif label in _PLAIN_TAGS and (attribute := _NAMING_ATTRIBUTE.search(element[2] or "")):
+        elif _PLAIN_TAGS.fullmatch(label) and (attribute := _NAMING_ATTRIBUTE.search(element[2] or "")):
             label = f"{attribute[1]} id" if label == "id" else attribute[1]
         yield Field(label[:80], *element.span(3), True)
         previous = element

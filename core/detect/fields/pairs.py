@@ -31,11 +31,13 @@ _BELOW = re.compile(
 )
 _LINE_LEAD = re.compile(r"[ \t>#*<+-]*+(?:(?:export|set|ENV|ARG) )?")
 _BLOCK = re.compile(
-    r"[|>][+-]?\n(?=([ \t]++))((?:\1.*+\n?)++)|<<[-~]?'?(\w++)'?\n\s*+((?:.*+\n){1,9}?)\s*+\3"
+    r"[|>][+-]?\n(?=([ \t]++)\S)((?:\1.*+\n?)++)|<<[-~]?'?(\w++)'?\n\s*+((?:.*+\n){1,9}?)\s*+\3"
 )
 _LIST_BELOW = re.compile(r"(?<=[:\s])(?:\n[ \t]*+- [^\n:]++(?=\n|$))++")
 _LIST_ITEM = re.compile(r"""- ["']?([^\n"']++)""")
-_ARRAY = re.compile(r"""\[(?:\s*+(?:"[^"\n]*+"|'[^'\n]*+'|-?\d[\d.]*+)\s*+,?)++""")
+_ARRAY = re.compile(
+    r"""\[(?:\s*+(?:"[^"\n]*+"|'[^'\n]*+'|-?\d[\d.]*+)\s*+,?)++|\[\s*+\[[\[\s]*+-?\d++\.[\d\s,.\[\]-]++"""
+)
 _ARRAY_ITEM = re.compile(r""""([^"\n]++)"|'([^'\n]++)'|(-?\d[\d.]*+)""")
 # A data frame as a dict or as JSON: each column maps row numbers to cells.
 _COLUMN_BY_ROW = re.compile(r"""\{(?:\s*+"?\d++"?: ?(?:"[^"\n]*+"|'[^'\n]*+'|[\w.]++),?)++""")
@@ -47,8 +49,6 @@ _END_IN_OBJECT = re.compile(r"[,}\]\n]")
 _END_IN_LINE = re.compile(r"""\n| [#|] |[ \t]{3}|\t|["}]|</""")
 _END_OF_LINE = re.compile(r"\n|[ \t]#\s")
 _SETTING_OF_SEVERAL_LINES = re.compile(r"""=(?:"[^"\n]++\n[^"]++"|'[^'\n]++\n[^']++')(?=\n|$)""")
-_SQL_LIST = re.compile(r" IN ?\(((?:\s*+(?:'[^'\n]*+'|\d++)\s*+,?)++)")
-_COLUMN_BEFORE = re.compile(r"""(\w++)["`]?(?i: NOT)?\Z""")
 _GLUED_VALUE_LIMIT = 200
 _MOST_LABELS_IN_A_VALUE = 64
 _LABEL_LEAD_LIMIT = 200
@@ -85,25 +85,8 @@ def read(source: Normalised) -> Iterator[Field]:
                 yield Field(label, start, end)
         later_labels.append(label_start)
         if _ends_previous_value(source, label_start, spaced=bool(quote) or start > after or separator != ":"):
-            next_label = label_start if quote or not words else label_start + _lead_of(label)
-    yield from _sql_lists(text)
-
-
-def _sql_lists(text: str) -> Iterator[Field]:
-    """`WHERE surname IN ('a', 'b')`."""
-    for listed in _SQL_LIST.finditer(text):
-        if column := _COLUMN_BEFORE.search(text, max(listed.start() - 60, 0), listed.start()):
-            yield from _items(text, column[1], *listed.span(1))
-
-
-def _items(text: str, label: str, start: int, end: int) -> list[Field]:
-    found = _ARRAY_ITEM.finditer(text, start, end)
-    return [Field(label, *item.span(item.lastindex or 0), not item[3]) for item in found]
-
-
-def _lead_of(label: str) -> int:
-    """In `Name: Ines Varga Phone: 1`, only the last word surely belongs to the second label."""
-    return label.rfind(" ") + 1
+            # In `Name: Ines Varga Phone: 1`, only the last word surely belongs to the second label.
+            next_label = label_start if quote or not words else label_start + label.rfind(" ") + 1
 
 
 def _ends_previous_value(source: Normalised, label_start: int, spaced: bool) -> bool:
@@ -138,12 +121,13 @@ def _is_inside_string(source: Normalised, at: int) -> bool:
 
 def _several(text: str, label: str, start: int) -> list[Field]:
     if block := _BLOCK.match(text, start):
-        start, lines = (block.end(1), 2) if block[1] else (block.start(4), 4)
-        return [Field(label, start, block.start(lines) + len(block[lines].rstrip()), True)]
+        first, lines = (block.end(1), 2) if block[1] else (block.start(4), 4)
+        return [Field(label, first, block.start(lines) + len(block[lines].rstrip()), True)]
     if items := _LIST_BELOW.match(text, start):
         return [Field(label, *item.span(1)) for item in _LIST_ITEM.finditer(text, *items.span())]
     if array := _ARRAY.match(text, start):
-        return _items(text, label, *array.span())
+        found = _ARRAY_ITEM.finditer(text, *array.span())
+        return [Field(label, *item.span(item.lastindex or 0), not item[3]) for item in found]
     if column := _COLUMN_BY_ROW.match(text, start):
         cells = _CELL_BY_ROW.finditer(text, *column.span())
         return [Field(label, *cell.span(cell.lastindex or 0), True, True) for cell in cells]

@@ -15,14 +15,16 @@ _VALUES = frozenset(phrases("value, Value, VALUE, val, ParameterValue, number, N
 _WRAPPERS = _VALUES | set(phrases("S, N, stringValue, integerValue, intValue, $date, $numberLong"))
 _FIELDS_BACK = 3
 _NEXT_RECORD = re.compile(r"\}|<(?!/|[vV]alue\b)|- |\n\n")
-# Written backwards, as in `pairs`: the key before a brace, an indented block, an element or a section.
+# Written backwards, as in `pairs`: the key before a bracket, a block, an element or a section.
 _PARENT_BACKWARDS = re.compile(
-    r"""(?:\{\s*+\[?\s*+>?[:=]?\ ?["']?|\n:["']?|<\s*+>|\n\]\]?)([\w.-]{2,80}+)(?!/)"""
+    r"""(?:\{\s*+\[?\s*+>?[:=]?\ ?["']?|\[\ >=\ '|\((?=\w*?[A-Z]\b)|\n:["']?|<\s*+>(?:"[^<>]*\ )?|\n\]\]?)
+    ([\w.-]{2,80}+)(?!/)""",
+    re.VERBOSE,
 )
 _BODY = re.compile(
-    r"""[^{\n]{0,6}+\s*+\{(?:[^{}]++|\{[^{}]*+\}|\},\s*+\{)*+
+    r"""[^{\n]{0,6}+\s*+\{(?:[^{}]++|\{[^{}]*+\}|\},\s*+\{)*+ | (?:'\ =>\ \[|\()[^()\[\]]++
     | ["']?:\n(?=([ ]++|(?=-)))(?:\1(?:(?<=[ ])|[ -]).*+\n?)++
-    | >(?:\s*+<[^/][^<]*+</[^>]*+>)++ | \]\n(?:[^\[\n].*+\n?)++""",
+    | (?:\ [^<>]*+)?>(?:\s*+<[^/][^<]*+</[^>]*+>)++ | \]\n(?:[^\[\n].*+\n?)++""",
     re.VERBOSE,
 )
 _LONGEST_BODY = 1000
@@ -32,24 +34,18 @@ def by_parent(text: str, fields: list[Field]) -> Iterator[Field]:
     """`number` under `passport` is `passport.number`. Under `passwords`, any key holds one."""
     for parent in _PARENT_BACKWARDS.finditer(text[::-1]):
         label, start = parent[1][::-1], len(text) - parent.start(1)
-        kind = labels.kind_of(label)
-        if kind not in ("", "role", "impersonal") and (
-            body := _BODY.match(text, start, start + _LONGEST_BODY)
-        ):
-            first, last = (bisect_left(fields, at, key=itemgetter(1)) for at in body.span())
-            for field in fields[first:last]:
-                is_any = label.lower().endswith("passwords") and field.label not in _NAMING
-                joined = label if is_any else f"{label}.{field.label}"
-                if is_any or (_says_little(field.label) and labels.kind_of(joined) == kind):
-                    yield field._replace(label=joined)
+        kind, is_list = labels.kind_of(label), label.lower().endswith("passwords")
+        body = kind not in ("", "role", "impersonal") and _BODY.match(text, start, start + _LONGEST_BODY)
+        first, last = (bisect_left(fields, at, key=itemgetter(1)) for at in body.span()) if body else (0, 0)
+        for field in fields[first:last]:
+            joined = label if is_list and field.label not in _NAMING else f"{label}.{field.label}"
+            if (is_list or _says_little(field.label)) and labels.kind_of(joined) == kind:
+                yield field._replace(label=joined)
 
 
 def _says_little(label: str) -> bool:
-    words = set(labels.words_of(label))
-    return (
-        bool(words - {"required", "optional"})
-        and words - {"id", "date"} <= labels.kinds("personal", "secret").keys()
-    )
+    words = set(labels.words_of(label)) - {"required", "optional"}
+    return bool(words) and words - {"id", "date"} <= labels.kinds("personal", "secret").keys()
 
 
 def by_neighbour(text: str, fields: list[Field]) -> Iterator[Field]:
@@ -68,8 +64,6 @@ def by_neighbour(text: str, fields: list[Field]) -> Iterator[Field]:
 
 def _named_by(text: str, field: Field, others: list[Field]) -> Iterator[Field]:
     for naming in others:
-        is_name = naming.label.lower() in _NAMING and naming.end - naming.start <= labels.LONGEST
-        if is_name and not _NEXT_RECORD.search(
-            text, min(naming.end, field.end), max(naming.start, field.start)
-        ):
-            yield field._replace(label=text[naming.start : naming.end])
+        between = min(naming.end, field.end), max(naming.start, field.start)
+        if naming.label.lower() in _NAMING and not _NEXT_RECORD.search(text, *between):
+            yield field._replace(label=text[naming.start : min(naming.end, naming.start + labels.LONGEST)])

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from pii.core.detect.fields import labels
-from pii.core.detect.fields.field import Cell, Field
+from pii.core.detect.fields.field import Field
 from pii.core.detect.tagger.word_lists import Listed
 from pii.core.detect.text.normalise import Normalised
 from pii.core.detect.vocabulary import is_ordinary, lists_holding
@@ -22,7 +22,7 @@ _END_OF_LABEL = re.compile(
     rf'(?:ame|AME|hone|HONE|irth|dob|DOB|ddress|ssn|SSN|assword)"?(?=[{_SEPARATORS}\n]).*+'
 )
 _COPY_HEADER = re.compile(r"^COPY \S+ \(([^()\n]++)\) FROM stdin;$", re.MULTILINE)
-_SEGMENT = re.compile(r"(?<![^\n~\"'])([A-Z][A-Z\d]{1,2})(?:(\|)[^\n]*+|(\*)[^\n~]*+)")
+_SEGMENT = re.compile(r"""[\n~"']([A-Z][A-Z\d]\w?)([|*])(?:[^\n"'~]++|["'](?![,})\]]|$)|~(?!\w{2,3}\*))*+""")
 _RULER = re.compile(r"[-+=|: ─-╿]++")
 _LABEL_AND_VALUE = re.compile(
     r"""^[ |│]*+[*"]*+([^\W\d](?:[\w./'-]++| (?! ))*+):?[*"]*+(?: *+[|│\t]| {2,}+|[,;](?=\S))[ \t]*+"""
@@ -31,13 +31,11 @@ _LABEL_AND_VALUE = re.compile(
 )
 # A table ends after this many lines in a row that are none of its rows. `head; tail` leaves a wider gap.
 _STRAY_LINES, _GAP = 3, 12
-_MOST_CELLS = 64
 
 
 def read(source: Normalised) -> Iterator[Field]:
     text = source.text
-    if "\n" in text:
-        yield from _with_headers(text)
+    yield from _with_headers(text) if "\n" in text else ()
     yield from _segments(text)
     for row in _LABEL_AND_VALUE.finditer(text):
         if labels.kind_of(row[1]) and not _is_header(row):
@@ -46,9 +44,9 @@ def read(source: Normalised) -> Iterator[Field]:
 
 def _segments(text: str) -> Iterator[Field]:
     """In HL7 and X12, the first cell of a row says what the others are."""
-    for segment in _SEGMENT.finditer(text):
+    for segment in _SEGMENT.finditer(f"\n{text}"):
         start = segment.start()
-        for number, cell in enumerate(segment[0].split(segment[2] or segment[3])[:_MOST_CELLS]):
+        for number, cell in enumerate(segment[0][1:].split(segment[2])):
             if cell and (label := f"{segment[1]}-{number}").lower() in labels.kinds("places"):
                 yield Field(label, start, start + len(cell), False, True)
             start += len(cell) + 1
@@ -107,9 +105,8 @@ def _rows(text: str, position: int, names: list[str], separator: str) -> Iterato
     strays = rows = 0
     fewest = max(len(names) // 2 + 1, 2)
     known = sum(bool(labels.kind_of(name)) for name in names)
-    while position < len(text) and strays < (
-        _GAP if rows and known > 1 else _STRAY_LINES if rows or known else 2
-    ):
+    most_strays = _GAP if known > 1 else _STRAY_LINES
+    while position < len(text) and strays < (most_strays if rows else _STRAY_LINES if known else 2):
         if header := _HEADER.match(text, position):
             goes_on = known and not strays and text[position - 2] != "\n"
             if _telling_labels(text, header) > (1 if goes_on else 0):
@@ -127,18 +124,15 @@ def _rows(text: str, position: int, names: list[str], separator: str) -> Iterato
         position = after
 
 
-def _split_row(text: str, start: int, separator: str) -> tuple[list[Cell], int]:
-    """The cells of the row at `start`, and where the next row starts. `csv` would give no offsets."""
+def _split_row(text: str, start: int, separator: str) -> tuple[list[tuple[int, int, bool]], int]:
+    """Each cell's range and whether it is quoted, and where the next row starts. `csv` gives no offsets."""
     cells = []
-    pattern = _cell_pattern(separator)
-    while True:
-        cell = pattern.match(text, start)
-        assert cell
-        group = 1 if cell[1] is not None else 2 if cell[2] is not None else 3
-        cells.append((*cell.span(group), group < 3))
+    while cell := _cell_pattern(separator).match(text, start):
+        cells.append((*cell.span(cell.lastindex or 0), cell.lastindex != 3))
         start = cell.end() + 1
         if text[start - 1 : start] != separator:
-            return cells, start
+            break
+    return cells, start
 
 
 @cache

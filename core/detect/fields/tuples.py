@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import zip_longest
+from itertools import cycle, zip_longest
 
 from pii.core.detect.fields import labels
 from pii.core.detect.fields.field import Field
@@ -15,7 +15,11 @@ _CREATE = re.compile(rf"(?i:create table (?:if not exists )?){_TABLE}\s*+\(((?:[
 _SLOTS = re.compile(
     r"""\s*+\((?:[\s,]*+(?:\?|%s|\$\d++))++\s*+\)[\w ;]{0,40}+["'`\],\s]++(?:\[parameters: )?"""
 )
+# PostgreSQL's quote of a key that broke a constraint, and `surname IN ('a', 'b')`.
 _IN_ERROR = re.compile(r"Key \(([\w, ]++)\)=\(([^()\n]++)\)")
+_IN_LIST = re.compile(r" IN ?\(((?:\s*+(?:'[^'\n]*+'|\d++)\s*+,?)++)")
+_COLUMN_BEFORE = re.compile(r"""(\w++)["`]?(?i: NOT)?\Z""")
+_ITEM = re.compile(r"'([^'\n]++)'|([^,\s][^,]*+)")
 _CONSTRAINT = re.compile(r"(?i)(?:primary|foreign|unique|constraint|key|index|check)\b")
 _NAMES = re.compile(r"""[\[(]((?:\s*+(?:"[^"\n]{1,60}+"|'[^'\n]{1,60}+')\s*+,?){2,}+)[\])]""")
 _ROW_START = re.compile(r"""[\s,]*+(?:["']\w++["']:\s*+)?(?:\[\s*+(?=[\[(]))?[\[(]""")
@@ -29,7 +33,7 @@ def read(source: Normalised) -> Iterator[Field]:
     text = source.text
     if "INTO " in text or "into " in text:
         yield from _inserted(text)
-    yield from _in_errors(text)
+    yield from _in_conditions(text)
     position = 0
     while header := _NAMES.search(text, position):
         position = header.end()
@@ -54,12 +58,14 @@ def _inserted(text: str) -> Iterator[Field]:
         yield from _rows(text, start, following.start() if following else len(text), names)
 
 
-def _in_errors(text: str) -> Iterator[Field]:
-    """PostgreSQL quotes the key that broke a constraint."""
-    for key in _IN_ERROR.finditer(text):
-        values = re.compile(r"[^, ][^,]*+").finditer(text, *key.span(2))
-        for name, value in zip(key[1].split(", "), values, strict=False):
-            yield Field(name, *value.span(), False, True)
+def _in_conditions(text: str) -> Iterator[Field]:
+    lists = [(key[1].split(", "), key.span(2)) for key in _IN_ERROR.finditer(text)]
+    for listed in _IN_LIST.finditer(text):
+        if column := _COLUMN_BEFORE.search(text, max(listed.start() - 60, 0), listed.start()):
+            lists.append(([column[1]], listed.span(1)))
+    for names, place in lists:
+        for name, value in zip(cycle(names), _ITEM.finditer(text, *place)):
+            yield Field(name, *value.span(value.lastindex or 0), bool(value[1]), True)
 
 
 def _columns(definitions: str) -> list[str]:

@@ -45,7 +45,9 @@ def public_ip(value: str) -> bool:
     is_network = value.endswith((".0.0", "::"))
     # Proxies give visitors who come by IPv6 an address from the reserved range.
     is_visitor = address.version == 4 and address.is_reserved and not value.startswith("255.")
-    return (address.is_global or is_visitor) and not (address.is_multicast or is_network or value in _PUBLIC_RESOLVERS)
+    return (address.is_global or is_visitor) and not (
+        address.is_multicast or is_network or value in _PUBLIC_RESOLVERS
+    )
 
 
 def unlike_a_version(value: str) -> bool:

@@ -33,7 +33,7 @@ _DEGREES = re.compile(
     r"""-?\d{1,3}[.,]\d{3,}(?:[,;\s]++-?\d{1,4}+(?:\.\d++)?)*+|\d{1,3}(?:°| deg) ?\d[\d.'′"″ ]++[NSEW]"""
 )
 _SCALED_DEGREES = re.compile(r"-?\d{6,10}")
-_NAME_PART = re.compile(r"(?<![^^~|])[^\W\d][^^~\d]++")
+_NAME_PART = re.compile(r"(?<![^^~|])[^\W\d][^^~\d]*+")
 _MISTYPED_EMAIL = re.compile(
     r"(?!smtp|imap|mail|self\.|this\.)([^\W\d][\w.+-]+?)"
     r"(?: ?@@? ?[a-z][\w.,-]*+(?: \w{2,3})?|[.#2][a-z]++\.(?:com|net|org|de|fr|pl|es|it|nl|ru|uk))"
@@ -150,7 +150,7 @@ def _name(text: str, field: Field, kind: str, record: _Record) -> list[tuple[int
     if not (field.quoted or field.cell) and (name := _NAME_TO_DELIMITER.match(text, field.start)):
         field = field._replace(end=max(field.end, name.end()))
     whole = text[field.start : min(field.end, field.start + _LONGEST_VALUE)]
-    if kind == "name" and "^" in whole:
+    if "^" in whole and (kind == "name" or (kind != "role" and whole.replace("^", "").isalpha())):
         parts = list(_NAME_PART.finditer(whole))[:3]
         return [(field.start + part.start(), field.start + part.end()) for part in parts]
     if kind == "name" and field.cell and whole.isalpha() and whole.istitle():

@@ -1,6 +1,8 @@
 """The detector plugin for keys, tokens and passwords."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import chain
 
 from pii.core.detect.document import Document
 from pii.core.detect.rules import RuleSet
@@ -17,11 +19,5 @@ _READERS = (private_keys, key_middles, kubernetes_secrets, in_fields, in_cookies
 
 @hookimpl
 def pii_detect(documents: Sequence[Document], policy: Policy) -> list[Iterator[Span]]:
-    return [_secrets(document, policy) for document in documents]
-
-
-def _secrets(document: Document, policy: Policy) -> Iterator[Span]:
-    if policy.masks("secret"):
-        yield from _RULES.find(document, policy)
-        for read in _READERS:
-            yield from read(document)
+    readers = (partial(_RULES.find, policy=policy), *_READERS) if policy.masks("secret") else ()
+    return [chain(*(read(document) for read in readers)) for document in documents]

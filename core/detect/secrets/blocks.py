@@ -41,9 +41,7 @@ _JSON_VALUE = re.compile(r'": ?"([^"]++)')
 
 def private_keys(document: Document) -> Iterator[Span]:
     text = document.text
-    starts = [found.end() for found in _OPENING.finditer(text)] + [
-        found.start() for found in _BARE.finditer(text)
-    ]
+    starts = [*(it.end() for it in _OPENING.finditer(text)), *(it.start() for it in _BARE.finditer(text))]
     reached = 0
     for position in sorted(starts):
         for start, end in _key_lines(text, position) if position >= reached else ():
@@ -51,11 +49,10 @@ def private_keys(document: Document) -> Iterator[Span]:
             yield Span(start, end, "secret", "private-key")
     previous = 0
     for closing in _CLOSING.finditer(text):
-        above = text[max(previous, closing.start() - LONGEST_KEY) : closing.start()].rstrip("-")
-        foot = max(previous, closing.start() - LONGEST_KEY) + len(above)
-        yield from (
-            Span(foot - end, foot - start, "secret", "private-key") for start, end in _last_lines(above)
-        )
+        top = max(previous, closing.start() - LONGEST_KEY)
+        foot = top + len(above := text[top : closing.start()].rstrip("-"))
+        for start, end in _last_lines(above):
+            yield Span(foot - end, foot - start, "secret", "private-key")
         previous = closing.end()
 
 

@@ -24,10 +24,8 @@ def telling_words(label: str) -> list[str]:
 
 
 def mentions_secret(words: list[str]) -> bool:
-    known = labels.kinds("words")
-    return any(
-        known.get(it) == "hint" or it.endswith("key") or labels.kind_of(it) in labels.SECRETS for it in words
-    )
+    kinds = {kind for word in words for kind in (labels.kinds("words").get(word), labels.kind_of(word))}
+    return not kinds.isdisjoint(("hint", *labels.SECRETS)) or any(word.endswith("key") for word in words)
 
 
 def mentions_vendor(words: list[str]) -> bool:

@@ -59,9 +59,7 @@ def is_filler(value: str) -> bool:
 
 def is_generated(value: str) -> bool:
     """For a value that already has a vendor's form. Only a run of real words speaks against it."""
-    words = [
-        chunk for chunk in _CHUNK.findall(value[-24:]) if len(chunk) > 2 and is_known_word(chunk.lower())
-    ]
+    words = [it for it in _CHUNK.findall(value[-24:]) if len(it) > 2 and is_known_word(it.lower())]
     return not is_filler(value) and (len(words) < 2 or sum(map(len, words)) < 0.55 * min(len(value), 24))
 
 

@@ -40,7 +40,9 @@ _NO_CUE = re.compile(
     re.VERBOSE,
 )
 # A log names a session by its id. In a URL, a setting or a string, that id is the cookie.
-_SESSION_COOKIE = re.compile(r"""(?i)(?:^\W*(?:[a-z]+ )?|[?&;"']|; )[\w.-]*session[_-]?(?:id)?\W*[:=]\W*$""")
+_SESSION_COOKIE = re.compile(
+    r"""(?i)(?:(?:^\W*(?:[a-z]+ )?|[?&;"']|; )[\w.-]*session(?:id|[_-]id(?==))?\W*[:=]|\bsessionid=)\W*$"""
+)
 _NO_KEY = re.compile(
     r"\.[a-z]{2,5}\d?$|\d\.\d+[.~+][\da-z]|^\d{4}-\d\d-\d\d|^0x.{,32}$|^_ZN|^xn--|^sha\d+-|^AAAA[BCE]|^-?[\d_]+\.[\de+-]+$"
 )
@@ -133,11 +135,9 @@ def _reason(document: Document, start: int, value: str, is_rare: bool) -> tuple[
     # A value that opens its line can belong to the line above.
     is_continued = words_of(line) in ([], ["value"]) and _LEADS_ON.search(lead)
     words = words_of(_NO_CUE.sub(" id ", lead if is_continued else line))[-NEAR_WORDS:]
-    if not _SESSION_COOKIE.search(line) or _SERIAL.fullmatch(value):
-        words = [
-            "id" if word in ("session", "sessionid") else word for word in words if kind or word != "login"
-        ]
-    if _is_announced(words, value, kind) or _is_in_api_url(line, value):
+    words = ["id" if word in ("session", "sessionid") else word for word in words if kind or word != "login"]
+    is_cookie = _SESSION_COOKIE.search(line) and not _SERIAL.fullmatch(value)
+    if is_cookie or _is_announced(words, value, kind) or _is_in_api_url(line, value):
         return "key-nearby", 1.0
     if any(map(is_public, words)) or _is_in_blob(value, f"{lead[-50:]} {after}"):
         return None

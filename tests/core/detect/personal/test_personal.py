@@ -11,6 +11,13 @@ IN_ENGLISH = [
     "transaction declined «4539148820716354», order 77, «4111 1111 1111 1111»",
     "my phone is «601 884 291» or «601 884 292»",
     '{"lat": «52.229676», "lng": «21.012229», "zoom": 12.0001}',
+    "email: «ines.varga@fernpost,com»\nE-Mail: «tomas.berg@fernpost»\nemail: «r.okoye.fernpost.de»",
+    "passport no «c01x00t47», VIN «1hgcm82613a048463»",
+    '{"latitudeE7": «522296760», "coordinates": [[«21.012229», «52.229676»], [«21.012231», «52.229679»]]}',
+    "<coordinates>«21.012229,52.229676,0»</coordinates>",
+    "PatientName: «QUILL»^«ZORA»",
+    "id,last_name\n1,«Long»\n2,«Key»\n3,None\n",
+    "MSH|^~|LAB\rPID|1||«48291736»||«Quill»^«Zora»||«19790527»\rNK1|1|«Brenn»^«Ylsa»|SIS",
 ]
 IN_OTHER_LANGUAGES = [
     "Proszę o kontakt z panią Małgorzatą Wiśniewską-Kruk pod numerem «601 482 917».",
@@ -51,6 +58,12 @@ LEFT_ALONE = [
     "Hello World! Hi Team, Dear Customer, Thanks Claude. MS Word, DR Plan.",
     "%addr1 = gep %alloca2, 0, %l\naddress: 10.0.0.4:80\nlocation: /v1/users/2",
     "Die Rechnung 4738291036 vom 03.11.2026 ist für die Lieferung und wurde bezahlt.",
+    "email: string\nmail: smtp.fernpost.com\nemail = user.email\nemail: you@example.com\nemail: user@host",
+    "sku,name,price\nA1,Linen Cushion,12.50\nA2,Oak Stool,30.00\n",
+    '{"customerName": "Name des Kunden"}\nfname = Path("a.c")\nfun call(sender: Sender, n: Int)',
+    "10:00:01.4 api call 1794651204833\nsync for account 047A3F8F-8B71-49DB-839B-2CAF8EE5B410",
+    "status unpacked libnss3-nss:amd64 1.2.37-2",
+    "Proszę o to, że jest tak: 1132456781 i 1132456793, a także 1132456804 oraz 172.20.30.40",
 ]
 
 

@@ -49,6 +49,7 @@ HIDDEN = [
     # On the next line, or under a parent key
     'const dbPassword =\n  "«Tern-Rock-{{0-9:4}}»";',
     "db:\n  password:\n    «Tern-Rock-{{0-9:4}}»\n  host: db",
+    "password = <<EOT\n«Tern-{{0-9:4}}»\nEOT",
     "export DB_PASSWORD=\\\n«Tern!{{0-9:4}}»",
     '{"password": {"current": "«tulips»", "kind": "plain"}}',
     "passwords:\n  ops: «Tern{{0-9:4}}»\nport: 5432",
@@ -58,6 +59,7 @@ HIDDEN = [
     # Keys by name
     'ZORBLY_KEY="«{{0-9:8}}:{{a-f0-9:32}}»"\nalgolia: «{{a-f0-9:16}}»\nAPI_TOKEN ?= «{{a-z:6}}7{{a-z0-9:6}}»',
     'let apiKey: &str = "«{{a-z:6}}7{{a-z0-9:6}}»";',
+    "SESSION_ID=«{{a-f0-9:32}}»\ncurl -b sessionid=«{{a-f0-9:32}}» shop.test",
     "Set-Cookie: JSESSIONID=«{{A-F0-9:32}}»; Path=/\nGET /cart?session=«{{a-z0-9:32}}»",
     "ENCRYPTION_KEY=«{{a-f0-9:64}}»\nCACHE_KEY_PREFIX=orders_v2",
     "SECRET_KEY_BASE: «{{a-f0-9:128}}»",
@@ -133,6 +135,7 @@ READABLE = [
     # Logs
     "WARN auth_token [req-{{a-f0-9:8}}-{{a-f0-9:4}}-{{a-f0-9:4}}-{{a-f0-9:4}}-{{a-f0-9:12}}] denied",
     "CBS Session: {{0-9:8}}_{{0-9:10}} initialized\nCreated session {{a-f0-9:32}} for tenant 4",
+    "[10:00:01] logged in. Session: {{a-f0-9:32}}",
     "Adding job token for job_{{0-9:13}}_0020\nopening token=Token{{{a-f0-9:7}} null}",
     "Cache saved with key: go-mod-{{a-f0-9:64}}\nLoaded cert 'kernel key: {{a-f0-9:40}}'",
     "GET /api/v2/{{a-f0-9:32}}/servers https://api.fernpost.test/v1/users/{{a-f0-9:32}}",
