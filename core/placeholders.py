@@ -35,6 +35,8 @@ class Entry:
     """The text as it stood, escapes included. It goes back into files."""
     decoded: str = field(repr=False)
     """The value itself. It goes to the screen and the shell."""
+    may_be_encoded: bool = False
+    """Whether format 1 stored it, which left the password of a URL with escapes such as `%40`."""
 
     @property
     def short_form(self) -> str:

@@ -22,6 +22,8 @@ def in_url(entry: Entry, text: str, start: int, end: int, first: int = 0) -> str
     before = found[1] or found[2] or ""
     if entry.exact != entry.decoded in (unquote(entry.exact), unquote_plus(entry.exact)):
         return entry.exact
+    if entry.may_be_encoded and re.fullmatch("(?:[^%]|%[0-9A-Fa-f]{2})*", entry.exact):
+        return quote(entry.exact, safe="%", errors="surrogatepass")
     is_host = not re.search("[/?#]", before) and not _TO_THE_HOST.match(text, end, end + _REACH)
     if is_host or entry.category == "url":
         return entry.decoded

@@ -93,7 +93,8 @@ class Vault:
         return placeholder
 
     def _sealed(self, placeholder: str, exact: str, meaning: Meaning) -> bytes:
-        forms = [exact] if meaning.decoded == exact else [exact, meaning.decoded]
+        # A `%` with no second form is how format 1 left the password of a URL.
+        forms = [exact] if meaning.decoded == exact and "%" not in exact else [exact, meaning.decoded]
         return self._cipher.seal(json.dumps(forms).encode(), placeholder.encode())
 
     def lookup(self, placeholder: str) -> Entry | None:
@@ -150,7 +151,7 @@ class Vault:
         """Takes rows that begin with placeholder, category and sealed. One parse is far quicker than many."""
         plain = b",".join(self._cipher.open(row[2], row[0].encode()) for row in rows)
         for row, forms in zip(rows, json.loads(b"[%b]" % plain), strict=True):
-            yield Entry(row[0], row[1], forms[0], forms[-1])
+            yield Entry(row[0], row[1], forms[0], forms[-1], len(forms) == 1 and "%" in forms[0])
 
 
 def _tag(digest: bytes) -> str:

@@ -26,10 +26,10 @@ _Layers = dict[tuple[int, int], list[Escape]]
 
 
 def fitter_in(cwd: Path) -> Fitter:
-    return Fitter(partial(fit_script, cwd=cwd))
+    return Fitter(partial(fit_script, cwd=cwd, is_file=True))
 
 
-def fit_script(source: str, slots: Sequence[Slot], cwd: Path) -> list[Slot]:
+def fit_script(source: str, slots: Sequence[Slot], cwd: Path, is_file: bool = False) -> list[Slot]:
     """Each placeholder first becomes a marker of its own, which can be followed into nested programs."""
     by_marker = {escapes.marker(index): slot for index, slot in enumerate(slots)}
     texts = ((*slot[:2], slot.text if slot.is_saved else marker) for marker, slot in by_marker.items())
@@ -44,7 +44,7 @@ def fit_script(source: str, slots: Sequence[Slot], cwd: Path) -> list[Slot]:
     if not layers.keys() >= set(MARKER.findall(marked)):
         raise Unparsable
     copied = set(MARKER.findall("\n".join(script.variables.copies)))
-    limits = _limits(script, list(layers))
+    limits = _limits(script, list(layers), is_file)
     fitted: list[Slot] = []
     for marker, slot in by_marker.items():
         if fitted and slot.start < fitted[-1].end:
@@ -80,14 +80,15 @@ def _widened(
     return slot._replace(start=start, end=end)
 
 
-def _limits(script: Script, markers: list[str]) -> dict[str, Escape]:
+def _limits(script: Script, markers: list[str], is_file: bool) -> dict[str, Escape]:
     """What a value must look like where the shell takes it further than pii follows."""
     limits = dict.fromkeys(embedded.carried(script.variables.split), escapes.unsplit)
     if any(command.is_fed_by_any for command in script.commands):
         limits |= dict.fromkeys(markers, escapes.plain)
-    # A function's body was read before its arguments were known.
-    calls = [" ".join(command.words) for command in script.commands if command.program in script.functions]
-    limits |= dict.fromkeys(MARKER.findall("\n".join(calls)), escapes.plain)
+    # A function's body was read before its arguments were known. Most files have functions that only print.
+    if not is_file or any(depth > 1 for depth, _ in script.sources):
+        calls = [" ".join(each.words) for each in script.commands if each.program in script.functions]
+        limits |= dict.fromkeys(MARKER.findall("\n".join(calls)), escapes.plain)
     return limits | dict.fromkeys(embedded.carried(script.variables.computed), escapes.number)
 
 

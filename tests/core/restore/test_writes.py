@@ -3,6 +3,7 @@ import csv
 import json
 import subprocess
 import tomllib
+from dataclasses import replace
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -144,6 +145,7 @@ def test_a_value_cannot_add_a_header_to_a_patch(guarded):
         ("a.yaml", "k: http://[VALUE]/", "2001:db8::7", "k: http://[2001:db8::7]/"),
         ("Dockerfile", 'CMD ["a", "VALUE"]', 'a"$', 'CMD ["a", "a\\"$"]'),
         ("bin/deploy", "#!/usr/bin/env python3\na = 'VALUE'", "O'H", "#!/usr/bin/env python3\na = 'O\\'H'"),
+        ("a.sh", 'say() { echo "$1"; }\nsay "VALUE"', "O'H $", 'say() { echo "$1"; }\nsay "O\'H \\$"'),
         (".gitconfig", "[user]\nname = VALUE", "a #1", '[user]\nname = "a #1"'),
         ("a.md", "| VALUE |\n", "a|b", "| a\\|b |\n"),
         ("a.ex", 'a = "VALUE"', "O'H, 12", 'a = "O\'H, 12"'),
@@ -165,6 +167,7 @@ def test_a_value_is_written_for_its_spot(guarded, name, template, value, expecte
         ("a.ex", 'a = "VALUE"', "#{a}"),
         ("a.conf", "password VALUE;", "a;b"),
         ("a.sh", "if then 'VALUE", "O'H"),
+        ("a.sh", 'run() { eval "echo $1"; }; run VALUE', "a;b"),
         ("a.html", "<%= f('VALUE') %>", "O'H"),
         (".env", 'A="${B}VALUE"', "a$b"),
         ("Makefile", "A = $(subst a,VALUE,b)", "a,b"),
@@ -251,3 +254,10 @@ def test_a_secret_is_kept_from_git_in_whatever_form_its_file_needs(guarded):
         guarded.shell(f"echo '{line}' > a.yml"),
     ):
         assert decision.rules == ("git-secret",)
+
+
+def test_the_password_of_a_url_that_format_1_stored_is_not_encoded_twice(guarded):
+    name = guarded.hide("p%40ss")
+    assert written(guarded, "a.txt", f"pg://a:{name}@b") == "pg://a:p%2540ss@b"
+    guarded.entries[name] = replace(guarded.entries[name], may_be_encoded=True)
+    assert written(guarded, "a.txt", f"pg://a:{name}@b") == "pg://a:p%40ss@b"

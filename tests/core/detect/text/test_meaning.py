@@ -85,4 +85,4 @@ def test_other_ways_to_escape(source, exact, value):
 @pytest.mark.parametrize("password", ["Vq7\\nmottle2", "Vq7&lt;mottle2", "Vq7%20mottle2"])
 def test_a_password_from_an_env_file_is_copied_as_it_is(session, password):
     [entry] = session.entries_in(session.mask_text(f"DB_PASSWORD='{password}'\n")).values()
-    assert entry.decoded == password
+    assert entry.decoded == password and not entry.may_be_encoded
