@@ -161,7 +161,8 @@ class Code:
     def _origins(self) -> dict[tuple[str, Node | None], list[Node]]:
         """What a name gets in one function, and under None what it gets in any."""
         pairs = [(found["target"], found["value"]) for found in self._matches if "value" in found]
-        pairs += [(call.receiver, call.arguments) for call in self.calls("fills")]
+        named = (call for call in self.calls("fills") if not re.search("[(?]", call.name))
+        pairs += [(call.receiver, call.arguments) for call in named]
         given = defaultdict[str, list[Node]](list)
         for call in self._calls:
             given[call.name.rpartition(".")[2]] += call.arguments

