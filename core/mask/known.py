@@ -21,6 +21,7 @@ from pii.core.policy import CONTEXT_CATEGORIES
 from pii.core.spans import Span
 from pii.core.store.marks import Mark
 from pii.core.store.vault import Vault
+from pii.core.syntax.formats import written_forms
 
 _ANY_PROJECT = "*"
 # How a place must be spelled: the same letters and digits; those, up to the middle of a word; the same
@@ -28,7 +29,7 @@ _ANY_PROJECT = "*"
 _LOOSE, _COPY, _EXACT, _WEAK = range(4)
 _ANCHOR, _LONG_NUMBER = 6, 9
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2e80-\U0010ffff"
-_WORD = re.compile(rf"[A-Z]?[^\W\d_A-Z{_UNSPACED}]+|[A-Z]+(?![a-z])|\d+|[^\W_]")
+_WORD = re.compile(rf"([A-Z]?[^\W\d_A-Z{_UNSPACED}]+|[A-Z]+(?![a-z])|\d+|[^\W_])")
 _NAME_PART = re.compile(r"[^\s,._]{2,}")
 _NUMBER = re.compile(r"\d+(?:[ ()./-]{1,2}\d+)*")
 _WIDE_GAP = re.compile(r"[\W_]{5}")
@@ -36,8 +37,15 @@ _CELL = re.compile(r"""[^\s,;|"'](?:(?:[^\n\t,;|"]|, )*[^\s,;|"'])?""")
 _PASSWORD_HASH = re.compile(r"[\w{}-]*\$[\w-]+\$\S{30,}")
 
 
-def _keys(text: str) -> list[bytes]:
-    return folded("\0".join(_WORD.findall(text))).encode(errors="replace").split(b"\0")
+def _words(text: str) -> tuple[list[bytes], list[int]]:
+    """Each word without case and accents, and where in the text each starts and ends, in turn."""
+    parts = _WORD.split(text)
+    keys = folded("\0".join(parts[1::2])).encode(errors="replace").split(b"\0")
+    return keys, list(accumulate(map(len, parts[:-1])))
+
+
+def _plain(value: str) -> str:
+    return value if re.fullmatch(r"[ -$'-\[\]-~]*", value) else Document(value).text
 
 
 def _spelling(mode: int, key: bytes, text: str, project: str) -> str:
@@ -64,12 +72,11 @@ def _marks_of(value: str, category: str, project: str) -> Iterator[Mark]:
     # The user's own rules match everywhere by themselves, and must stop when they are taken away.
     if category == "custom" or (category in CONTEXT_CATEGORIES and category != "organization"):
         return
-    value = value if re.fullmatch(r"[ -$'-\[\]-~]*", value) else Document(value).text
     for mode, form in _forms(value, category):
-        keys = _keys(form)
-        key, words = b"".join(keys), list(_WORD.finditer(form))
+        keys, borders = _words(form)
+        key = b"".join(keys)
         if len(key) > (6 if key.isdigit() else 2):
-            margins = (words[0].start(), len(form) - words[-1].end()) if mode in (_EXACT, _WEAK) else (0, 0)
+            margins = (borders[0], len(form) - borders[-1]) if mode in (_EXACT, _WEAK) else (0, 0)
             shape = int.from_bytes([*(min(size, 255) for size in margins), mode]) + (len(key) << 24)
             anchor = key[:_ANCHOR] if len(key) >= _ANCHOR else keys[0]
             yield Mark(anchor, shape, _spelling(mode, key, form, project))
@@ -78,16 +85,20 @@ def _marks_of(value: str, category: str, project: str) -> Iterator[Mark]:
 
 
 def _forms(value: str, category: str) -> Iterator[tuple[int, str]]:
+    # Restoring escapes a value for its file, and the agent then reads that file again.
+    is_escaped = category == "secret" or "'" in value
+    written = written_forms(value) if is_escaped else {value}
+    written, value = written | set(map(_plain, written)), _plain(value)
     digits = re.sub(r"\D", "", value)
     is_short_number = len(digits) < _LONG_NUMBER and not any(map(str.isalpha, value))
     if not is_strong(value, category):
-        yield _WEAK, value
+        yield from ((_WEAK, form) for form in written)
     elif category in ("secret", "ip", "location") or is_short_number:
-        yield _EXACT, value
+        yield from ((_EXACT, form) for form in written)
     else:
         yield _LOOSE, value
     if category == "secret" and not is_common(value) and not _PASSWORD_HASH.fullmatch(value):
-        yield from ((_COPY, copy) for copy in copies_of(value) if _keys(copy) != _keys(value))
+        yield from ((_COPY, copy) for copy in copies_of(value) if _words(copy)[0] != _words(value)[0])
     elif category == "phone" and not value.isdigit() and len(digits) > _LONG_NUMBER:
         # With and without the country's code.
         national = (digits[-10:], digits[-9:]) if len(digits) > 10 else ()
@@ -126,23 +137,22 @@ class KnownValues:
         yield from self._as_data(text, weak, sorted(set(starts)))
 
     def _candidates(self, text: str) -> dict[Mark, list[tuple[int, int]]]:
-        keys = _keys(text)
+        keys, borders = _words(text)
         stream, offsets = b"".join(keys), list(accumulate(map(len, keys), initial=0))
         windows = [stream[at : at + _ANCHOR] for at in offsets[:-1]]
         shapes = self.vault.marks.shapes({*windows, *(key for key in set(keys) if len(key) < _ANCHOR)})
-        words = list(_WORD.finditer(text)) if shapes else []
         projects = (str(self.project), _ANY_PROJECT) if self.project else ()
         places = defaultdict(list)
         starts = ((at, it) for each in (windows, keys) for at, it in enumerate(each) if it in shapes)
-        for first, anchor in set(starts) if words else ():
+        for first, anchor in set(starts) if shapes else ():
             for shape in shapes[anchor]:
                 (before, after, mode), stop = (shape & 0xFFFFFF).to_bytes(3), offsets[first] + (shape >> 24)
                 last = bisect_left(offsets, stop, first)
                 if last == len(offsets) or (offsets[last] != stop and mode != _COPY):
                     continue
                 start, end = (
-                    max(words[first].start() - before, 0),
-                    min(words[last - 1].end() + after, len(text)),
+                    max(borders[2 * first] - before, 0),
+                    min(borders[2 * last - 1] + after, len(text)),
                 )
                 for project in projects if mode == _WEAK else ("",):
                     spelling = _spelling(mode, stream[offsets[first] : stop], text[start:end], project)

@@ -2,16 +2,16 @@
 
 import re
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from pii.core.detect.document import Document, decode
 from pii.core.mask.evidence import headers
 from pii.core.mask.evidence.files import named_by
-from pii.core.mask.evidence.formats import Delimited, Json, spellings
+from pii.core.mask.evidence.formats import Delimited, Json
 from pii.core.mask.evidence.matching import Values
-from pii.core.mask.evidence.search import Hit, hits, pieces_of
+from pii.core.mask.evidence.search import Hit, hits, line_at, pieces_by_line
 from pii.core.mask.evidence.streams import Source, sources
 from pii.core.mask.evidence.table import Detect, Table
 from pii.core.mask.strength import is_in_code, is_strong
@@ -21,7 +21,7 @@ SEARCH_SECONDS = 5
 _JSON = re.compile(rb'\s*(?://.*\s*)*(?:\{|\[\s*[{\["])')
 _SETTING = re.compile(r"(?m)^[ \t-]*(?:export )?[\w.-]+ ?(?:=|:\s)|^\s*<")
 _LONGEST_CALL, _KEPT_HEADERS = 2**14, 8
-_SMALL_CONFIG, _CONTEXT = 2**15, 200
+_SMALL_CONFIG = 2**15
 
 
 @dataclass(repr=False)
@@ -47,7 +47,8 @@ class Evidence:
         # What looks like a line's number may be its first cell.
         forms = dict.fromkeys((text, result))
         tables = self._in_files(named.data, "\n".join(forms), call, values)
-        tables = tables or [headers.by_query(each, header) for header in queries for each in forms]
+        if not any(isinstance(label, str) for table in tables for label in table.columns):
+            tables += (headers.by_query(each, header) for header in queries for each in forms)
         if not tables:
             shaped = (headers.by_shape(each, header[0], header[1:]) for header in shapes for each in forms)
             tables = [table for table in shaped if table.columns][:1]
@@ -63,47 +64,45 @@ class Evidence:
         return list(document.spans_in_original(spans))
 
     def _in_files(self, files: list[Path], text: str, call: str, values: Values) -> list[Table]:
-        pieces, deadline = pieces_of(text) if files else set(), time.monotonic() + SEARCH_SECONDS
-        opened = (source for path in files if pieces for source in sources(path, call, deadline))
-        if "\ufffd" in text:  # The host read an older encoding as UTF-8.
-            opened = (source._replace(encoding="utf_8") for source in opened)
-        return [table for source in opened for table in _read(source, pieces, values, self.detect)]
+        # By the thread's own clock, so that a busy machine does not cut the search short.
+        tables, deadline = [], time.thread_time() + SEARCH_SECONDS
+        pieces = pieces_by_line(text) if files else {}
+        for source in (source for path in files for source in sources(path, call, deadline)):
+            # A host reads an older encoding as UTF-8.
+            table, settings = _read(source._replace(encoding="utf_8") if "\ufffd" in text else source, pieces)
+            tables += [table] if table.columns else []
+            _add_settings(settings, values, self.detect)
+        return tables
 
 
-def _read(source: Source, pieces: set[str], values: Values, detect: Detect) -> Iterator[Table]:
-    """Yields a table, or adds the values of a file that is none."""
-    head = source.head.removeprefix(b"\xef\xbb\xbf")
-    text = head.decode(source.encoding, "replace")
-    found = hits(
-        source.chunks, {form: piece for piece in pieces for form in spellings(piece, source.encoding)}
-    )
+def _read(source: Source, pieces: dict[str, set[str]]) -> tuple[Table, str]:
+    """What the file holds as a table, and the text of what it holds as settings."""
+    head, table = source.head.removeprefix(b"\xef\xbb\xbf"), Table()
+    text, found = head.decode(source.encoding, "replace"), list(hits(source.chunks, pieces, source.encoding))
+    if not found:
+        return table, ""
     reader = Json(head, source.encoding) if _JSON.match(head) else Delimited(text, source.encoding)
+    settings = text if len(head) <= _SMALL_CONFIG else ""
     if isinstance(reader, Delimited) and not source.is_table and (reader.fit < 0.7 or _SETTING.match(text)):
-        _add_settings(text if len(head) <= _SMALL_CONFIG else _around(found, source.encoding), values, detect)
-        return
-    table, has_hits = Table(), False
+        return table, settings or _lines_of(found, source.encoding)
     table.add(reader.head)
     for hit in found:
         table.add(reader.at(hit.chunk, hit.start), hit.piece)
-        has_hits = True
-    if has_hits:
-        yield table
+    if isinstance(reader, Delimited):
+        return table, ""
+    # A key that does not repeat is a setting or a translation, and only its surroundings tell which.
+    table.columns = {label: cells for label, cells in table.columns.items() if len(cells) > 1}
+    return table, settings
 
 
-def _around(found: Iterator[Hit], encoding: str) -> str:
-    lines: dict[tuple[int, int], bytes] = {}
-    chunks: dict[bytes, int] = {}
-    for chunk, start, _ in found:
-        first = chunk.rfind(b"\n", max(start - _CONTEXT, 0), start) + 1 or max(start - _CONTEXT, 0)
-        lines[chunks.setdefault(chunk, len(chunks)), first] = chunk[first : start + _CONTEXT].partition(
-            b"\n"
-        )[0]
-    return b"\n".join(line for _, line in sorted(lines.items())).decode(encoding, "replace")
+def _lines_of(found: list[Hit], encoding: str) -> str:
+    lines = (line_at(hit.chunk, hit.start) for hit in found)
+    return b"\n".join(dict.fromkeys(lines)).decode(encoding, "replace")
 
 
 def _add_settings(text: str, values: Values, detect: Detect) -> None:
     """Not a word that the file also uses in the open, as when a database is named like its password."""
-    found = [(text[span.start : span.end], span.category) for span in detect(text)]
+    found = [(text[span.start : span.end], span.category) for span in detect(text)] if text else []
     written = [value for value, _ in found]
     for value, category in set(found):
         if is_strong(value, category) or text.count(value) <= written.count(value):

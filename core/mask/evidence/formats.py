@@ -3,7 +3,6 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Iterator
 from contextlib import suppress
 
 from pii.core.mask.evidence.table import SEPARATORS, distinct, is_header, is_telling, split
@@ -100,13 +99,3 @@ def _parent(backwards: bytes, key: re.Match[bytes]) -> bytes:
             parent = re.compile(rb"\s*" + _KEY.pattern).match(backwards, mark.end())
             return parent[1] if parent else b""
     return b""
-
-
-def spellings(piece: str, encoding: str) -> Iterator[bytes]:
-    """How a piece of a result may stand in a file."""
-    if piece.isascii():
-        yield piece.lower().encode()
-        return
-    for form in {piece, piece.title()}:
-        yield form.encode(encoding, "replace").lower()
-        yield json.dumps(form)[1:-1].lower().encode()

@@ -19,6 +19,7 @@ _NOT_PRINTED = re.compile(r"\b(?:select|\w+_by)\((?:[^()]|\([^()]*\))*\)")
 _PATH = re.compile(r"""(?:\.(?:[^\W\d]\w*|\[?"[^"\n]+"\]?)(?:\[\d*\]|\?)*)+""")
 _TUPLE = re.compile(r"""[(\[]((?:'[^'\n]*'|"[^"\n]*"|[^()\[\]'"\n])+?),?[)\]](?=[,\]]|$)""")
 _FRAME = re.compile(r"[\W_]*|\(?\d+ rows?\b.*|[A-Z][A-Za-z ]*:(?: .*)?|[A-Z]+ [\d ]+|\(.*\)|<.*>")
+_JSON_KEY = re.compile(r'"[\w -]+": ?')
 _HEADER_LINES = 12
 _GUTTER = re.compile(r"^ *\d+(?:[\t→:]|\| ) ?")
 
@@ -70,7 +71,8 @@ def in_text(text: str) -> list[list[str]]:
 
 def by_query(result: str, header: Sequence[str]) -> Table:
     """Rows in any client's layout. Where no line is a row, each may be one cell."""
-    lines = [line.strip(" |│").replace("│", "|") for line in result.split("\n")]
+    result = _JSON_KEY.sub("", re.sub(r"(?m)^\{(.+)\}$", r"[\1]", result))
+    lines = [line.strip(" |│\r").replace("│", "|") for line in result.split("\n")]
     tuples = (row for line in lines if line.startswith(("(", "[")) for row in _TUPLE.findall(line))
     rows = [split(row, ",", "'" if "'" in row else '"') for row in tuples if not re.match(r"\d+ rows?$", row)]
     lines = [line for line in lines if not _FRAME.fullmatch(line) and not _is_sentence(line)]
@@ -81,7 +83,7 @@ def by_query(result: str, header: Sequence[str]) -> Table:
     if not table.columns and len(lines) % len(header) == 0:
         table.add(
             cell
-            for cell in zip(cycle(distinct(header)), (line.strip('"') for line in lines))
+            for cell in zip(cycle(distinct(header)), (line.removesuffix(",").strip('"') for line in lines))
             if not _is_name_of(*cell)
         )
     return table

@@ -47,12 +47,17 @@ class Values:
     def add_table(self, table: Table, categories: dict[str | int, str]) -> None:
         for label, values in table.columns.items():
             for value in values:
-                self.add(value, categories[label])
+                self.add(value, categories.get(label, ""))
         for label, value, part in table.parts:
+            category = categories.get(label, "")
             # A year of birth, a mail domain or `Street` on its own gives nobody away.
             is_much = 2 * len(part) >= len(value) > 7 and not value.lower().endswith(f"@{part.lower()}")
-            if is_much or not categories[label] or (categories[label] == "person" and part[0].isupper()):
-                self.add(part, categories[label])
+            if (
+                (category and is_much)
+                or (not category and label in categories)
+                or (category == "person" and part[0].isupper())
+            ):
+                self.add(part, category)
 
     def spans(self, document: Document) -> Iterator[Span]:
         """A row's number can be another row's postcode. The values in its place on the other lines tell."""

@@ -65,7 +65,7 @@ def sources(path: Path, call: str, deadline: float) -> Iterator[Source]:
 def _started(chunks: Iterator[bytes], deadline: float) -> tuple[bytes, Iterator[bytes]]:
     def in_time() -> Iterator[bytes]:
         with suppress(*_UNREADABLE):
-            while time.monotonic() < deadline and (chunk := next(chunks, b"")):
+            while time.thread_time() < deadline and (chunk := next(chunks, b"")):
                 yield chunk
 
     head = next(chunks, b"")
@@ -73,7 +73,7 @@ def _started(chunks: Iterator[bytes], deadline: float) -> tuple[bytes, Iterator[
 
 
 def _text(file: IO[bytes], size: int) -> Iterator[bytes]:
-    """Of a file that is too large, both ends. Chunks grow, so that a common piece is given up early."""
+    """Its end comes second, for `tail`. Chunks grow, so that a common piece is given up early."""
     wide = wide_encoding(file.read(SAMPLE))
     file.seek(0)
     reader: Any = io.TextIOWrapper(file, wide, "replace") if wide else file
@@ -81,9 +81,12 @@ def _text(file: IO[bytes], size: int) -> Iterator[bytes]:
     while read < LARGEST_TEXT and (chunk := reader.read(step) + reader.readline(_FIRST_CHUNK)):
         chunk = chunk.encode() if wide else chunk
         yield chunk if b"\n" in chunk else chunk.replace(b"\r", b"\n")
+        if not read and not wide and size > 4 * _FIRST_CHUNK:
+            file.seek(size - 2 * _FIRST_CHUNK)
+            file.readline(SAMPLE)
+            yield file.read(2 * _FIRST_CHUNK)
+            file.seek(len(chunk))
         read, step = read + len(chunk), min(2 * step, _LARGEST_CHUNK)
-        if not wide and 2 * read > LARGEST_TEXT and size - file.tell() > LARGEST_TEXT - read:
-            file.seek(size - (LARGEST_TEXT - read))
 
 
 def _as_text(rows: Iterable[Sequence[object]]) -> Iterator[bytes]:

@@ -14,7 +14,7 @@ from pii.core.spans import Span
 Detect = Callable[[str], list[Span]]
 
 SEPARATORS = ",;\t|"
-_SAMPLE, _LONGEST_VALUE = 16, 300
+_SAMPLE, _MANY_COLUMNS, _LONGEST_VALUE = 16, 30, 300
 _PERSONAL_SHARE = 0.4
 _NO_VALUE = re.compile(r"(?i)[\W0]*|null|none|nil|nan|n/?a|\\N|unknown|undefined|true|false")
 
@@ -36,7 +36,11 @@ class Table:
 
     def categories(self, detect: Detect) -> dict[str | int, str]:
         """Shows the detectors a sample under its header. A column is what they make of much of it."""
-        samples = {label: list(islice(values, _SAMPLE)) for label, values in self.columns.items()}
+        samples = {
+            label: list(islice(values, _SAMPLE))
+            for label, values in self.columns.items()
+            if len(self.columns) <= _MANY_COLUMNS or isinstance(label, int) or is_telling(label)
+        }
         names = [re.sub(r"[\W_]+", " ", label).strip()[:60] for label in samples if isinstance(label, str)]
         text = (
             ",".join(name if name[:1].isalpha() else f"c{name}" for name in ("row", *names)) if names else ""

@@ -156,11 +156,11 @@ def test_history_stays_as_it_was_sent_when_the_file_changes(sessions, shop, peop
     assert sessions.session("claude-code", "shop").mask([block], {block: "cat data/people.csv"}) == sent
 
 
-def test_of_a_file_that_is_too_large_both_ends_are_searched(view, project, monkeypatch):
+def test_of_a_file_that_is_too_large_the_start_and_the_end_are_searched(view, project, monkeypatch):
     monkeypatch.setattr(streams, "LARGEST_TEXT", 2**18)
     rows = [[at, "Will", 3125550000 + at, "", "", "", "pro"] for at in range(30_000)]
     (project / "a.csv").write_text(delimited([HEADER, *rows]))
-    assert view("3125551000 3125565000 3125579999", "cut a.csv") == "# 3125565000 #"
+    assert view("3125551000 3125572000 3125579999", "cut a.csv") == "# 3125572000 #"
 
 
 def test_what_is_no_regular_file_or_is_damaged_is_passed_over(view, project):
@@ -199,6 +199,8 @@ def test_what_is_no_regular_file_or_is_damaged_is_passed_over(view, project):
         ("psql -Atc 'select count(phone) from users'", "2123833636\n", "2123833636\n"),
         ("psql -Atc 'select name from products'", "Oak Desk\nFloor Lamp\n", "Oak Desk\nFloor Lamp\n"),
         ("curl localhost | jq '.[] | select(.plan) | .id, .user.ssn'", '7\n"453117076"\n', '7\n"#"\n'),
+        ("curl localhost | jq -c '{a: .id, b: .ssn}'", '{"a":7,"b":"453117076"}', '{"a":7,"b":"#"}'),
+        ("curl localhost | jq '{b: .ssn}'", '{\n  "b": "453117076"\n}', '{\n  "b": "#"\n}'),
         ("curl localhost | jq -r .[].dob", "1951-07-17\n", "#\n"),
     ],
 )

@@ -1,4 +1,6 @@
 import base64
+import random
+import re
 import sqlite3
 import subprocess
 from contextlib import closing
@@ -8,6 +10,7 @@ import pytest
 from pii.core.mask.masker import Block
 from pii.core.mask.strength import is_strong
 from pii.core.session.sessions import Sessions
+from pii.core.syntax.formats import written_forms
 from pii.core.system import paths
 
 CUSTOMERS = """first_name,phone,dob
@@ -134,3 +137,13 @@ def test_an_older_vault_is_indexed_once_and_its_weak_values_count_as_data_everyw
             assert view("class Elif(Node): ...", session=session) == "class Elif(Node): ..."
         monkeypatch.delattr("pii.core.store.vault.Vault.entries", raising=False)
     assert b"453117" not in paths.vault_file().read_bytes()
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_password_is_known_again_in_every_form_that_restoring_gives_it(session, seed):
+    signs = random.Random(seed).sample("$'#%{`&@/!", 3)
+    parts = ["Kxq7", "tarlq9", "Wrnq", "Ozq2"]
+    password = "".join(part + sign for part, sign in zip(parts, [*signs, ""], strict=True))
+    session.mask_text(f'{{"password": "{password}"}}')
+    for form in written_forms(password):
+        assert not re.search("|".join(parts), session.mask_text(f"see {form} there")), form
