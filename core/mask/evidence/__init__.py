@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pii.core.detect.document import Document, decode
+from pii.core.detect.overlaps import merged
 from pii.core.mask.evidence import headers
 from pii.core.mask.evidence.files import named_by
 from pii.core.mask.evidence.formats import Delimited, Json
@@ -61,7 +62,7 @@ class Evidence:
                 for it in spans
                 if is_strong(text[it.start : it.end], it.category) or not is_in_code(text, it.start)
             ]
-        return list(document.spans_in_original(spans))
+        return merged(document.spans_in_original(spans))
 
     def _in_files(self, files: list[Path], text: str, call: str, values: Values) -> list[Table]:
         # By the thread's own clock, so that a busy machine does not cut the search short.
