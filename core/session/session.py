@@ -183,7 +183,7 @@ class Session:
     def _mask_afresh(
         self, blocks: Sequence[Block], readable: Collection[str] = (), calls: Mapping[Block, str] = {}
     ) -> dict[Block, list[Swap]]:
-        by_source = self._by_source({block: calls[block] for block in blocks if block in calls})
+        by_source = self._by_source({block: calls.get(block, "") for block in blocks if self.id})
         found = self.masker.find(blocks, self.policy, bool(self.id), by_source)
         readable = {*readable, Path.home().name} if self.conversation.home_readable else readable
         for index, earlier in enumerate(self.history.findings(blocks)):

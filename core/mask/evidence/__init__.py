@@ -19,7 +19,7 @@ from pii.core.mask.strength import is_in_code, is_strong
 from pii.core.spans import Span
 
 SEARCH_SECONDS = 5
-_JSON = re.compile(rb'\s*(?://.*\s*)*(?:\{|\[\s*[{\["])')
+_JSON = re.compile(rb'\s*(?:(?://|```).*\s*)*(?:\{|\[\s*[{\["])')
 _SETTING = re.compile(r"(?m)^[ \t-]*(?:export )?[\w.-]+ ?(?:=|:\s)|^\s*<")
 _LONGEST_CALL, _KEPT_HEADERS = 2**14, 8
 _SMALL_CONFIG = 2**15
@@ -33,10 +33,10 @@ class Evidence:
     detect: Detect
 
     def find(self, result: str, call: str) -> list[Span]:
-        """`call` is the text of the call's arguments."""
+        """`call` is the text of the call's arguments, or empty for a text that is no result."""
         # A command can stand in a string of a script.
         call = "\n".join(dict.fromkeys((call := call[:_LONGEST_CALL], decode(call))))
-        named = named_by(call, result, self.folders)
+        named = named_by(call, result if call else "", self.folders)
         queries = headers.in_call("\n".join([call, *named.scripts]))
         shapes = [header for header in self.seen if result.count(header[0]) >= len(header) - 2]
         own = [header for header in headers.in_text(result) if not self.detect(header[0].join(header[1:]))]
@@ -50,7 +50,7 @@ class Evidence:
         tables = self._in_files(named.data, "\n".join(forms), call, values)
         if not any(isinstance(label, str) for table in tables for label in table.columns):
             tables += (headers.by_query(each, header) for header in queries for each in forms)
-        if not tables:
+        if not any(table.columns for table in tables):
             shaped = (headers.by_shape(each, header[0], header[1:]) for header in shapes for each in forms)
             tables = [table for table in shaped if table.columns][:1]
         for table in tables:

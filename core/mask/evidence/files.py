@@ -13,7 +13,7 @@ MOST_FILES = 64
 _MOST_WORDS, _MOST_FOLDERS, _MOST_ENTRIES, _LONGEST_SCRIPT = 2000, 8, 5000, 2**16
 _BARE = re.compile(r"""(?:\\ |[^\s"'`=<>|;&(),:@\\])+""")
 _WHOLE = re.compile(r"""(?=(?:^|["'`])([^"'`\n]{1,300})(?:["'`]|$))""", re.MULTILINE)
-_PREFIX = re.compile(r"^(?:==> )?([^\n:]{1,300}?\.\w{1,8})(?::|-\d+-| <==)", re.MULTILINE)
+_PREFIX = re.compile(r"^(?:==> |\+\+\+ b/)?([^\n:]{0,300}?\.\w{1,8})(?::|-\d+-| <==|\n(?=@@))", re.MULTILINE)
 _VARIABLE = re.compile(r"^(?:\$\{?\w+\}?|\{\w+\})/")
 _RUN = re.compile(
     r"(?:\b(?:python[\d.]*|node|tsx|ruby|perl|php|Rscript|(?:ba|z)?sh|run) |-f |< ?|\.read "

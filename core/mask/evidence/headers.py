@@ -91,6 +91,7 @@ def by_query(result: str, header: Sequence[str]) -> Table:
 
 def by_shape(result: str, separator: str, header: Sequence[str]) -> Table:
     lines = (line for line in result.split("\n") if line.count(separator) >= len(header) - 1)
+    lines = (line for line in lines if separator in "|\t" or f"{separator} " not in re.sub('".*?"', "", line))
     rows = [row for line in lines if len(row := split(line, separator)) == len(header) and not is_code(line)]
     return _table([] if any(map(is_header, rows)) else rows, header)
 

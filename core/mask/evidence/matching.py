@@ -36,10 +36,12 @@ class Values:
             Document(value).text if category and _ESCAPE.search(value) else plain_characters(value),
         }
         if category:
-            # As a CSV or SQL string, as bare digits, and as a day without its time.
+            # As a CSV or SQL string, as a number, and as a day without its time or as Python prints one.
             forms |= {value.replace('"', '""'), value.replace("'", "''")}
             forms |= {re.sub(r"\D", "", value)} if re.fullmatch(r"[-+(). \d]{9,}", value) else set()
-            forms |= {value.removesuffix(" 00:00:00")}
+            forms |= {value.lstrip("0")} if value.isdigit() else set()
+            if day := re.fullmatch(r"(\d{4})-0?(\d+)-0?(\d+)(?:[ T]00:00:00\S*)?", value):
+                forms |= {value[:10], ", ".join(day.groups())}
         for form in forms:
             if len(form) > (2 if category and form.isdigit() else 1):
                 self._forms[form.replace("İ", "i").lower()].add((form, category))
@@ -106,5 +108,5 @@ def _by_position(text: str, places: Iterator[_Place]) -> list[list[_Place]]:
     for place in places:
         _, is_new_line, gap = text[read_to : place.start].rpartition("\n")
         count, read_to = 0 if is_new_line or not read_to else count + 1, place.end
-        groups[count, re.sub(r"[\d ]", "", gap)[-20:]].append(place)
+        groups[count, text[place.start].isdigit(), re.sub(r"[\d ]", "", gap)[-20:]].append(place)
     return list(groups.values())

@@ -58,7 +58,7 @@ def sources(path: Path, call: str, deadline: float) -> Iterator[Source]:
             is_packed = start.startswith(b"\x1f\x8b")
             read: Any = gzip.GzipFile(fileobj=file) if is_packed else file
             head, chunks = _started(_text(read, 0 if is_packed else path.stat().st_size), deadline)
-            if b"\0" not in head:
+            if is_table or b"\0" not in head:
                 yield Source(head, chunks, decode_file(head).encoding, is_table)
 
 
@@ -107,7 +107,9 @@ def _database(path: Path, call: str, deadline: float) -> Iterator[Source]:
         )
         names = [name for (name,) in database.execute(tables)]
         words = set(re.findall(r"\w+", call.replace(path.name, "").lower()))
-        for name in [name for name in names if name.lower() in words] or names:
+        views = database.execute("SELECT lower(name) FROM sqlite_master WHERE type = 'view'").fetchall()
+        named = [name for name in names if name.lower() in words]
+        for name in named if named and words.isdisjoint(chain(*views)) else names:
             rows = database.execute('SELECT * FROM "{}"'.format(name.replace('"', '""')))
             header = [column[0] for column in rows.description]
             yield Source(*_started(_as_text(chain([header], rows)), deadline))

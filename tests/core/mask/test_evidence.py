@@ -70,6 +70,7 @@ def test_a_script_that_the_call_runs_may_name_the_file(view, people, project):
 def test_a_search_names_its_files_in_the_result_and_leaves_code_alone(view, people, project):
     (project / "app.py").write_text("")
     assert view("data/people.csv:2:marzipan", "zipan") == "data/people.csv:2:#"
+    assert view("+++ b/data/people.csv\n@@ -1 +1 @@\n+287604413", "git diff").endswith("+#")
     code = "app.py:1:class Elif(Node):\napp.py:2:    return Elif(test)\n"
     assert view(code, "grep -n Elif app.py data/people.csv") == code
 
@@ -113,6 +114,7 @@ def test_a_workbook_is_read_with_its_numbers_and_dates(view, project):
         book.active.append(row)
     book.save(project / "people.xlsx")
     assert view(f"{CUT}1992-03-31 00:00:00", "read_excel('people.xlsx')") == f"{MASKED}# 00:00:00"
+    assert view("(1180, datetime(1951, 7, 17, 0, 0))", "load('people.xlsx')") == "(1180, datetime(#, 0, 0))"
 
 
 def test_json_keeps_a_products_name_apart_from_a_customers(view, project):
@@ -208,11 +210,12 @@ def test_a_query_labels_its_result(view, call, result, masked):
     assert view(result, call) == masked
 
 
-def test_a_header_seen_earlier_labels_later_rows_of_its_shape(view, sessions):
-    assert view("id,phone,dob,plan\n", "fetch | head -1") == "id,phone,dob,plan\n"
+@pytest.mark.parametrize("call", ["fetch | head -1", None])
+def test_a_header_seen_earlier_labels_later_rows_of_its_shape(view, sessions, call):
+    assert view("id,phone,dob,plan\n", call) == "id,phone,dob,plan\n"
     later = sessions.session("claude-code", "shop")
     assert view("9,2123833636,1951-07-17,pro\n", "fetch | tail -1", later) == "9,#,#,pro\n"
-    for other in ("9,4155294339,pro\n", "call(a,4155294339,b,c)\n"):
+    for other in ("9,4155294339,pro\n", "call(a,4155294339,b,c)\n", "Well, 4155294339, then, fine\n"):
         assert view(other, "fetch | tail -1", later) == other
 
 
