@@ -26,7 +26,7 @@ def other_mentions(document: Document, spans: list[Span]) -> Iterator[Span]:
     wanted = {
         value: span
         for value, span in _wanted(document, spans).items()
-        if (openings is None or _may_occur(value, openings)) and is_distinctive(value, span.category)
+        if (openings is None or _may_occur(value, openings)) and is_distinctive(value)
     }
     if not wanted:
         return

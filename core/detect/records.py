@@ -4,7 +4,6 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cache
-from itertools import pairwise
 
 from pii.core.detect.document import Document
 from pii.core.detect.personal import name_words, shapes
@@ -85,9 +84,10 @@ def _guesses(text: str, row: _Row, settled: dict[tuple[int, int], str]) -> list[
     mailboxes = " ".join(text[slice(*cell)].partition("@")[0] for cell in row if settled.get(cell) == "email")
     guesses = [settled.get(cell) or _looks_like(text[slice(*cell)], mailboxes.lower()) for cell in row]
     # A surname that no list holds, after its given name.
-    for at, (given, surname) in enumerate(pairwise(text[slice(*cell)] for cell in row)):
-        if guesses[at] == "person" and given.isalpha() and surname.istitle() and surname.isalpha():
-            guesses[at + 1] = guesses[at + 1] or ("" if name_words.is_word(surname) else "person")
+    if guesses.count("person") == 1 and (at := guesses.index("person")) + 1 < len(row):
+        given, surname = (text[start:end] for start, end in row[at : at + 2])
+        if (given + surname).isalpha() and surname.istitle() and not name_words.is_word(surname):
+            guesses[at + 1] = guesses[at + 1] or "person"
     return ["", *guesses[1:]] if text[slice(*row[0])].isdigit() and len(row) > 2 else guesses
 
 

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 from pii.core.detect.tagger.word_lists import Listed, WordLists
-from pii.core.policy import CONTEXT_CATEGORIES
 
 DATA = Path(__file__).parent / "data"
 FIRST_CJK = "\u2e80"
@@ -68,26 +67,13 @@ def lists_holding(word: str) -> int:
 _word_lists = cache(WordLists)
 
 
-def is_distinctive(value: str, category: str) -> bool:
+def is_distinctive(value: str) -> bool:
     """False for `Will`, `admin` and `1234`, which mean something else in most places."""
-    if category == "custom":
-        return True
-    if category == "birthdate" or (category in CONTEXT_CATEGORIES and category != "organization"):
-        return False
     if not any(map(str.isalpha, value)):
         return sum(map(str.isdigit, value)) >= 7 and len(set(value)) > 3
-    if _is_common(value) or (
-        category == "address" and not any(map(str.isdigit, value)) and value.count(" ") < 1
+    lists = ("ordinary_words", "technical_words", "generic_users")
+    if lists_holding(value) & (Listed.FREQUENT | Listed.SOFTWARE) or any(
+        value.lower() in word_list(name) for name in lists
     ):
         return False
-    if value >= FIRST_CJK:
-        return len(value) >= 3
-    return len(value) >= (6 if category == "secret" else 4)
-
-
-def _is_common(word: str) -> bool:
-    if lists_holding(word) & (Listed.FREQUENT | Listed.SOFTWARE):
-        return True
-    return any(
-        word.lower() in word_list(name) for name in ("ordinary_words", "technical_words", "generic_users")
-    )
+    return len(value) >= (3 if value >= FIRST_CJK else 4)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from pii.core.detect.secrets.randomness import wordiness
 from pii.core.detect.tagger.word_lists import Listed
-from pii.core.detect.vocabulary import FIRST_CJK, is_distinctive, lists_holding
+from pii.core.detect.vocabulary import FIRST_CJK, is_distinctive, is_ordinary, lists_holding
 from pii.core.policy import CONTEXT_CATEGORIES
 from pii.core.system import git
 
@@ -54,7 +54,7 @@ def is_constant(digits: str) -> bool:
 
 
 def is_common(word: str) -> bool:
-    return not is_distinctive(word, "person") or bool(lists_holding(word) & Listed.ORDINARY)
+    return not is_distinctive(word) or bool(lists_holding(word) & Listed.ORDINARY)
 
 
 def is_code(text: str) -> bool:
@@ -77,9 +77,8 @@ def stands_as_data(text: str, start: int, end: int, category: str, is_in_record:
         return False
     is_cell = bool(_BEFORE_CELL.search(before) and _AFTER_CELL.match(after))
     if is_common(value):
-        is_word = value.islower() or lists_holding(value) & (
-            Listed.ORDINARY | Listed.SOFTWARE | Listed.FREQUENT
-        )
+        # `Price` or `Green` may be a header or a colour, and `Swift` a setting.
+        is_word = value.islower() or is_ordinary(value) or bool(re.search(r"[:=]", before))
         return is_cell and (is_in_record or not is_word)
     return is_cell or category != "birthdate"
 

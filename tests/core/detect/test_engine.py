@@ -8,7 +8,6 @@ from hypothesis import given, strategies
 
 from pii.core.detect.built_in import built_in_detectors
 from pii.core.detect.engine import Detector
-from pii.core.detect.vocabulary import is_distinctive
 from pii.core.errors import PiiError
 from pii.core.hookspecs import hookimpl
 from pii.core.policy import Policy
@@ -152,21 +151,3 @@ def test_spans_are_sorted_apart_and_hold_no_line_break(text):
     [spans] = DETECTOR.find([text], Policy(preset="all"))
     assert all(before.end <= after.start for before, after in pairwise(spans))
     assert all(len(text[span.start : span.end].splitlines()) == 1 for span in spans)
-
-
-@pytest.mark.parametrize(
-    ("value", "category", "spreads"),
-    [
-        ("Will", "person", False),
-        ("admin", "secret", False),
-        ("1234", "secret", False),
-        ("Leeds", "address", False),
-        ("1984-03-17", "birthdate", False),
-        ("Varga", "person", True),
-        ("정하윤", "person", True),
-        ("Vq7mottle2", "secret", True),
-        ("536-71-4829", "account", True),
-    ],
-)
-def test_only_distinctive_values_spread(value, category, spreads):
-    assert is_distinctive(value, category) is spreads

@@ -69,8 +69,8 @@ def test_a_strong_value_is_masked_in_any_project_and_spelling(view, elsewhere, t
 
 def test_a_weak_value_is_masked_as_data_in_its_own_project_alone(view, elsewhere):
     view(CUSTOMERS)
-    text = "7|Elif|1984-03-17\nsent to 6467021958\n"
-    assert view(text) == "7|#|#\nsent to #\n"
+    text = "7|Elif|pro\n8,Lang,1984-03-17\nsent to 6467021958\n"
+    assert view(text) == "7|#|pro\n8,#,#\nsent to #\n"
     assert view(text, session=elsewhere) == text
 
 
