@@ -9,7 +9,7 @@ from pii.core.detect.document import Document
 from pii.core.detect.personal import name_words, shapes
 from pii.core.detect.secrets.randomness import wordiness
 from pii.core.detect.tagger.word_lists import Listed
-from pii.core.detect.vocabulary import folded, lists_holding
+from pii.core.detect.vocabulary import folded, is_distinctive, lists_holding
 from pii.core.spans import Span
 
 _Row = list[tuple[int, int]]
@@ -104,8 +104,12 @@ def _looks_like(cell: str, mailboxes: str) -> str:
         is_spelled = any(len(word) > 2 and word in mailboxes for word in folded(cell).split())
         is_listed = all(name_words.is_listed(word) and not name_words.is_word(word) for word in cell.split())
         return "person" if is_spelled or is_listed or name_words.likelihood(cell) == 2 else ""
-    if re.fullmatch(r"\d+\w?,? \D{5,}.*|\D{5,} \d[\w/-]*", cell):
-        return "address" if any(lists_holding(word) & Listed.STREET_WORD for word in cell.split()) else ""
+    if re.fullmatch(r"\d+\w?,? \D{5,}.*|\D{5,} \d[\w/-]*(?: \D+ \d+)?", cell) and not cell.islower():
+        words = name_words.WORD.findall(cell)
+        is_street = any(
+            lists_holding(it) & Listed.STREET_WORD or (it.istitle() and is_distinctive(it)) for it in words
+        )
+        return "address" if is_street else ""
     is_random = (
         len(cell) >= 8 and not _NO_PASSWORD.fullmatch(cell) and wordiness(cell) < 0.5 and cell.isascii()
     )

@@ -15,6 +15,7 @@ from pii.core.mask.strength import is_common
 from pii.core.spans import Span
 
 _MOST = 0.8
+_SEPARATOR = re.compile(r"[,;|│\t]")
 _ESCAPE = re.compile(r"[\\%&]")
 
 
@@ -102,11 +103,12 @@ def _is_in_number(text: str, start: int, end: int) -> bool:
 
 
 def _by_position(text: str, places: Iterator[_Place]) -> list[list[_Place]]:
-    """Places are alike if as many values stand before them on their lines, and the same punctuation."""
+    """Places are alike if as many cells stand before them on their lines, and the same punctuation."""
     groups = defaultdict(list)
     count = read_to = 0
     for place in places:
         _, is_new_line, gap = text[read_to : place.start].rpartition("\n")
-        count, read_to = 0 if is_new_line or not read_to else count + 1, place.end
+        cells = len(_SEPARATOR.findall(gap))
+        count, read_to = cells if is_new_line or not read_to else count + max(cells, 1), place.end
         groups[count, text[place.start].isdigit(), re.sub(r"[\d ]", "", gap)[-20:]].append(place)
     return list(groups.values())
