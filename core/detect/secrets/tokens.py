@@ -28,7 +28,7 @@ _PATH_SEGMENT = re.compile(r"(?<=/)[\w.~-]{15,}\w(?=/|$)")
 _BEFORE_KEY_IN_PATH = re.compile(r"(?i)(?:api[_-]?keys?|token|(?<!io/)secret|hooks?)/\Z")
 # An API takes a key after its version, after a word that is no collection like `users`, or in the query.
 _IN_API_URL = re.compile(
-    r"""s://(?=[\w.-]*?(?:api|rpc|node|infura|alchemy)|[^/\s]++/api/)[\w.:-]++
+    r"""(?:https?|wss?)://(?=[\w.-]*?(?:api|rpc|node|infura|alchemy)|[^/\s]++/api/)[\w.:-]++
     (?: (?:/v\d[\w.]*+|/api)*+(?:/([a-z-]++)(?<![^s]s))?/ | /[^\s?"']*+\?(?:[^\s"']*&)?(\w++)= )\Z""",
     re.VERBOSE,
 )
@@ -50,7 +50,7 @@ _GROUPED = re.compile(r"(?:[A-Za-z0-9]{4,8}-){3,}[A-Za-z0-9]{4,12}")
 _SERIAL = re.compile(rf"{UUID.pattern}|[\d_.-]+|(?:\w+-)+[0-9a-f]{{40,}}")
 _DIGEST = re.compile(r"(?:0x)?[0-9a-f]+|[0-9A-F]+")
 _NAMES_ITSELF = re.compile(
-    r"(?i)(?:(?<!cache.)(?<!pub)(?<!public.)key|secret|token(?!iz)|private|(?:^|[_-])(?:api|pat|[sra]k|tok|live)[_-])"
+    r"(?i)(?:(?<!cache.)(?<!pub)(?<!public.)key|secret|token(?!iz)|private|(?:^|[_-])(?:api|access|pat|[sra]k|tok|live)[_-])"
     r"(?![a-z_-]{0,12}(?:id|hash|name)[_-])(.{16,})"
 )
 # Services number their objects the way they make their keys. Then come IPFS, ULID, CUID and Nix.

@@ -4,7 +4,7 @@ import re
 
 from pii.core.detect.fields import labels
 from pii.core.detect.secrets.hints import mentions_secret
-from pii.core.detect.secrets.randomness import is_filler, is_random, is_scrambled, wordiness
+from pii.core.detect.secrets.randomness import is_filler, is_known_word, is_random, is_scrambled, wordiness
 from pii.core.detect.vocabulary import is_ordinary, word_list
 
 MIN_SPOKEN, MIN_TOKEN = 6, 8
@@ -91,7 +91,7 @@ def is_url_password(value: str) -> bool:
 
 def is_argument(value: str) -> bool:
     """Not the next word of a sentence about an option, nor the capitals that stand for it in help text."""
-    is_word = is_ordinary(value.rstrip(".,:)")) or re.fullmatch(r"[A-Z_]+|\[.*", value)
+    is_word = is_known_word(value.rstrip(".,:)").lower()) or re.fullmatch(r"[A-Z_]+|\[.*", value)
     return is_literal(value) and not is_word
 
 

@@ -26,6 +26,7 @@ IN_OTHER_LANGUAGES = [
     "Legitymuje się dowodem osobistym seria «CBA nr 482917», numer seryjny urządzenia 84031704821.",
     "Przekaż Kasi, że Nowakowi się udało. Mój nowy to «601482917», zamówienie 601482918 już wysłałem.",
     "Mieszkam przy Długiej 5/7 w Krakowie, ur. «17 marca 1984» r.",
+    "Proszę o to, że jest tak: «1132456708»",
     "Wpłata na rachunek «12 1140 2004 0000 3102 4829 1736» wynosi 601 482 917 zł.",
     "Sehr geehrter Herr Dr. Brückenhaus, wir liefern an Am Markt 3, 50674 Köln. Tel. «0221/4738291»",
     "Je m'appelle Maëlle Kerbrat, née le «4 août 1983», 14 rue des Lilas, 75011 Paris.",
@@ -63,7 +64,7 @@ LEFT_ALONE = [
     '{"customerName": "Name des Kunden"}\nfname = Path("a.c")\nfun call(sender: Sender, n: Int)',
     "10:00:01.4 api call 1794651204833\nsync for account 047A3F8F-8B71-49DB-839B-2CAF8EE5B410",
     "status unpacked libnss3-nss:amd64 1.2.37-2",
-    "Proszę o to, że jest tak: 1132456781 i 1132456793, a także 1132456804 oraz 172.20.30.40",
+    "Proszę o to, że jest tak: 1132456708 i 1132456714 oraz 172.20.30.40",
 ]
 
 

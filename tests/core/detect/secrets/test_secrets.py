@@ -42,7 +42,7 @@ HIDDEN = [
     'MNEMONIC="«abandon ability able about above absent absorb abstract absurd abuse access accident»"',
     # Passphrases, and passwords that hold a stand-in
     "password: «copper lantern drifts home»\nport: 5432",
-    '{"password": "«Grey otter finds 17 stones»"}',
+    '{"password": "«Grey donkey finds 17 stones»"}',
     "password: >-\n  «the owl flies at midnight»\nport: 5432",
     "DB_PASSWORD=«MyExample!{{0-9:2}}x»",
     "password: «Changeme-Heron-4471»",
@@ -82,6 +82,7 @@ HIDDEN = [
     "«acme_live_{{a-f0-9:24}}»",
     "try «{{A-Za-z0-9:40}}» instead",
     "https://mainnet.infura.io/v3/«{{a-f0-9:32}}»",
+    "http://fernpost.test/api/v1/«{{a-z:9}}7{{a-z0-9:12}}»/telemetry",
     "https://api.fernpost.test/forecast/«{{a-f0-9:32}}»/today",
     "https://api.fernpost.test/find?q=fern&consumer=«{{a-f0-9:32}}»",
     "zorbly=«{{A-Z:4}}-{{0-9:4}}-{{a-f0-9:6}}-{{0-9:8}}»",
