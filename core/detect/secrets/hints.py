@@ -3,7 +3,6 @@
 from functools import lru_cache
 
 from pii.core.detect.fields import labels
-from pii.core.detect.vocabulary import is_ordinary
 
 
 @lru_cache(maxsize=1 << 13)
@@ -26,7 +25,7 @@ def telling_words(label: str) -> list[str]:
 
 def mentions_secret(words: list[str]) -> bool:
     kinds = {kind for word in words for kind in (labels.kinds("words").get(word), labels.kind_of(word))}
-    is_key = any(word.endswith("key") and not is_ordinary(word) for word in words)
+    is_key = any(word.endswith("key") and not is_public(word) for word in words)
     return is_key or not kinds.isdisjoint(("hint", *labels.SECRETS))
 
 
