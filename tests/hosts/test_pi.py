@@ -120,6 +120,11 @@ def test_an_extension_that_calls_pi_ai_directly_is_masked(sandbox, provider, var
     assert provider.received([planted.EMAIL]) == [] and email_in(provider.requests[0])
 
 
+def test_a_request_that_passes_both_wrappers_is_masked_once(sandbox, provider):
+    protected(sandbox, "pi", "chat").run(f"pii! Mail {planted.EMAIL}")
+    assert provider.turns[0].holds(planted.EMAIL)
+
+
 def test_two_copies_act_as_one(sandbox, provider):
     box = protected(sandbox, "pi")
     box.install("--scope", "project")
