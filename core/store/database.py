@@ -10,10 +10,6 @@ from pii.core.errors import PiiError
 from pii.core.system.files import private_dir
 
 
-class DamagedDatabase(PiiError):
-    pass
-
-
 class Database:
     """With no `path`, it lives in memory. `durable` commits survive a power cut, at the cost of a sync.
 
@@ -31,7 +27,7 @@ class Database:
             # SQLite would make it readable by all. Opening a present file would drop this process's locks.
             if not path.exists():
                 path.touch(0o600)
-        with self._translating():
+        try:
             self._connection = sqlite3.connect(path or ":memory:", timeout=30, check_same_thread=False)
             (stored,) = self._connection.execute("PRAGMA user_version").fetchone()
             if stored > version:
@@ -42,11 +38,16 @@ class Database:
             )
             if stored < version:
                 self._connection.executescript(f"BEGIN; {schema}; PRAGMA user_version={version}; COMMIT")
+        except sqlite3.DatabaseError as error:
+            raise self._translated(error) from error
 
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
-        with self._lock, self._translating(), self._connection:
-            yield self._connection
+        try:
+            with self._lock, self._connection:
+                yield self._connection
+        except sqlite3.DatabaseError as error:
+            raise self._translated(error) from error
 
     def check(self) -> None:
         """Reads every page. Opening reads only the first."""
@@ -63,20 +64,16 @@ class Database:
         with self._lock:
             self._connection.close()
 
-    def _damaged(self) -> DamagedDatabase:
-        return DamagedDatabase(f"{self._path} is damaged.", self._repair)
+    def _damaged(self) -> PiiError:
+        return PiiError(f"{self._path} is damaged.", self._repair)
 
-    @contextmanager
-    def _translating(self) -> Iterator[None]:
-        try:
-            yield
-        except sqlite3.DatabaseError as error:
-            name = getattr(error, "sqlite_errorname", "")
-            if name.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR")):
-                raise self._damaged() from error
-            raise PiiError(
-                f"{self._path} cannot be written ({name}).", "Free some disk space, or mend its permissions."
-            ) from error
+    def _translated(self, error: sqlite3.DatabaseError) -> PiiError:
+        name = getattr(error, "sqlite_errorname", "")
+        if name.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR")):
+            return self._damaged()
+        return PiiError(
+            f"{self._path} cannot be written ({name}).", "Free some disk space, or mend its permissions."
+        )
 
 
 def delete_database(path: Path) -> None:

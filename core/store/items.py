@@ -24,20 +24,18 @@ class Items:
         self._today = today
 
     def get(self, key: Key) -> Any:
-        return self.get_all([key])[0]
+        """None for a missing key."""
+        digest, day = self._digest(key), self._today()
+        with self.database.transaction() as connection:
+            row = connection.execute(
+                "SELECT sealed, used_day FROM items WHERE digest = ?", (digest,)
+            ).fetchone()
+            if row and row[1] < day:
+                connection.execute("UPDATE items SET used_day = ? WHERE digest = ?", (day, digest))
+        return row and json.loads(self._cipher.open(row[0], digest).decode())
 
     def get_all(self, keys: Iterable[Key]) -> list[Any]:
-        """None for each missing key."""
-        digests, day = list(map(self._digest, keys)), self._today()
-        values = []
-        with self.database.transaction() as connection:
-            for digest in digests:
-                query = "SELECT sealed, used_day FROM items WHERE digest = ?"
-                row = connection.execute(query, (digest,)).fetchone()
-                values.append(row and json.loads(self._cipher.open(row[0], digest)))
-                if row and row[1] < day:
-                    connection.execute("UPDATE items SET used_day = ? WHERE digest = ?", (day, digest))
-        return values
+        return list(map(self.get, keys))
 
     def put(self, items: Mapping[Key, Any], overwrite: bool = True, for_good: bool = False) -> None:
         day = _NEVER if for_good else self._today()
