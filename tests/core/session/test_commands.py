@@ -76,7 +76,7 @@ def test_every_menu_entry_answers(fresh):
 
 
 def test_the_prefix_sends_that_prompt_alone_as_it_is(fresh):
-    prompts.admit(fresh(), f"pii! mail {EMAIL}", 0)
+    prompts.admit(fresh(), f"pii! mail {EMAIL}")
     assert fresh().mask_text(f"pii! mail {EMAIL}") == f"pii! mail {EMAIL}"
     assert EMAIL not in fresh().mask_text(f"pii! a file says {EMAIL}")
 

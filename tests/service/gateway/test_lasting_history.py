@@ -71,7 +71,7 @@ def upgrade(talk):
 
 def fork(talk):
     talk.name += "-fork"
-    admit(talk.sessions.session("claude-code", talk.name, "/srv/shop"), "Go on.", 0)
+    admit(talk.sessions.session("claude-code", talk.name, "/srv/shop"), "Go on.")
 
 
 def compact(talk):
