@@ -28,7 +28,7 @@ def test_forgetting_takes_categories_and_placeholders_and_ends_the_spread_outsid
 
 
 def test_detecting_stores_nothing(service):
-    ((span,),) = service.make_ready().detect([f"to {EMAIL}"])
+    ((span,),) = service.detect([f"to {EMAIL}"])
     assert (span[:3], service.ask("text/vault-counts")) == ((3, 3 + len(EMAIL), "email"), {})
 
 

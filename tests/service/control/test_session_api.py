@@ -69,7 +69,7 @@ def test_a_prompt_is_a_command_a_question_or_goes_on(ask):
 def test_a_no_blocks_the_call_and_a_yes_for_the_conversation_outlives_the_service(ask, service):
     call = {"tool": "send", "arguments": {"to": masked(ask, EMAIL)}, "can_ask": True}
     assert ask("call", **call, answer="no")["reason"].endswith("The user said no.")
-    ask("call", **call, answer="always")
+    ask("call", **call, answer="conversation")
     service.stop()
     assert [ask("call", name, **call)["action"] for name in ("one", "two")] == ["allow", "ask"]
 
