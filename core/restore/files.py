@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pii.core.placeholders import Entry
-from pii.core.restore.fitting import INERT, Fitter, Slot, filled
+from pii.core.restore.fitting import INERT, Fitter, Slot, around, filled
 from pii.core.restore.refusal import NotInert
 from pii.core.syntax.formats import Format, format_of, written_forms
 from pii.core.system.text_files import text_at
@@ -100,12 +100,9 @@ class TargetFile:
         self._searches_left -= 1
         if self._searches_left < 0 or (start := self.saved.find(exact)) < 0:
             return slot
-        there = self._fitter.spots(format, self.saved).at(start, start + len(exact))
-        is_alike = (there.style, there.closing, there.content) == (
-            spot.style,
-            spot.closing,
-            (start, start + len(exact)),
-        )
+        span = start, start + len(exact)
+        there = self._fitter.spots(format, self.saved).at(*span)
+        is_alike = (there.style, there.closing, there.content) == (spot.style, spot.closing, span)
         return as_it_stood if is_alike else slot
 
     def places(self, text: str, old: str, slots: Sequence[Slot], whole_lines: bool = False) -> list[Place]:
@@ -117,21 +114,10 @@ class TargetFile:
         frame = r"(?m)^[ \t]*(?:{})[ \t]*(?=\r?$)" if whole_lines else "{}"
         forms = [_forms(slot, old) for slot in slots]
         for ranges, groups in ((slots, forms), _requoted(old, slots, forms)):
-            borders = [0, *(border for slot in ranges for border in slot[:2]), len(old)]
-            pieces = [
-                _loosely(old[start:end]) for start, end in zip(borders[::2], borders[1::2], strict=True)
-            ]
-            pattern = pieces[0] + "".join(
-                f"({group}){piece}" for group, piece in zip(groups, pieces[1:], strict=True)
-            )
+            first, *rest = map(_loosely, around(old, ranges))
+            pattern = first + "".join(f"({group}){piece}" for group, piece in zip(groups, rest, strict=True))
             if found := list(re.finditer(frame.format(pattern), text)):
-                return [
-                    Place(
-                        *match.span(),
-                        [slot._replace(text=form) for slot, form in zip(ranges, match.groups(), strict=True)],
-                    )
-                    for match in found
-                ]
+                return [Place(*match.span(), list(map(_in_form, ranges, match.groups()))) for match in found]
         return []
 
 
@@ -144,6 +130,10 @@ class _LineOf:
     def __call__(self, slot: Slot) -> int:
         self._end = self._end if slot.start < self._end else self._text.find("\n", slot.start)
         return self._end
+
+
+def _in_form(slot: Slot, form: str) -> Slot:
+    return slot._replace(text=form)
 
 
 def _forms(slot: Slot, old: str) -> str:

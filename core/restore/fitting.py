@@ -46,6 +46,12 @@ def filled(text: str, slots: Sequence[Slot]) -> str:
     return replaced(text, (slot[:3] for slot in slots))
 
 
+def around(text: str, slots: Sequence[Slot], first: int = 0, last: int | None = None) -> list[str]:
+    """What stands before, between and after the slots."""
+    borders = [first, *(border for slot in slots for border in slot[:2]), last]
+    return [text[start:end] for start, end in zip(borders[::2], borders[1::2], strict=True)]
+
+
 class Fitter:
     def __init__(self, fit_shell: Callable[[str, Sequence[Slot]], list[Slot]] | None = None) -> None:
         self._fit_shell = fit_shell
@@ -100,17 +106,17 @@ class Fitter:
 def _held(format: Format, text: str, spot: Spot, content: str) -> tuple[Format | None, bool]:
     """The format of the spot's content, and whether that is more than a guess."""
     if name := spot.style.holds or spot.holds:
-        return format_named(name), not format.is_prose or format.name == "mustache"
-    if spot.content[1] - spot.content[0] == spot.end - spot.start and not spot.style.requote:
+        return format_named(name), bool(spot.style.holds)
+    is_string = spot.content != (spot.start, spot.end) or spot.style.requote
+    if not is_string:
         return None, False
     lead = text[max(spot.start - 500, 0) : spot.start]
     for before, name in format.holds.items():
         # A single word is no command line.
         if re.search(rf"(?:{before})\Z", lead) and (name != "shell" or " " in content):
             return formats()[name], True
-    return next(
-        (known for known in formats().values() if known.looks and re.match(known.looks, content)), None
-    ), False
+    alike = (known for known in formats().values() if known.looks and re.match(known.looks, content))
+    return next(alike, None), False
 
 
 def _unescaped(content: str, spot: Spot) -> str:
@@ -167,8 +173,8 @@ def _overlaps(spans: Sequence[tuple[int, int]], start: int, end: int) -> bool:
 def _requoted(format: Format, text: str, spot: Spot, slots: Sequence[Slot]) -> Slot | None:
     """The whole string in other quotes, if the rest of it means the same in them."""
     first, last = spot.content
-    around = replaced(text[first:last], ((slot.start - first, slot.end - first, "x") for slot in slots))
-    if not spot.style.requote or re.search(spot.style.active or "(?!)", around):
+    rest = "x".join(around(text, slots, first, last))
+    if not spot.style.requote or re.search(spot.style.active or "(?!)", rest):
         return None
     plain = [slot._replace(text=slot.entry.decoded) if slot.is_saved else slot for slot in slots]
     whole = Slot(1, 2, filled(text[first:last], [slot.moved(-first) for slot in plain]), slots[0].entry)

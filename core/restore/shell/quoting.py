@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pii.core.placeholders import Entry
 from pii.core.restore.files import TargetFile
-from pii.core.restore.fitting import Fitter, Slot
+from pii.core.restore.fitting import Fitter, Slot, around
 from pii.core.restore.patches import fit_patch
 from pii.core.restore.refusal import NotInert
 from pii.core.restore.shell import embedded, escapes
@@ -74,8 +74,7 @@ def _widened(
     spelled = _through(old, [[each for each in layer if each is not into_file] for layer in layers], False)
     pieces, own = MARKER.split(spelled), [slots[marker] for marker in MARKER.findall(spelled)]
     start, end = slot.start - len(pieces[0]), own[-1].end + len(pieces[-1])
-    borders = [start, *(border for each in own for border in each[:2]), end]
-    if pieces != [source[first:last] for first, last in zip(borders[::2], borders[1::2], strict=True)]:
+    if pieces != around(source, own, start, end):
         raise NotInert("between these quotes of the file")
     return slot._replace(start=start, end=end)
 
