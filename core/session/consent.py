@@ -1,7 +1,7 @@
 """The user's answers about calls that would leave the machine.
 
 A yes for once or for a conversation covers what was listed, no more. One for a project covers a host, tool or
-program. All are kept in the encrypted store, where no file of a project and no agent can add one.
+program. All are kept in the encrypted store, which no file of a project can add to.
 """
 
 import time
