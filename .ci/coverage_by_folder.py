@@ -1,4 +1,4 @@
-"""Prints the tests' line coverage by folder, and fails if one that decides about values is under the floor."""
+"""Prints line coverage by folder, and fails if one that decides about values is under the floor."""
 
 import io
 import json
@@ -10,10 +10,8 @@ from pathlib import PurePath
 from coverage import Coverage
 
 FLOOR = 90
-DECIDING = (
-    *(f"core/{room}" for room in "detect guard mask media policy restore session store syntax".split()),
-    "service/gateway",
-)
+ROOMS = ("detect", "guard", "mask", "media", "policy", "restore", "session", "store", "syntax")
+DECIDING = (*(f"core/{room}" for room in ROOMS), "service/gateway")
 
 
 def main() -> int:

@@ -14,14 +14,14 @@ from training import calibration, export, fitting, vocabulary
 from training.mixture import Mixture
 from training.network import GateNetwork
 
-_FIRST_GATE_ROUNDS, _GATE_ROUNDS = 3, 16
+_FIRST_GATE_ROUNDS, _GATE_ROUNDS = 3, 14
 
 
 def main() -> None:
     parser = argparse.ArgumentParser("python -m training", description=__doc__)
     parser.add_argument("data", type=Path, help="the folder with labelled/, unlabelled/ and values/")
     parser.add_argument("work", type=Path, help="the folder for checkpoints; the result is its model/")
-    parser.add_argument("--rounds", type=int, default=21, help="each is a million pieces")
+    parser.add_argument("--rounds", type=int, default=19, help="each is a million pieces")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--threads", type=int, default=1)
     options = parser.parse_args()
@@ -37,12 +37,15 @@ def main() -> None:
         vocabulary.build(data, clean, model)
     table, mixture = networks.Vectors(model), Mixture(data, clean, Cutter(model), options.seed)
 
-    def gate(name: str, rounds: int) -> GateNetwork:
+    def gate(name: str, rounds: int, clean_times: int = 1) -> GateNetwork:
         network, file = GateNetwork(), work / f"{name}.pt"
         if not file.exists():
             torch.manual_seed(options.seed)
             torch.save(
-                fitting.fit_gate(rounds, lambda at: mixture.draw(f"{name} {at}"), table).state_dict(), file
+                fitting.fit_gate(
+                    rounds, lambda at: mixture.draw(f"{name} {at}", clean_times=clean_times), table
+                ).state_dict(),
+                file,
             )
         network.load_state_dict(torch.load(file))
         return network
@@ -53,7 +56,7 @@ def main() -> None:
     while training.rounds_done < options.rounds:
         training.run_round(mixture.draw(f"tagger {training.rounds_done}", suspicion), options.rounds)
     export.write(training.average.module, model / networks.TAGGER, eight_bit=True)
-    export.write(gate("gate", _GATE_ROUNDS), model / networks.GATE, eight_bit=False)
+    export.write(gate("gate", _GATE_ROUNDS, clean_times=4), model / networks.GATE, eight_bit=False)
     calibration.write(data, model)
 
 

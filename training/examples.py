@@ -12,7 +12,7 @@ from torch import Tensor
 
 from pii.core.detect.tagger.networks import CLASSES, WINDOW
 from pii.core.detect.tagger.pieces import Cutter, Shape
-from pii.core.detect.tagger.word_lists import Listed
+from pii.core.detect.word_lists import Listed
 from training.rows import Kind, Row
 
 MASKED = [CLASSES.index(name) for name in ("person", "address", "phone", "account")]

@@ -52,11 +52,11 @@ class Mixture:
     def __init__(self, data: Path, clean: Path, cutter: Cutter, seed: int) -> None:
         self._data, self._clean, self._cutter, self._seed = data, clean, cutter, seed
 
-    def draw(self, name: str, suspicion: Suspicion | None = None) -> list[Example]:
+    def draw(self, name: str, suspicion: Suspicion | None = None, clean_times: int = 1) -> list[Example]:
         """The same `name` gives the same examples. With a gate's `suspicion`, few easy ones are kept."""
         rng, drawn = Random(f"{self._seed} {name}"), []
         for thousands, rows, easy in self._sources(rng):
-            wanted = 1000 * thousands
+            wanted = 1000 * thousands * (clean_times if easy == _EASY_CLEAN else 1)
             while wanted > 0:
                 some = [each for row in islice(rows, 60) for each in self._examples(row, rng)]
                 for each in _harder(some, suspicion(some), easy, rng) if suspicion and easy < 1 else some:

@@ -8,7 +8,7 @@ from torch.nn import functional
 
 from pii.core.detect.tagger.networks import CLASSES, WINDOW
 from pii.core.detect.tagger.pieces import GAPS, SHAPES
-from pii.core.detect.tagger.word_lists import BITS
+from pii.core.detect.word_lists import BITS
 
 WIDTH, HEADS, LAYERS = 384, 12, 6
 GATE_WIDTH, GATE_DILATIONS = 64, (1, 1, 2, 4)

@@ -14,8 +14,9 @@ from huggingface_hub import hf_hub_download
 from safetensors.numpy import load_file
 from tokenizers import Tokenizer, models
 
-from pii.core.detect.tagger import networks, pieces, word_lists
-from pii.core.detect.tagger.word_lists import Listed
+from pii.core.detect import word_lists
+from pii.core.detect.tagger import networks, pieces
+from pii.core.detect.word_lists import Listed
 from training import corpora
 from training.text.values.things import SOFTWARE
 

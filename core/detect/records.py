@@ -8,8 +8,8 @@ from functools import cache
 from pii.core.detect.document import Document
 from pii.core.detect.personal import name_words, shapes
 from pii.core.detect.secrets.randomness import wordiness
-from pii.core.detect.tagger.word_lists import Listed
 from pii.core.detect.vocabulary import folded, is_distinctive, lists_holding
+from pii.core.detect.word_lists import Listed
 from pii.core.spans import Span
 
 _Row = list[tuple[int, int]]

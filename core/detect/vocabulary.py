@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from pii.core.detect.tagger.word_lists import Listed, WordLists
+from pii.core.detect.word_lists import Listed, WordLists
 
 DATA = Path(__file__).parent / "data"
 FIRST_CJK = "\u2e80"

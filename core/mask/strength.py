@@ -4,8 +4,8 @@ import re
 from pathlib import Path
 
 from pii.core.detect.secrets.randomness import wordiness
-from pii.core.detect.tagger.word_lists import Listed
 from pii.core.detect.vocabulary import FIRST_CJK, is_distinctive, is_ordinary, lists_holding
+from pii.core.detect.word_lists import Listed
 from pii.core.policy import CONTEXT_CATEGORIES
 from pii.core.system import git
 

@@ -6,9 +6,9 @@ from functools import cache
 
 from pii.core.detect.fields import labels
 from pii.core.detect.fields.field import Field
-from pii.core.detect.tagger.word_lists import Listed
 from pii.core.detect.text.normalise import Normalised
 from pii.core.detect.vocabulary import is_ordinary, lists_holding
+from pii.core.detect.word_lists import Listed
 
 _SEPARATORS = "\t|│┃;,"
 _LABEL = r"""[ ]*+["'`*]*+(?:(?:[^\W\d]|[#$%(])[\w .#$%/'’°?()\[\]-]{0,59}+:?)?["'`*]*+[ ]*+"""

@@ -5,8 +5,8 @@ from functools import lru_cache
 
 from pii.core.detect.fields import labels
 from pii.core.detect.personal.shapes import is_technical
-from pii.core.detect.tagger.word_lists import Listed
 from pii.core.detect.vocabulary import FIRST_CJK, is_ordinary, lists_holding
+from pii.core.detect.word_lists import Listed
 
 WORD = re.compile(r"[^\W\d_]++(?:['’-][^\W\d_]++)*+")
 # `\w` leaves out the vowel signs of Indic scripts and Thai. U+FFFD is a letter that was decoded wrongly.

@@ -7,14 +7,16 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pii.core.detect.overlaps import coverage
-from pii.core.detect.tagger.networks import CLASSES, GATE_LEVEL, Networks
-from pii.core.detect.tagger.pieces import Cutter
+from pii.core.detect.tagger.networks import CLASSES, GATE_LEVEL, Flags, Networks, Odds
+from pii.core.detect.tagger.pieces import GAPS, SHAPES, Cutter, Pieces, Shape
 from pii.core.detect.tagger.spans import spans
 from pii.core.spans import Span
 
 CALIBRATION = "calibration.json"
+_SAMPLES, _DOUBT = 4, 0.1
 
 
 class Calibration(NamedTuple):
@@ -30,7 +32,7 @@ class Calibration(NamedTuple):
 
 
 class Tagger:
-    """Threads can share one. A `gate_level` of 0 has the tagger read everything."""
+    """Threads can share one."""
 
     def __init__(self, folder: Path, gate_level: float = GATE_LEVEL) -> None:
         self._cutter, self._networks = Cutter(folder), Networks(folder)
@@ -44,8 +46,33 @@ class Tagger:
             return []
         covered = np.frombuffer(coverage(len(text), settled), np.bool_)
         is_settled = covered[pieces.starts] & covered[pieces.ends - 1]
-        flagged = (self._networks.gate_odds(pieces)[:, wanted].sum(1) >= self._gate_level) & ~is_settled
+        suspicion = self._networks.gate_odds(pieces)[:, wanted].sum(1)
+        flagged = (suspicion >= self._gate_level) & ~is_settled & (pieces.features[:, 1] != Shape.SIGN)
         if not flagged.any():
             return []
-        odds = self._networks.odds(pieces, flagged)[:, wanted]
+        # Tables and logs repeat themselves, so the most suspect of each kind stand for the rest.
+        kinds = _kinds(pieces, is_settled)
+        first = _most_suspect(kinds, suspicion, flagged)
+        odds = self._networks.odds(pieces, first)[:, wanted]
+        unread = ~odds.any(1)
+        rest = flagged & unread & np.isin(kinds, kinds[flagged & (odds.sum(1) >= _DOUBT)])
+        if rest.any():
+            odds[unread] = self._networks.odds(pieces, rest)[unread][:, wanted]
         return list(map(self._calibration.applied, spans(text, pieces, odds, categories, is_settled)))
+
+
+def _kinds(pieces: Pieces, is_settled: Flags) -> NDArray[np.int64]:
+    """Equal for the same piece between the same neighbours. Numbers of one length count as the same."""
+    gaps, shapes, _ = pieces.features.T.astype(np.int64)
+    own = (np.where(shapes >= Shape.DIGITS, 0, pieces.ids) * SHAPES + shapes) * GAPS + gaps
+    beside = np.pad(np.where(is_settled, 0, own), 1)
+    return own + (beside[:-2] << 19) + (beside[2:] << 38)
+
+
+def _most_suspect(kinds: NDArray[np.int64], suspicion: Odds, flagged: Flags) -> Flags:
+    order = np.flatnonzero(flagged)
+    order = order[np.lexsort((-suspicion[order], kinds[order]))]
+    ranks = np.arange(len(order)) - np.searchsorted(kinds[order], kinds[order])
+    chosen = np.zeros_like(flagged)
+    chosen[order[ranks < _SAMPLES]] = True
+    return chosen

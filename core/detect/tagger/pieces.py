@@ -19,7 +19,7 @@ import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer, models
 
-from pii.core.detect.tagger.word_lists import WordLists
+from pii.core.detect.word_lists import WordLists
 
 FILE = "pieces.json.gz"
 FIRST, UNKNOWN, RANDOM = "<s>", "\ufffd", "<mask>"

@@ -6,7 +6,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from pii.core.detect.document import Document
-from pii.core.detect.tagger.word_lists import DATA
+from pii.core.detect.word_lists import DATA
 from pii.core.errors import PiiError
 from pii.core.hookspecs import hookimpl
 from pii.core.policy import Policy

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from pii.core.detect.tagger.networks import Flags, Odds, runs
 from pii.core.detect.tagger.pieces import Gap, Pieces, Shape
-from pii.core.detect.tagger.word_lists import Listed
+from pii.core.detect.word_lists import Listed
 from pii.core.spans import Span
 
 RULE = "tagger"

@@ -3,7 +3,7 @@ from hypothesis import given, strategies
 
 from pii.core.detect.tagger.networks import WINDOW, _windows
 from pii.core.detect.tagger.pieces import Cutter, Gap
-from pii.core.detect.tagger.word_lists import DATA, Listed, WordLists
+from pii.core.detect.word_lists import DATA, Listed, WordLists
 
 CUTTER = Cutter(DATA)
 SCRIPTS = "aZ9 \n\t_-.=@éßЖж中の김ก้मोدّ😀\ud800\u0301\u3000，"

@@ -5,7 +5,7 @@ import pytest
 
 from pii.core.detect.tagger.pieces import Cutter
 from pii.core.detect.tagger.spans import spans
-from pii.core.detect.tagger.word_lists import DATA
+from pii.core.detect.word_lists import DATA
 from tests.core.detect.examples import marked, unmarked
 
 CUTTER = Cutter(DATA)

@@ -108,3 +108,12 @@ def test_a_damaged_tagger_stops_the_scan_and_names_the_fix(tmp_path, monkeypatch
     plugin.unload()
     with pytest.raises(PiiError, match="Install pii again"):
         as_detected("Ask Ines.", WITH_TAGGER)
+
+
+def test_what_repeats_is_masked_each_time_and_a_name_among_harmless_rows_is_found():
+    filler = "The parcel is on hold until the second reminder has been sent and the invoice is paid in full."
+    rows = [f"{number},{filler} Ask Mirembe to call.,19.90" for number in range(40)]
+    assert values("\n".join(rows)) == ["Mirembe"] * 40
+    rows = [f"{number},{filler},19.90" for number in range(400)]
+    rows[333] = "333,Oyelaran Bankole will call back,19.90"
+    assert values("\n".join(rows)) == ["Oyelaran Bankole"]

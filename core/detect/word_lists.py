@@ -1,4 +1,4 @@
-"""Which lists hold a word. The networks take that as one hint among others; it never decides alone."""
+"""Which lists hold a word. The tagger takes that as one hint among others."""
 
 import mmap
 from bisect import bisect_left
@@ -6,7 +6,8 @@ from enum import IntFlag, auto
 from pathlib import Path
 from zlib import crc32
 
-DATA = Path(__file__).with_name("data")
+DATA = Path(__file__).parent / "tagger" / "data"
+"""The lists are built with the tagger, and lie beside it."""
 FILE = "word_lists.bin"
 
 
