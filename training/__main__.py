@@ -41,12 +41,8 @@ def main() -> None:
         network, file = GateNetwork(), work / f"{name}.pt"
         if not file.exists():
             torch.manual_seed(options.seed)
-            torch.save(
-                fitting.fit_gate(
-                    rounds, lambda at: mixture.draw(f"{name} {at}", clean_times=clean_times), table
-                ).state_dict(),
-                file,
-            )
+            drawn = (mixture.draw(f"{name} {at}", clean_times=clean_times) for at in range(rounds))
+            torch.save(fitting.fit_gate(rounds, drawn, table).state_dict(), file)
         network.load_state_dict(torch.load(file))
         return network
 

@@ -1,7 +1,7 @@
 """The training loops."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from random import Random
 
@@ -37,11 +37,11 @@ def _step(network: nn.Module, optimizer: torch.optim.Optimizer, loss: Tensor) ->
     return loss.item()
 
 
-def fit_gate(rounds: int, draw: Callable[[int], Sequence[Example]], table: Vectors) -> GateNetwork:
+def fit_gate(rounds: int, drawn: Iterable[Sequence[Example]], table: Vectors) -> GateNetwork:
     gate = GateNetwork()
     optimizer = torch.optim.AdamW(gate.parameters(), weight_decay=0.05, fused=True)
-    for number in range(rounds):
-        parts = examples.packed(draw(number), Random(number))[:3]
+    for number, some in enumerate(drawn):
+        parts = examples.packed(some, Random(number))[:3]
         batches = list(zip(*(part.split(_GATE_WINDOWS_A_STEP) for part in parts), strict=True))
         for at, (ids, features, accepted) in enumerate(batches):
             done = (number + at / len(batches)) / rounds
