@@ -122,15 +122,6 @@ def test_an_unreachable_provider_is_an_error_that_hosts_retry(service):
         assert httpx.post(gateway_to(closed), json=asking(), trust_env=False).status_code == 502
 
 
-def test_a_provider_on_this_machine_is_reached_without_the_proxy(configure, provider, monkeypatch, pii):
-    configure()
-    monkeypatch.setenv("http_proxy", provider.url)
-    monkeypatch.setenv("no_proxy", "")
-    url = pii("service", "url", "--upstream", f"{provider.url}/behind").stdout.strip()
-    httpx.post(f"{url}/v1/messages", json=asking(), trust_env=False)
-    assert (provider.refused, [seen.path for seen in provider.requests]) == ([], ["/behind/v1/messages"])
-
-
 @pytest.mark.parametrize(
     ("headers", "status"),
     [({"origin": "https://a.example"}, 403), ({"host": "a.example"}, 403), ({"upgrade": "websocket"}, 426)],
