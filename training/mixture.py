@@ -35,7 +35,7 @@ _CORPORA = {
     **{"uner_da": 16, "norne": 10, "europeana": 12, "turkish_wiki": 22, "nerkor": 8, "turku": 8},
     **{"uner_zh": 20, "weibo": 9, "stockmark": 20, "gsd_ja": 15, "klue": 25, "hiner": 20, "wojood": 10},
 }
-_ENGLISH, _OTHER_LANGUAGES, _RECORDS, _MACHINES = 175, 120, 75, 18
+_ENGLISH, _OTHER_LANGUAGES, _RECORDS, _MACHINES = 175, 120, 75, 24
 _CLEAN = {"code": 70, "translations": 35, "docs": 35, "logs": 35}
 _UNLABELLED = {"tldr": 20, "smalltalk": 4}
 
