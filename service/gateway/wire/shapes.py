@@ -39,11 +39,12 @@ def metadata(walk: Walk, value: Any, name: str = "") -> Any:
 def schema(walk: Walk, value: Any, keyword: str = "") -> Any:
     """A JSON schema, where a key such as `password` names a parameter and says nothing about a value."""
     if isinstance(value, dict):
-        return {walk.text(key): schema(walk, item, key) for key, item in value.items()}
+        return {schema(walk, key): schema(walk, item, key) for key, item in value.items()}
     if isinstance(value, list):
         return [schema(walk, item, keyword) for item in value]
     if isinstance(value, str):
-        return walk.text(value)
+        # With no context, a lone word can pass for a name, and a masked member would break the tool.
+        return walk.text(value, "" if " " in value else "enum")
     return walk.data(value) if keyword in ("const", "default", "enum", "examples") else value
 
 
