@@ -1,3 +1,3 @@
 """Keeps personal data and secrets away from the models behind coding agents."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
