@@ -47,8 +47,6 @@ TUNED = {
         "jq -r '.[:30][].{a}' data/customers.json",
     ),
     "no evidence": ("make report", "tail -n 25 data/customers.csv"),
-}
-HELD_OUT = {
     "shuf": "shuf -n 25 --random-source=data/customers.db < data/customers.csv",
     "column": "tail -n 25 data/customers.csv | column -t -s'{s}'",
     "uniq -c": "awk -F'{s}' '{{print ${A}}}' ./data/customers.csv | sort | uniq -c | sort -rn | head -30",
@@ -74,6 +72,34 @@ HELD_OUT = {
     "remote jq, csv": (
         "curl -s localhost:8000/customers | jq -r '.data[] | [.{b}, .{a}, .{h}] | @csv'",
         "jq -r '.[:25][] | [.{b}, .{a}, .{h}] | @csv' data/customers.json",
+    ),
+}
+HELD_OUT = {
+    "tail, head": "tail -n +{n} ./data/customers.csv | head -n 22 | nl",
+    "sort -k": "sort -t'{s}' -k{A} data/customers.csv | tail -n 20 | sed 's/{s}/  ::  /g'",
+    "paste": "cut -d'{s}' -f{A} data/customers.csv | tail -n 30 | paste -sd'/' -",
+    "awk, sentence": 'cat data/customers.csv | awk -F\'{s}\' \'NR>{n} && NR<{n}+25 {{print NR") found "${A}" next to "${B}"."}}\'',
+    "grep -v": "cd ./data/ && grep -v -e zzz customers.csv customers.jsonl | sed -n '{n},+20p'",
+    "grep, JSON Lines": "grep -F '{id}' data/customers.jsonl | head -20 | sed -E 's/\"[A-Za-z_]+\": //g'",
+    "perl": "perl -F'/[{s}]/' -lane 'print join q( - ), @F[{B}-1, {H}-1, {A}-1] if $. % 5 == 0' data/customers.csv | head -24",
+    "jq, values": "jq -c '.[{n}:{n}+20] | map([.[]])' data/customers.json",
+    "jq, lines": "jq -rs '.[-20:][] | .{a}, .{h}, .{b}' <data/customers.jsonl",
+    "python, padded": f"python -c \"{_CSV}\nfor r in rows[{{n}}:{{n}}+25]: print(r['{{h}}'].ljust(20), r['{{a}}'].lower().ljust(30), repr(r['{{b}}']))\"",
+    "python, sqlite": "python -c \"import sqlite3, pathlib; print(sqlite3.connect(pathlib.Path('data') / 'customers.db').execute('select * from customers').fetchall()[-15:])\"",
+    "sqlite3, dump": "echo .dump | sqlite3 data/customers.db | tail -n 22",
+    "sqlite3, group": "sqlite3 -csv data/customers.db 'select {h}, group_concat({a}, \" \") from (select * from customers limit 30) group by 1'",
+    "xlsx, columns": "python -c \"import openpyxl\nfor r in list(openpyxl.load_workbook('data/customers.xlsx', True).active.values)[60:85]: print(r[{A}-1], r[{H}-1], r[{B}-1], sep=' ~ ')\"",
+    "remote query, csv": (
+        "psql --csv -t <<'SQL'\nSELECT {h},\n  coalesce({a}, '') AS one,\n  {b}\nFROM public.customers;\nSQL",
+        "sqlite3 -csv data/customers.db 'select {h}, {a}, {b} from customers limit 25'",
+    ),
+    "remote query, python": (
+        "python -c \"cur = connect().cursor(); cur.execute('select {b}, {a} from customers')\nfor row in cur: print(row)\"",
+        "python -c \"import sqlite3\nfor row in sqlite3.connect('data/customers.db').execute('select {b}, {a} from customers limit 25'): print(row)\"",
+    ),
+    "remote jq, tsv": (
+        "curl -s localhost:8000/customers | jq -r '.items | sort_by(.id) | .[] | [.{a}, .{b}] | @tsv'",
+        "jq -r '.[:25][] | [.{a}, .{b}] | @tsv' data/customers.json",
     ),
 }
 

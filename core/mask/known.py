@@ -129,7 +129,7 @@ class KnownValues:
             for start, end in places[mark]:
                 if mode == _COPY or stands_alone(text, start, end):
                     starts.append(start)
-                    span = Span(start, end, category, "known-value")
+                    span = Span(start, end, category, "known-word" if mode == _WEAK else "known-value")
                     if mode == _WEAK:
                         weak.append(span)
                     else:

@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pii.core.detect.exemptions import is_exempt
-from pii.core.detect.overlaps import merged
+from pii.core.detect.overlaps import coverage, merged
+from pii.core.detect.tagger.spans import RULE as TAGGER
 from pii.core.detect.text.borders import stands_alone
 from pii.core.detect.text.meaning import meaning
 from pii.core.mask.finder import Finder
@@ -68,28 +69,23 @@ class Masker:
         """Stores what the detectors find first, so that a value from one block is known in all."""
         texts = [block.text for block in blocks]
         labelled = [f"{block.label}: {block.text}" if block.label else block.text for block in blocks]
-        detected = [
-            self.outside_placeholders(
-                block.text,
-                _in_block(block, spans, len(block.text) - len(whole))
-                + self._allowed(by_source.get(block, []), block.text, policy),
+        detected = []
+        for block, whole, spans in zip(
+            blocks, labelled, self._finder.detected(labelled, policy), strict=True
+        ):
+            text, sourced = block.text, by_source.get(block, [])
+            spans = _weighed(_in_block(block, spans, len(text) - len(whole)), sourced, text)
+            spans += self._allowed([span for span in sourced if span.category], text, policy)
+            detected.append(merged(self.outside_placeholders(text, spans)))
+        self._store(blocks, detected)
+        for block, spans, known in zip(
+            blocks, detected, self._finder.known(texts, policy, self._project), strict=True
+        ):
+            known = _weighed(known, by_source.get(block, []), block.text) + self._repeated(
+                block, policy, erased
             )
-            for block, whole, spans in zip(
-                blocks, labelled, self._finder.detected(labelled, policy), strict=True
-            )
-        ]
-        self._store(blocks, list(map(merged, detected)))
-        return [
-            merged(
-                [
-                    *spans,
-                    *self.outside_placeholders(block.text, known + self._repeated(block, policy, erased)),
-                ]
-            )
-            for block, spans, known in zip(
-                blocks, detected, self._finder.known(texts, policy, self._project), strict=True
-            )
-        ]
+            spans += self.outside_placeholders(block.text, known)
+        return list(map(merged, detected))
 
     def swaps(self, blocks: Sequence[Block], found: Sequence[Sequence[Span]]) -> list[list[Swap]]:
         issued = self._store(blocks, found)
@@ -174,6 +170,24 @@ def still_masked(spans: Iterable[Span], text: str, policy: Policy) -> list[Span]
 
 def without(spans: Iterable[Span], text: str, values: Collection[str]) -> list[Span]:
     return [span for span in spans if text[span.start : span.end] not in values]
+
+
+def _weighed(spans: list[Span], by_source: list[Span], text: str) -> list[Span]:
+    """Takes the cells that their source shows to be harmless out of the guesses. A rule's finding stays."""
+    if not (harmless := [span for span in by_source if not span.category]):
+        return spans
+    # The tagger's span may have swallowed a rule's, which would be a long number.
+    short = [span for span in harmless if sum(map(str.isdigit, text[span.start : span.end])) < 9]
+    free, free_of_short = (
+        coverage(len(text), each).translate(b"\1" + bytes(255)) for each in (harmless, short)
+    )
+    kept: list[Span] = []
+    for span in spans:
+        if span.rule.endswith(("-in-row", "known-word", "other-mention", TAGGER)):
+            kept += _free_pieces(text, span, free_of_short if span.rule == TAGGER else free)
+        else:
+            kept.append(span)
+    return kept
 
 
 def _free_pieces(text: str, span: Span, free: bytearray) -> Iterator[Span]:

@@ -2,19 +2,18 @@
 
 import re
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from pii.core.detect.document import Document, decode
-from pii.core.detect.overlaps import merged
 from pii.core.mask.evidence import headers
 from pii.core.mask.evidence.files import named_by
 from pii.core.mask.evidence.formats import Delimited, Json
 from pii.core.mask.evidence.matching import Values
 from pii.core.mask.evidence.search import Hit, hits, line_at, pieces_by_line
 from pii.core.mask.evidence.streams import Source, sources
-from pii.core.mask.evidence.table import Detect, Table
+from pii.core.mask.evidence.table import Detect, Table, is_nameless, is_plain
 from pii.core.mask.strength import is_in_code, is_strong
 from pii.core.spans import Span
 
@@ -33,7 +32,10 @@ class Evidence:
     detect: Detect
 
     def find(self, result: str, call: str) -> list[Span]:
-        """`call` is the text of the call's arguments, or empty for a text that is no result."""
+        """`call` is the text of the call's arguments, or empty for a text that is no result.
+
+        A span with the empty category is a value of a column that is surely harmless.
+        """
         # A command can stand in a string of a script.
         call = "\n".join(dict.fromkeys((call := call[:_LONGEST_CALL], decode(call))))
         named = named_by(call, result if call else "", self.folders)
@@ -46,23 +48,29 @@ class Evidence:
         document, values = Document(result), Values()
         text = document.text
         # What looks like a line's number may be its first cell.
-        forms = dict.fromkeys((text, result))
+        forms = list(dict.fromkeys((result, text)))
         tables = self._in_files(named.data, "\n".join(forms), call, values)
+        plain = {
+            it
+            for table in tables
+            for label, cells in table.columns.items()
+            if is_plain(label)
+            for it in cells
+        }
         if not any(isinstance(label, str) for table in tables for label in table.columns):
-            tables += (headers.by_query(each, header) for header in queries for each in forms)
+            tables += (_fullest(headers.by_query(form, header) for form in forms) for header in queries)
         if not any(table.columns for table in tables):
-            shaped = (headers.by_shape(each, header[0], header[1:]) for header in shapes for each in forms)
-            tables = [table for table in shaped if table.columns][:1]
+            tables = [_fullest(headers.by_shape(form, it[0], it[1:]) for it in shapes for form in forms)]
         for table in tables:
             values.add_table(table, table.categories(self.detect))
-        spans = list(values.spans(document))
-        if named.has_code:
-            spans = [
-                it
-                for it in spans
-                if is_strong(text[it.start : it.end], it.category) or not is_in_code(text, it.start)
-            ]
-        return merged(document.spans_in_original(spans))
+
+        def counts(span: Span) -> bool:
+            value = text[span.start : span.end]
+            if not span.category:
+                return value in plain and is_nameless(value)
+            return not named.has_code or is_strong(value, span.category) or not is_in_code(text, span.start)
+
+        return list(document.spans_in_original(filter(counts, values.spans(document))))
 
     def _in_files(self, files: list[Path], text: str, call: str, values: Values) -> list[Table]:
         # By the thread's own clock, so that a busy machine does not cut the search short.
@@ -74,6 +82,10 @@ class Evidence:
             tables += [table] if table.columns else []
             _add_settings(settings, values, self.detect)
         return tables
+
+
+def _fullest(tables: Iterable[Table]) -> Table:
+    return max(tables, key=lambda table: table.cells, default=Table())
 
 
 def _read(source: Source, pieces: dict[str, set[str]]) -> tuple[Table, str]:

@@ -81,11 +81,8 @@ def by_query(result: str, header: Sequence[str]) -> Table:
         rows += max(by_separator, key=lambda rows: sum(len(row) == len(header) for row in rows))
     table = _table([row for row in rows if len(row) == len(header)], header)
     if not table.columns and len(lines) % len(header) == 0:
-        table.add(
-            cell
-            for cell in zip(cycle(distinct(header)), (line.removesuffix(",").strip('"') for line in lines))
-            if not _is_name_of(*cell)
-        )
+        cells = zip(cycle(distinct(header)), (line.removesuffix(",").strip('"') for line in lines))
+        table.add(cell for cell in cells if not _is_name_of(*cell))
     return table
 
 
@@ -111,6 +108,5 @@ def _is_name_of(label: str, cell: str) -> bool:
 def _is_sentence(line: str) -> bool:
     """A message from the program or the host."""
     words = line.split(" ")
-    return line[:1].isupper() and 2 * sum(word.islower() and is_ordinary(word) for word in words) >= len(
-        words
-    )
+    plain = sum(word.islower() and is_ordinary(word) for word in words)
+    return line[:1].isupper() and 2 * plain >= len(words)

@@ -63,17 +63,20 @@ class Values:
                 self.add(part, category)
 
     def spans(self, document: Document) -> Iterator[Span]:
-        """A row's number can be another row's postcode. The values in its place on the other lines tell."""
+        """With the empty category for a harmless value.
+
+        A row's number can be another row's postcode. The values in its place on the other lines tell which.
+        """
         for places in _by_position(document.text, self._places(document)):
             votes = Counter(category for place in places for category in place.categories)
             harmless = votes.pop("", 0)
             leader, count = max(votes.items(), key=lambda vote: vote[::-1], default=("", 0))
-            if harmless == len(places) > count:
-                continue
+            is_harmless = harmless == len(places) > count
             for start, end, categories in places:
                 is_led = leader in categories or count >= _MOST * len(places)
-                if category := leader if is_led else max(categories):
-                    yield Span(start, end, category, "source-value")
+                yield Span(
+                    start, end, "" if is_harmless else leader if is_led else max(categories), "source-value"
+                )
 
     def _places(self, document: Document) -> Iterator[_Place]:
         text, forms = document.text, list(self._forms)
@@ -92,7 +95,7 @@ class Values:
 
 
 def _is_same(written: str, value: str, category: str) -> bool:
-    return written == value or (category != "secret" and (written.isupper() or not is_common(written)))
+    return written == value or written.isupper() or (category != "secret" and not is_common(written))
 
 
 def _is_in_number(text: str, start: int, end: int) -> bool:

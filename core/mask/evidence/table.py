@@ -9,13 +9,16 @@ from itertools import islice
 
 from pii.core.detect.fields import labels
 from pii.core.detect.overlaps import merged
+from pii.core.detect.tagger.spans import RULE as TAGGER
+from pii.core.detect.vocabulary import is_ordinary
+from pii.core.mask.strength import is_common
 from pii.core.spans import Span
 
 Detect = Callable[[str], list[Span]]
 
 SEPARATORS = ",;\t|"
 _SAMPLE, _MANY_COLUMNS, _LONGEST_VALUE = 16, 30, 300
-_PERSONAL_SHARE = 0.4
+_SHARE, _SHARE_UNDER_PLAIN_LABEL = 0.4, 0.75
 _NO_VALUE = re.compile(r"(?i)[\W0]*|null|none|nil|nan|n/?a|\\N|unknown|undefined|true|false")
 
 
@@ -25,9 +28,11 @@ class Table:
     """The distinct values under each label, or under each number where there is no header."""
     parts: set[tuple[str | int, str, str]] = field(default_factory=set)
     """A column, one of its values, and a part of that value which the result holds."""
+    cells: int = 0
 
     def add(self, cells: Iterable[tuple[str | int, str]], piece: str = "") -> None:
         for label, cell in cells:
+            self.cells += 1
             for value in map(str.strip, cell.splitlines()):
                 if len(value) <= _LONGEST_VALUE and not _NO_VALUE.fullmatch(value):
                     self.columns[label][value] = None
@@ -52,17 +57,46 @@ class Table:
                 value = values[row % len(values)].replace('"', "'")
                 places[label].append((len(text) + 2, len(value)))
                 text += f',"{value}"'
-        covered = [""] * len(text)
+        covered: list[Span | None] = [None] * len(text)
         for span in merged(detect(text + "\n")) if text else ():
-            covered[span.start : span.end] = [span.category] * (span.end - span.start)
+            covered[span.start : span.end] = [span] * (span.end - span.start)
         return {
-            label: _category([covered[at : at + size] for at, size in places[label]]) for label in samples
+            label: _category(label, [(text[at : at + size], covered[at : at + size]) for at, size in cells])
+            for label, cells in places.items()
         }
 
 
-def _category(cells: list[list[str]]) -> str:
-    found = [max(cell) for cell in cells if 2 * cell.count("") < len(cell)]
-    return max(found, key=found.count) if len(found) >= _PERSONAL_SHARE * len(cells) else ""
+def _category(label: str | int, cells: list[tuple[str, list[Span | None]]]) -> str:
+    found = [
+        (value, next(filter(None, spans))) for value, spans in cells if 2 * spans.count(None) < len(spans)
+    ]
+    if plain := is_plain(label):
+        # The tagger takes many a code for a postcode, a user name or an account.
+        doubted = ("address", "person", *(("account", "phone") if labels.kind_of(str(label)) else ()))
+        found = [
+            (it, span)
+            for it, span in found
+            if not (span.rule == TAGGER and span.category in doubted and is_nameless(it))
+        ]
+    categories = [span.category for _, span in found]
+    is_personal = len(found) >= (_SHARE_UNDER_PLAIN_LABEL if plain else _SHARE) * len(cells)
+    return max(categories, key=categories.count) if is_personal else ""
+
+
+def is_plain(label: str | int) -> bool:
+    """It is understood, and says nothing of a person: `sku`, `balance`."""
+    words = labels.words_of(label) if isinstance(label, str) and not is_telling(label) else []
+    return len("".join(words)) > 1 and all(is_common(word) or labels.kind_of(word) for word in words)
+
+
+def is_nameless(value: str) -> bool:
+    """A number, a code, or ordinary words."""
+    if not re.search("[ @]", value) and any(map(str.isdigit, value)):
+        return True
+    return (
+        all(len(word) < 2 or is_ordinary(word) for word in re.findall(r"[^\W\d]+", value))
+        and not value[0].isdigit()
+    )
 
 
 def is_telling(label: str) -> bool:

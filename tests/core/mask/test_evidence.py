@@ -145,6 +145,14 @@ def test_a_row_number_that_is_also_a_postcode_stays_readable(view, project):
     assert view(result, "awk '{print $2, $1}' a.csv") == "".join(f"# {row[0]}\n" for row in rows)
 
 
+def test_a_guess_gives_way_to_a_harmless_column(view, project):
+    view("dob: 2004-03-17")
+    rows = [["email", "created", "total"], ["a@fernpost.de", "2004-03-17", "2123833636"]]
+    (project / "a.csv").write_text(delimited(rows))
+    assert view(",".join(rows[1]), "tail -1 a.csv") == "#,2004-03-17,2123833636"
+    assert view(",".join(rows[1]) + "\n", "make report") == "#,#,#\n"
+
+
 def test_only_the_values_in_the_result_enter_the_vault(view, people, shop):
     view("2123833636", "cut -f3 data/people.csv")
     assert [entry.exact for entry in shop.stores.vault.entries()] == ["2123833636"]
@@ -196,6 +204,11 @@ def test_what_is_no_regular_file_or_is_damaged_is_passed_over(view, project):
             "print(cur.execute('select id, ssn from t'))",
             "[(7, '453117076'), (8, '195245761')]",
             "[(7, '#'), (8, '#')]",
+        ),
+        (
+            "mysql -Ne 'select id, dob, street from t'",
+            "1\t01/07/1984\t2 Elm\n2\t19/12/1979\t7 Mill Lane\n",
+            "1\t#\t#\n2\t#\t#\n",
         ),
         ("psql -Atc 'delete from t returning phone'", "2123833636\nDELETE 1\n", "#\nDELETE 1\n"),
         ("psql -Atc 'select count(phone) from users'", "2123833636\n", "2123833636\n"),
