@@ -128,7 +128,7 @@ class KnownValues:
             mode = mark.shape & 255
             for start, end in places[mark]:
                 if mode == _COPY or stands_alone(text, start, end):
-                    starts.append(start)
+                    starts += [] if is_common(text[start:end]) else [start]
                     span = Span(start, end, category, "known-word" if mode == _WEAK else "known-value")
                     if mode == _WEAK:
                         weak.append(span)

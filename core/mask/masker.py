@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from pii.core.detect.exemptions import is_exempt
 from pii.core.detect.overlaps import coverage, merged
-from pii.core.detect.tagger.spans import RULE as TAGGER
 from pii.core.detect.text.borders import stands_alone
 from pii.core.detect.text.meaning import meaning
 from pii.core.mask.finder import Finder
@@ -183,8 +182,8 @@ def _weighed(spans: list[Span], by_source: list[Span], text: str) -> list[Span]:
     )
     kept: list[Span] = []
     for span in spans:
-        if span.rule.endswith(("-in-row", "known-word", "other-mention", TAGGER)):
-            kept += _free_pieces(text, span, free_of_short if span.rule == TAGGER else free)
+        if span.rule.endswith(("-in-row", "known-word", "other-mention", "tagger")):
+            kept += _free_pieces(text, span, free_of_short if span.rule == "tagger" else free)
         else:
             kept.append(span)
     return kept

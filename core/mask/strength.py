@@ -67,7 +67,7 @@ def is_in_code(text: str, position: int) -> bool:
 
 
 def stands_as_data(text: str, start: int, end: int, category: str, is_in_record: bool) -> bool:
-    """For a weak value. `is_in_record` says that its line holds another known value."""
+    """For a weak value. `is_in_record` says that its line holds a known value that is no common word."""
     value = text[start:end]
     before, after = (
         text[max(start - 8, 0) : start].rpartition("\n")[2],
@@ -79,7 +79,8 @@ def stands_as_data(text: str, start: int, end: int, category: str, is_in_record:
     if is_common(value):
         # `Price` or `Green` may be a header or a colour, and `Swift` a setting.
         is_word = value.islower() or is_ordinary(value) or bool(re.search(r"[:=]", before))
-        return is_cell and (is_in_record or not is_word)
+        is_listed_in_prose = before.endswith(", ") or after.startswith(", ")
+        return is_cell and (is_in_record or not (is_word or is_listed_in_prose))
     return is_cell or category != "birthdate"
 
 

@@ -37,7 +37,8 @@ class Evidence:
         A span with the empty category is a value of a column that is surely harmless.
         """
         # A command can stand in a string of a script.
-        call = "\n".join(dict.fromkeys((call := call[:_LONGEST_CALL], decode(call))))
+        call = call[:_LONGEST_CALL]
+        call = "\n".join(dict.fromkeys((call, decode(call)))).encode(errors="replace").decode()
         named = named_by(call, result if call else "", self.folders)
         queries = headers.in_call("\n".join([call, *named.scripts]))
         shapes = [header for header in self.seen if result.count(header[0]) >= len(header) - 2]

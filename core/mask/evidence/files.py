@@ -20,9 +20,12 @@ _RUN = re.compile(
     r"|(?:^|[;&|] )(?=\./))([\w./-]+\.(?:py|[cm]?[jt]s|rb|pl|php|R|sh|sql|jq|awk))\b"
 )
 _SEARCH = re.compile(r"\b(?:[ef]?grep|rg)\b.* (?:-\w*[hI]|--no-filename)|\bfind .*(?:-exec|xargs)")
+_TABLE = re.compile(
+    r"(?i)\.(?:[ctp]sv|tab|txt|dat|json[lc]?|ndjson|db3?|sqlite3?|xls[xm]?)(?:\.(?!py|[jt]s|rb|go)|$)"
+)
 _DATA = re.compile(
-    r"(?i)^[^.]*$|^\.[^.]*$|\.(?:[ctp]sv|tab|txt|dat|json[lc]?|ndjson|db3?|sqlite3?|xls[xm]?|ods"
-    r"|env|ini|cfg|cnf|conf|toml|ya?ml|properties|xml|tfvars)(?:\.(?!(?:py|[jt]s|rb|go)$)|$)"
+    rf"{_TABLE.pattern}|^\.?[^.]*$"
+    r"|\.(?:env|ini|cfg|cnf|conf|toml|ya?ml|properties|xml|tfvars)(?:\.(?!(?:py|[jt]s|rb|go)$)|$)"
 )
 
 
@@ -40,13 +43,20 @@ def named_by(call: str, result: str, folders: Sequence[Path]) -> Named:
     run = _files(_RUN.findall(call), folders)
     scripts = [path.read_text("utf-8", "replace") for path in run if _is_small(path)]
     words = [word for text in (call, *scripts) for word in _words(text)]
+    files = [path for path in _files(words, folders) if path not in run]
     # A search gives its paths from the folder that it was given, or from the call's.
-    files = [path for path in _files(words + _PREFIX.findall(result), folders) if path not in run]
+    found = _files(_PREFIX.findall(result), folders)
     if _SEARCH.search(call):
         searched = [folder for folder in folders if folder.name in _BARE.findall(call.replace("/", " "))]
-        files += _files([f"{folder}/**/*.*" for folder in searched or folders[:1]], [Path()])
-    data = [path for path in files if _DATA.search(path.name)]
-    return Named(list(dict.fromkeys(data))[:MOST_FILES], scripts, len(data) < len(files))
+        found += _files(
+            [f"{it}/**/*.{end}" for it in searched or folders[:1] for end in ("?sv", "jsonl")], [Path()]
+        )
+    # A search can meet many config files, and shows their lines with the keys.
+    data = [path for path in files if _DATA.search(path.name)] + [
+        it for it in found if _TABLE.search(it.name)
+    ]
+    has_code = not all(_DATA.search(path.name) for path in files + found)
+    return Named(list(dict.fromkeys(data))[:MOST_FILES], scripts, has_code)
 
 
 def _words(text: str) -> list[str]:

@@ -34,7 +34,7 @@ class Delimited:
         self._header = header
         self._labels: list[str | int] = [*distinct(header)] or [*range(self._width)]
         below = rows[rows.index(header) + 1 :] if header else rows
-        self.head = [cell for row in below[:-1] if len(row) == self._width for cell in self._labelled(row)]
+        self.head = [cell for row in below if len(row) == self._width for cell in self._labelled(row)]
 
     def _labelled(self, row: list[str]) -> Cells:
         return [] if row == self._header else list(zip(self._labels, row, strict=False))

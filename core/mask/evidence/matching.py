@@ -32,10 +32,8 @@ class Values:
 
     def add(self, value: str, category: str) -> None:
         # Spelled as the normalised result would spell it.
-        forms = {
-            value,
-            Document(value).text if category and _ESCAPE.search(value) else plain_characters(value),
-        }
+        value = plain_characters(value)
+        forms = {value, Document(value).text} if category and _ESCAPE.search(value) else {value}
         if category:
             # As a CSV or SQL string, as a number, and as a day without its time or as Python prints one.
             forms |= {value.replace('"', '""'), value.replace("'", "''")}

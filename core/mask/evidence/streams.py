@@ -23,7 +23,7 @@ LARGEST_TEXT = 256 * 2**20
 LARGEST_WORKBOOK = 64 * 2**20
 """Unpacked."""
 _FIRST_CHUNK, _LARGEST_CHUNK = 2**16, 2**20
-_WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+_WORKBOOKS = (".xlsx", ".xlsm", ".xls")
 _UNREADABLE = (
     OSError,
     EOFError,
@@ -110,16 +110,29 @@ def _database(path: Path, call: str, deadline: float) -> Iterator[Source]:
         views = database.execute("SELECT lower(name) FROM sqlite_master WHERE type = 'view'").fetchall()
         named = [name for name in names if name.lower() in words]
         for name in named if named and words.isdisjoint(chain(*views)) else names:
-            rows = database.execute('SELECT * FROM "{}"'.format(name.replace('"', '""')))
-            header = [column[0] for column in rows.description]
+            header = [it for (it,) in database.execute("SELECT name FROM pragma_table_info(?)", (name,))]
+            cells = (f"iif(typeof({it}) = 'blob', '', substr({it}, 1, 2000))" for it in map(_quoted, header))
+            rows = database.execute(f"SELECT {', '.join(cells)} FROM {_quoted(name)}")
             yield Source(*_started(_as_text(chain([header], rows)), deadline))
+
+
+def _quoted(name: str) -> str:
+    return '"{}"'.format(name.replace('"', '""'))
+
+
+def _unpacked_size(archive: zipfile.ZipFile, name: str) -> int:
+    """The reader keeps room for every cell up to a sheet's last one, also where that is a stray."""
+    with archive.open(name) as member:
+        last = re.search(rb'<dimension ref="\w+:([A-Z]+)(\d+)', member.read(SAMPLE))
+    columns = sum((letter - 64) * 26**at for at, letter in enumerate(last[1][::-1])) if last else 0
+    return max(archive.getinfo(name).file_size, 16 * columns * int(last[2]) if last else 0)
 
 
 def _workbook(path: Path, deadline: float) -> Iterator[Source]:
     size = path.stat().st_size
     if zipfile.is_zipfile(path):
         with zipfile.ZipFile(path) as archive:
-            size = sum(member.file_size for member in archive.infolist())
+            size = sum(_unpacked_size(archive, name) for name in archive.namelist())
     if size <= LARGEST_WORKBOOK:
         with CalamineWorkbook.from_path(path) as book:
             for name in book.sheet_names:

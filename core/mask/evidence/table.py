@@ -9,7 +9,6 @@ from itertools import islice
 
 from pii.core.detect.fields import labels
 from pii.core.detect.overlaps import merged
-from pii.core.detect.tagger.spans import RULE as TAGGER
 from pii.core.detect.vocabulary import is_ordinary
 from pii.core.mask.strength import is_common
 from pii.core.spans import Span
@@ -76,7 +75,7 @@ def _category(label: str | int, cells: list[tuple[str, list[Span | None]]]) -> s
         found = [
             (it, span)
             for it, span in found
-            if not (span.rule == TAGGER and span.category in doubted and is_nameless(it))
+            if not (span.rule == "tagger" and span.category in doubted and is_nameless(it))
         ]
     categories = [span.category for _, span in found]
     is_personal = len(found) >= (_SHARE_UNDER_PLAIN_LABEL if plain else _SHARE) * len(cells)

@@ -135,6 +135,7 @@ def test_a_config_file_gives_its_secrets(view, project, padding):
 def test_a_value_that_was_cut_or_respelled_is_masked(view, project):
     rows = [["phone", "street"], ["(212) 383-3636", "4293 Karen Junctions"], ["(415) 529-4339", "7 Elm Row"]]
     (project / "a.csv").write_text(delimited(rows))
+    assert view("2123833636/4155294339", "show a.csv") == "#/#"
     assert view("2123833636; 4293 Karen Junc...; 7 ELM ROW; Row", "show a.csv") == "#; #...; #; Row"
 
 
@@ -182,7 +183,17 @@ def test_what_is_no_regular_file_or_is_damaged_is_passed_over(view, project):
         "d.csv": b"",
     }.items():
         (project / name).write_bytes(content)
-    assert view("one two", "cat pipe.csv /dev/zero a.xlsx b.db c.csv.gz d.csv \0 " + "x" * 5000) == "one two"
+    book = Workbook()
+    book.active["XFD1000000"] = "one"
+    book.save(project / "stray.xlsx")
+    (project / "e.json").write_text('[{"ssn": "one\\ud83d"}, {"ssn": "two\\ud83d"}]')
+    assert (
+        view(
+            "one two",
+            "cat stray.xlsx e.json \ud83d/* pipe.csv /dev/zero a.xlsx b.db c.csv.gz d.csv \0 " + "x" * 5000,
+        )
+        == "one two"
+    )
 
 
 @pytest.mark.parametrize(

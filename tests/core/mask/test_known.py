@@ -80,6 +80,7 @@ def test_a_weak_value_is_masked_as_data_in_its_own_project_alone(view, elsewhere
         "if a:\n    pass\nelif b:\n    pass\n",
         '<html lang="en">',
         "npx jasmine",
+        "Test runners (Jasmine, Lang, Mocha)",
         '{"devDependencies": {"jasmine": "^5"}}',
         "import Jasmine from 'jasmine';",
         'class Elif(Node):\n    kinds = ["Elif", "Lang"]\n',
