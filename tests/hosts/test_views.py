@@ -34,7 +34,7 @@ def test_views_hide_personal_columns_and_known_words_spoil_no_code(sandbox, prov
     box.run(
         "Look at the data.",
         box.shell("tail -n 2 data/people.csv | head -n 1"),
-        box.shell("cd data && sed -n 2,3p people.csv | cut -d, -f1,4,5; cd .."),
+        box.shell("(cd data && sed -n 2,3p people.csv | cut -d, -f1,4,5)"),
         box.shell("grep -rn plan2 data"),
         box.shell("awk -F, 'NR == 5 {print $3, $2, $5}' data/people.csv; exit 1"),
         box.shell("sh client 'select ssn, password from people'"),

@@ -93,7 +93,7 @@ def _read(source: Source, pieces: dict[str, set[str]]) -> tuple[Table, str]:
     """What the file holds as a table, and the text of what it holds as settings."""
     head, table = source.head.removeprefix(b"\xef\xbb\xbf"), Table()
     text, found = head.decode(source.encoding, "replace"), list(hits(source.chunks, pieces, source.encoding))
-    if not found:
+    if not found and not source.is_table:
         return table, ""
     reader = Json(head, source.encoding) if _JSON.match(head) else Delimited(text, source.encoding)
     settings = text if len(head) <= _SMALL_CONFIG else ""
