@@ -67,13 +67,15 @@ class Masker:
     ) -> list[list[Span]]:
         """Stores what the detectors find first, so that a value from one block is known in all."""
         texts = [block.text for block in blocks]
-        labelled = [f"{block.label}: {block.text}" if block.label else block.text for block in blocks]
+        wholes = [_readings(block) for block in blocks]
+        found = iter(self._finder.detected([whole for each in wholes for whole in each], policy))
         detected = []
-        for block, whole, spans in zip(
-            blocks, labelled, self._finder.detected(labelled, policy), strict=True
-        ):
+        for block, readings in zip(blocks, wholes, strict=True):
             text, sourced = block.text, by_source.get(block, [])
-            spans = _weighed(_in_block(block, spans, len(text) - len(whole)), sourced, text)
+            spans = [
+                span for whole in readings for span in _in_block(block, next(found), len(text) - len(whole))
+            ]
+            spans = _weighed(spans, sourced, text)
             spans += self._allowed([span for span in sourced if span.category], text, policy)
             detected.append(merged(self.outside_placeholders(text, spans)))
         self._store(blocks, detected)
@@ -196,6 +198,16 @@ def _free_pieces(text: str, span: Span, free: bytearray) -> Iterator[Span]:
     for run in re.compile(b"\1+").finditer(free, span.start, span.end):
         if word := re.compile(r"[^\W_](?:.*[^\W_])?", re.DOTALL).search(text, *run.span()):
             yield span._replace(start=word.start(), end=word.end())
+
+
+def _readings(block: Block) -> list[str]:
+    """A label in front would hide that the text starts with a key or a header of its own."""
+    labelled = [f"{block.label}: {block.text}"] if block.label else []
+    return (
+        labelled
+        if labelled and "\n" not in block.text and ": " not in block.text
+        else [*labelled, block.text]
+    )
 
 
 def _in_block(block: Block, spans: list[Span], by: int) -> list[Span]:

@@ -166,3 +166,8 @@ def test_names_in_a_latin_1_file_that_a_host_read_as_utf_8_are_masked(session, e
     saved = "Kunde: Jörg Brückenhaus\nNachname: Özdemir\nMail: jürgen@gmx.de\n".encode("cp1252")
     masked = session.mask_text(saved.decode(errors=errors))
     assert shape(masked) == "Kunde: PII_PERSON\nNachname: PII_PERSON\nMail: PII_EMAIL\n"
+
+
+def test_a_short_result_under_a_fields_name_keeps_its_own_labels(session):
+    block = Block("POSTGRES_PASSWORD: petclinic\n", "content")
+    assert shape(session.mask([block])[block]) == "POSTGRES_PASSWORD: PII_SECRET\n"
