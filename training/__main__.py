@@ -21,7 +21,7 @@ def main() -> None:
     parser = argparse.ArgumentParser("python -m training", description=__doc__)
     parser.add_argument("data", type=Path, help="the folder with labelled/, unlabelled/ and values/")
     parser.add_argument("work", type=Path, help="the folder for checkpoints; the result is its model/")
-    parser.add_argument("--rounds", type=int, default=19, help="each is a million pieces")
+    parser.add_argument("--rounds", type=int, default=21, help="each is a million pieces")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--threads", type=int, default=1)
     options = parser.parse_args()
