@@ -156,7 +156,7 @@ def test_edits_land_exactly_and_history_keeps_its_bytes(sandbox, provider, varia
         lambda seen: box.edit(
             "app/.env", f"DB_PASSWORD={password(seen)}\nPORT=80", f"DB_PASSWORD={password(seen)}\nPORT=81"
         ),
-        lambda seen: box.write(".env.copy", f"PASS={password(seen)}\n"),
+        lambda seen: box.write("copy.json", json.dumps({"password": password(seen)})),
         count_in_the_folder,
         box.write("app/.env", "DB_PASSWORD=PII_SECRET_00000000\n"),
         box.read("settings.json"),
@@ -166,7 +166,7 @@ def test_edits_land_exactly_and_history_keeps_its_bytes(sandbox, provider, varia
     box.run("Again", resume=True)
 
     assert env.read_text() == f"DB_PASSWORD={planted.PASSWORD}\nPORT=81\n"
-    assert (box.project / ".env.copy").read_text() == f"PASS={planted.PASSWORD}\n"
+    assert json.loads((box.project / "copy.json").read_text()) == {"password": planted.PASSWORD}
     assert (box.project / "app/count.txt").read_text() == "1\n"
     assert f"Told {planted.EMAIL}, not nobody@fernpost.de." in finished.stdout
     assert '\n   "ratio": 1.50\n' in provider.turns[-1].text
