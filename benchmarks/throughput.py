@@ -66,7 +66,6 @@ class Installation:
 
 @contextmanager
 def warm_installation() -> Iterator[Installation]:
-    subprocess.run([sys.executable, "-P", "-m", "pii", "model", "fetch"], stdout=sys.stderr, check=True)
     with tempfile.TemporaryDirectory() as home:
         installation = Installation(Path(home))
         try:

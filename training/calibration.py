@@ -1,6 +1,7 @@
 """Fits the map from the tagger's odds to its scores, on rows that training has not seen."""
 
 import json
+import math
 from pathlib import Path
 
 import torch
@@ -9,6 +10,8 @@ from torch.nn import functional
 from pii.core.detect.tagger.detector import CALIBRATION, Tagger
 from training import corpora
 
+_LEAK_COST = 3
+"""In false alarms. The default threshold, 0.5, then masks what is a person one time in four."""
 _ROWS_A_CORPUS = 250
 # The corpora label people throughout, and the other kinds only here and there.
 _CALIBRATED = ("person", "username")
@@ -25,6 +28,7 @@ def write(data: Path, model: Path) -> None:
                 odds.append(span.score)
                 right.append(any(label.start < span.end and span.start < label.end for label in people))
     slope, shift = _fitted(torch.tensor(odds).logit(0.001), torch.tensor(right).float())
+    shift += math.log(_LEAK_COST)
     (model / CALIBRATION).write_text(json.dumps({"slope": round(slope, 3), "shift": round(shift, 3)}) + "\n")
 
 

@@ -33,7 +33,7 @@ _WORD = re.compile(rf"([A-Z]?[^\W\d_A-Z{_UNSPACED}]+|[A-Z]+(?![a-z])|\d+|[^\W_])
 _NAME_PART = re.compile(r"[^\s,._]{2,}")
 _NUMBER = re.compile(r"\d+(?:[ ()./-]{1,2}\d+)*")
 _WIDE_GAP = re.compile(r"[\W_]{5}")
-_CELL = re.compile(r"""[^\s,;|"'](?:(?:[^\n\t,;|"]|, )*[^\s,;|"'])?""")
+_CELL = re.compile(r"""[^\s,;|<>"'](?:(?:[^\n\t,;|<>"]|, )*[^\s,;|<>"'])?""")
 _PASSWORD_HASH = re.compile(r"[\w{}-]*\$[\w-]+\$\S{30,}")
 
 

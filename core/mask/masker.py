@@ -22,6 +22,8 @@ LONGEST_LABELLED = 300
 """A field's name is evidence about a short text only."""
 RESTORED = "restored-value"
 _FEW_PASSWORDS = 3
+KEYWORD = "(keyword)"
+"""The label of a schema's key or member. It can pass for a name, and masking it would break the tool."""
 
 
 class Block(NamedTuple):
@@ -75,7 +77,7 @@ class Masker:
             spans = [
                 span for whole in readings for span in _in_block(block, next(found), len(text) - len(whole))
             ]
-            spans = _weighed(spans, sourced, text)
+            spans = _without_guesses(block, _weighed(spans, sourced, text))
             spans += self._allowed([span for span in sourced if span.category], text, policy)
             detected.append(merged(self.outside_placeholders(text, spans)))
         self._store(blocks, detected)
@@ -86,7 +88,7 @@ class Masker:
                 block, policy, erased
             )
             spans += self.outside_placeholders(block.text, known)
-        return list(map(merged, detected))
+        return [merged(_without_guesses(*each)) for each in zip(blocks, detected, strict=True)]
 
     def swaps(self, blocks: Sequence[Block], found: Sequence[Sequence[Span]]) -> list[list[Swap]]:
         issued = self._store(blocks, found)
@@ -198,6 +200,10 @@ def _free_pieces(text: str, span: Span, free: bytearray) -> Iterator[Span]:
     for run in re.compile(b"\1+").finditer(free, span.start, span.end):
         if word := re.compile(r"[^\W_](?:.*[^\W_])?", re.DOTALL).search(text, *run.span()):
             yield span._replace(start=word.start(), end=word.end())
+
+
+def _without_guesses(block: Block, spans: list[Span]) -> list[Span]:
+    return [span for span in spans if block.label != KEYWORD or span.rule not in ("tagger", "known-word")]
 
 
 def _readings(block: Block) -> list[str]:

@@ -20,7 +20,7 @@ _SAMPLES, _DOUBT = 4, 0.1
 
 
 class Calibration(NamedTuple):
-    """Maps a span's odds to the share of such spans that were right in held-out text."""
+    """Maps a span's odds to its score. It is fitted on held-out text."""
 
     slope: float = 1.0
     shift: float = 0.0
@@ -66,7 +66,7 @@ def _kinds(pieces: Pieces, is_settled: Flags) -> NDArray[np.int64]:
     gaps, shapes, _ = pieces.features.T.astype(np.int64)
     own = (np.where(shapes >= Shape.DIGITS, 0, pieces.ids) * SHAPES + shapes) * GAPS + gaps
     beside = np.pad(np.where(is_settled, 0, own), 1)
-    return own + (beside[:-2] << 19) + (beside[2:] << 38)
+    return np.asarray(own + (beside[:-2] << 19) + (beside[2:] << 38))
 
 
 def _most_suspect(kinds: NDArray[np.int64], suspicion: Odds, flagged: Flags) -> Flags:

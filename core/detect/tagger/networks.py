@@ -20,7 +20,7 @@ WINDOW = 128
 """The most pieces that the tagger reads at once, with the one that starts a window."""
 CONTEXT = 16
 """How many pieces it reads either side of a flagged one."""
-GATE_LEVEL = 0.02
+GATE_LEVEL = 0.01
 """The gate's odds from which the tagger reads a piece."""
 _TRUSTED = 8
 """How far from a flagged piece the tagger's answer counts. Further out, it sees too little of one side."""

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from pii.core.mask.masker import KEYWORD
 from pii.core.session.attachments import Attachment
 from pii.service.gateway.wire.walk import Origin, Walk
 
@@ -43,8 +44,7 @@ def schema(walk: Walk, value: Any, keyword: str = "") -> Any:
     if isinstance(value, list):
         return [schema(walk, item, keyword) for item in value]
     if isinstance(value, str):
-        # With no context, a lone word can pass for a name, and a masked member would break the tool.
-        return walk.text(value, "" if " " in value else "enum")
+        return walk.text(value, "" if " " in value else KEYWORD)
     return walk.data(value) if keyword in ("const", "default", "enum", "examples") else value
 
 

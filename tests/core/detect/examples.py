@@ -34,7 +34,7 @@ def marked(text, spans):
     return text
 
 
-def as_detected(example, detector=DETECTOR, **policy):
+def as_detected(example, detector=DETECTOR, /, **policy):
     """The example with its marks where the detector puts them: the rules alone, unless another is given."""
     text = unmarked(example)
     return marked(text, detector.find([text], Policy(**policy))[0])

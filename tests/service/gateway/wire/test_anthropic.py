@@ -7,6 +7,7 @@ import pytest
 from pii.core.events import Exchange, Settled
 from pii.core.placeholders import NOTE
 from pii.core.restore.text import substituted
+from pii.core.session.sessions import Sessions
 from pii.core.store.vault import Meaning
 from pii.service.gateway.wire.anthropic import WIRE
 from pii.service.gateway.wire.formats import Outgoing, mask_request
@@ -147,3 +148,16 @@ def test_a_document_keeps_its_title_and_context_and_one_that_is_no_base64_is_wit
         sent(session, {"type": "document", "source": source, "title": EMAIL, "context": "Q3"})
     )
     assert all(part in masked for part in ("not valid base64", "PII_EMAIL_", "Q3"))
+
+
+def test_a_schemas_lone_words_are_never_guessed_to_be_names(configure, home):
+    configure("")
+    sessions = Sessions([])
+    schema = {"properties": {"Ingrid": {"enum": ["Wojciech", EMAIL], "description": "Ask Ingrid Haugland."}}}
+    body = sent(
+        sessions.session("claude-code", "one", str(home)), tools=[{"name": "a", "input_schema": schema}]
+    )
+    sessions.close()
+    masked = body["tools"][0]["input_schema"]["properties"]["Ingrid"]
+    assert masked["enum"][0] == "Wojciech" and "fernpost" not in masked["enum"][1]
+    assert "Haugland" not in masked["description"]
