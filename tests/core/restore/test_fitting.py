@@ -14,6 +14,8 @@ import pytest
 from tests.core.restore.readers import FILES, KNOWN, LANGUAGES, values
 
 SEED, COUNT = os.environ.get("RESTORE_SEED", ""), int(os.environ.get("RESTORE_VALUES", 18))
+# Version managers find a compiler through the real home, and tests replace it.
+OUTER_ENVIRONMENT = dict(os.environ)
 # Where a command starts with something other than the program that it needs.
 NEEDS = {"a.tf": "tofu", "a.properties": "java", "a.vue": "esbuild"}
 
@@ -110,7 +112,12 @@ def test_a_program_prints_the_value_and_few_writes_are_refused(guarded, name):
     (guarded.folder / name).unlink(missing_ok=True)
     body = "\n".join(line.replace("VALUE", guarded.hide(value)) for line, value in lines)
     (guarded.folder / name).write_text(as_whole(guarded, name, file.replace("BODY", body) + "\n", ""))
-    environment = {**os.environ, "LANG": "C.UTF-8", "LC_ALL": "C.UTF-8", "POWERSHELL_TELEMETRY_OPTOUT": "1"}
+    environment = {
+        **OUTER_ENVIRONMENT,
+        "LANG": "C.UTF-8",
+        "LC_ALL": "C.UTF-8",
+        "POWERSHELL_TELEMETRY_OPTOUT": "1",
+    }
     done = subprocess.run(command, shell=True, cwd=guarded.folder, env=environment, capture_output=True)
     printed = done.stdout.decode().rpartition("=START=\n")[2].split("\n=END=\n")[:-1]
     assert printed == expected, done.stderr.decode()[:2000]
