@@ -23,7 +23,7 @@ LONGEST_LABELLED = 300
 RESTORED = "restored-value"
 _FEW_PASSWORDS = 3
 KEYWORD = "(keyword)"
-"""The label of a schema's key or member. It can pass for a name, and masking it would break the tool."""
+"""The label of a field's name or an enum member. It can pass for a person's, but a program needs it."""
 
 
 class Block(NamedTuple):

@@ -17,6 +17,7 @@ RULE = "tagger"
 _EDGE = 0.18
 """A span takes in the neighbouring words down to these odds, since half a name is a leak."""
 _AGREEMENT = 2
+_NUMBERS = ("phone", "account")
 # A span holds the value only, so it stops at whatever parts cells and strings.
 _BETWEEN_DELIMITERS = re.compile(r"""(?:[^"`|;<>{}\[\]=\\\t\n,']|,(?= )|(?<=\w)'(?=\w))++""")
 
@@ -30,7 +31,9 @@ def spans(text: str, pieces: Pieces, odds: Odds, kinds: Sequence[str], settled: 
     bounds = np.append(firsts, len(odds))
     by_word = np.add.reduceat(odds, firsts) / np.diff(bounds)[:, None]
     total = by_word.sum(1)
-    scores = np.where(np.logical_and.reduceat(settled, firsts), 0, _agreed(total, pieces, firsts))
+    is_settled = np.logical_and.reduceat(settled, firsts)
+    scores = np.where(is_settled, 0, _agreed(total, pieces, firsts))
+    has_digits = np.logical_or.reduceat(pieces.features[:, 1] >= Shape.DIGITS, firsts)
     # Its neighbours have a say in a word's kind, so that `de` does not split a name.
     around = np.pad(by_word, ((1, 1), (0, 0)))
     kind_of = (around[:-2] + 1.5 * by_word + around[2:]).argmax(1)
@@ -38,7 +41,9 @@ def spans(text: str, pieces: Pieces, odds: Odds, kinds: Sequence[str], settled: 
     for run in runs(total >= _EDGE):
         for kind, group in groupby(range(*run), kind_of.item):
             words = list(group)
-            score = float(scores[words].max())
+            # A word beside a number that a rule has found is its label.
+            is_labelled = kinds[kind] in _NUMBERS and is_settled[words].any()
+            score = float((scores[words] * (has_digits[words] | (not is_labelled))).max())
             for part in _BETWEEN_DELIMITERS.finditer(text, starts[words[0]], ends[words[-1]]):
                 start, end = _without_signs(text, *part.span())
                 if start < end and score:

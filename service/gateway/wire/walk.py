@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from pii.core.events import Exchange
-from pii.core.mask.masker import LONGEST_LABELLED, Block
+from pii.core.mask.masker import KEYWORD, LONGEST_LABELLED, Block
 from pii.core.placeholders import PLACEHOLDER
 from pii.core.restore.arguments import strings
 from pii.core.session.attachments import Attachment, is_data_url, is_encoded_media, mask_attachment, withheld
@@ -94,13 +94,16 @@ class Walk:
                 return withheld("It stood in a field that pii does not know.").text
             return self.text(value, "", origin)
         if isinstance(value, dict):
-            return {self.text(key, "", origin): self.data(item, key, origin) for key, item in value.items()}
+            return {self._key(key, origin): self.data(item, key, origin) for key, item in value.items()}
         if isinstance(value, list):
             return [self.data(item, label, origin) for item in value]
         if isinstance(value, int | float) and not isinstance(value, bool):
             masked = self.text(str(value), label, origin)
             return value if masked == str(value) else masked
         return value
+
+    def _key(self, key: str, origin: Origin) -> str:
+        return self.text(key, KEYWORD if key.isidentifier() and key[0].islower() else "", origin)
 
     def metadata(self, text: str, name: str = "") -> str:
         """A header or the like. Providers need the ids and times in it as they are."""
