@@ -28,6 +28,8 @@ class Delimited:
             self.fit, self._width, self._separator = spaced
         rows = [split(line, self._separator) for line in lines]
         headers = [row for row in rows[:_TITLE_ROWS] if is_header(row) and 2 * len(row) > self._width]
+        if self._separator in ",;" and not headers and _is_prose(lines, self._separator):
+            self.fit = 0
         header = max(headers, key=lambda row: sum(map(is_telling, row)), default=[])
         if not header and rows and not re.search(r"\d\d|@", lines[0]) and len(rows[0]) == self._width:
             header = rows[0]
@@ -52,6 +54,13 @@ class Delimited:
             if len(rows[-1]) == self._width and is_found and not _STARTS_IN_CELL.match(record):
                 return self._labelled(rows[-1])
         return self._labelled(rows[0])
+
+
+def _is_prose(lines: list[str], separator: str) -> bool:
+    """A few sentences can agree in their number of commas, and a clause is no cell."""
+    text = "\n".join(lines)
+    running = sum(word.isalpha() and word.islower() for word in text.split())
+    return not re.search(rf"{separator}[^\s\d]", text) and 3 * running >= len(text.split()) + len(lines)
 
 
 def _fit(lines: list[str], separator: str) -> tuple[float, int, str]:

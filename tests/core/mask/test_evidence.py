@@ -256,3 +256,9 @@ def test_the_record_at_any_place_is_the_one_that_was_written(pairs, separator):
         cells = Delimited(text, "utf_8").at(text.encode(), text.encode().index(row[1].encode()))
         assert cells == list(zip(header, row, strict=True))
         assert Json(records, "utf_8").at(records, records.index(row[1].encode())) == [("phone", row[1])]
+
+
+def test_the_clauses_of_a_sentence_are_no_cells(view, project):
+    sentence = "Please ring the tenant, who lives at 48 Larkspur Lane, before noon.\n"
+    (project / "ticket.txt").write_text(sentence)
+    assert view(sentence, "cat ticket.txt") == sentence.replace("48 Larkspur Lane", "#")
