@@ -1,4 +1,5 @@
 import gzip
+import re
 from itertools import islice
 from random import Random
 
@@ -88,9 +89,8 @@ def test_records_are_short_and_leave_no_template_syntax(data):
     for row in rows:
         assert_well_formed(row)
         assert len(row.text) <= records.LONGEST
-        assert "<<" not in row.text and not any(
-            f"{{{slot}" in row.text for slot in ("full", "given", "file_")
-        )
+        # `Item{given_name: "Marie"}` is a struct, and no slot.
+        assert not re.search(r"<<|\{(full|given|file_)\w*+(?!: )", row.text)
     assert {"person", "username", "address"} <= {label.kind for row in rows for label in row.labels}
 
 
