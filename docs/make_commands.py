@@ -15,7 +15,7 @@ _OPENING = """# Commands
 | Exit code | Meaning |
 |---|---|
 | 0 | Fine |
-| 1 | A finding (`check`, `scan`), or not protected (`status`, `doctor`, `verify`) |
+| 1 | A finding (`check`, `scan`), placeholders left (`restore`), unprotected (`status`, `doctor`, `verify`) |
 | 2 | An error, or a target that failed |
 | 64 | Nothing was selected |
 """

@@ -8,12 +8,14 @@ from pathlib import Path
 from typing import Any
 
 from pii import __version__
+from pii.adapters.registry import hosts
 from pii.core.errors import PiiError
 from pii.core.policy import Policy
 from pii.core.policy.source import InForce, PolicySource
 from pii.core.store import check_stores
 from pii.core.store.keys import key_store
 from pii.core.system import paths
+from pii.core.system.plugins import broken
 from pii.installer import summary
 from pii.installer.receipt import DamagedReceipt, Receipt, load_receipt
 from pii.installer.status import Service, TargetStatus, status_of
@@ -65,6 +67,13 @@ def gather(running_service: Callable[[], Service | None], cwd: Path) -> Report:
 
 
 def _working_faults(policy: Policy) -> Iterator[PiiError]:
+    if policy.plugins:
+        try:
+            hosts(policy.plugins)
+        except PiiError as error:
+            yield error
+        except Exception as error:  # Importing a plugin runs its code.
+            yield broken("`, `".join(policy.plugins), f"failed to load ({type(error).__name__})")
     # A keyring may open a dialog, so it is left to `pii doctor`.
     if policy.vault == "disk" and key_store() != "keyring":
         try:

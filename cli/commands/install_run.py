@@ -16,7 +16,7 @@ from pii.core.system.crashes import explain
 from pii.installer import operations, summary
 from pii.installer.gateway_address import readable_routes, secure_address
 from pii.installer.purge import erase_downloaded_models
-from pii.installer.receipt import owner_of
+from pii.installer.receipt import Installation, owner_of
 from pii.installer.targets import Target, known_targets, named
 
 
@@ -36,7 +36,10 @@ class InstallChoices:
 def run(request: InstallChoices) -> int:
     table = read_table(paths.config_file())
     known = known_targets()
-    chosen = named(request.targets, known) or _ask_for_hosts(request, known)
+    chosen = named(request.targets, known)
+    if not chosen and not sys.stdin.isatty() and (installed := _installed(known)):
+        return _refresh(known, installed, request)
+    chosen = chosen or _ask_for_hosts(request, known)
     has_hosts = any(target.is_host for target in chosen)
     needs_preset = has_hosts and request.may_ask and not request.dry_run and "preset" not in table
     if not chosen or needs_preset and not _ask_for_preset():
@@ -53,6 +56,18 @@ def run(request: InstallChoices) -> int:
         _attempt(known[place.target], request, place) for place in _outdated(known, chosen, request)
     ]
     if any(done and target.is_host for done, target in zip(succeeded, chosen, strict=False)):
+        _get_ready()
+    return 0 if all(succeeded) else FAILED
+
+
+def _refresh(known: dict[str, Target], installed: list[Installation], request: InstallChoices) -> int:
+    """With no one to choose, what is installed is brought up to date, and nothing is added."""
+    places = [installation.place for installation in installed]
+    needs_service = not request.dry_run and any(known[place.target].is_host for place in places)
+    if needs_service:
+        _clear_the_way()
+    succeeded = [_attempt(known[place.target], request, place) for place in places]
+    if needs_service and any(succeeded):
         _get_ready()
     return 0 if all(succeeded) else FAILED
 
@@ -104,12 +119,15 @@ def _outdated(known: dict[str, Target], chosen: list[Target], request: InstallCh
             continue
     return [
         installation.place
-        for owner, installation in operations.usable_receipt().installations.items()
-        if owner not in tried
-        and installation.place.target in known
-        and installation.place.folder.exists()
+        for installation in _installed(known)
+        if owner_of(installation.place) not in tried
         and not operations.is_current(installation, known[installation.place.target].setup())
     ]
+
+
+def _installed(known: dict[str, Target]) -> list[Installation]:
+    recorded = operations.usable_receipt().installations.values()
+    return [one for one in recorded if one.place.target in known and one.place.folder.exists()]
 
 
 def _place(target: Target, request: InstallChoices) -> Place:

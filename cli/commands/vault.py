@@ -12,6 +12,7 @@ app.add_typer(vault, name="vault")
 
 _SOME = "Erase these values? Their placeholders will not be restored until pii sees the values again."
 _ALL = "Erase every stored value? No earlier placeholder will be restored, and open conversations will stop."
+_NO_MATCH = "Nothing was erased: no stored placeholder, value or category is spelt exactly like that."
 
 
 @vault.command()
@@ -40,7 +41,8 @@ def forget(
     if not yes:
         confirm(_SOME if names else _ALL)
     if names:
-        print(f"Erased {ServiceClient().ask('text/forget', names=names)}.")
+        count = ServiceClient().ask("text/forget", names=names)
+        print(f"Erased {count}." if count else _NO_MATCH)
     else:
         ServiceClient().stop()
         erase_stores()

@@ -39,6 +39,12 @@ def test_status_names_scope_traffic_key_store_coverage_and_costs(machine):
         assert words in said
 
 
+def test_status_names_a_plugin_that_cannot_be_imported(machine, configure):
+    configure('plugins = ["absent_plugin"]\n')
+    machine.install("pi")
+    assert "`absent_plugin` cannot be imported" in machine.run("status", code=1)
+
+
 def test_hosts_that_the_user_does_not_have_fail_no_check(machine):
     assert "not protected yet" not in machine.install("all")
     assert machine.run("status").count(": protected") == 4

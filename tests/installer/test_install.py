@@ -150,6 +150,15 @@ def test_without_a_terminal_and_a_target_it_says_what_to_pass(machine):
     assert "--target claude-code|codex|opencode|pi" in machine.run("install", code=64)
 
 
+def test_without_a_terminal_and_a_target_it_updates_what_is_installed_and_adds_nothing(machine):
+    machine.install("pi")
+    machine.put(".pi/agent/extensions/pii.js", "").unlink()
+    machine.run("status", code=1)
+    machine.run("install")
+    assert machine.run("status").count("not installed") == 3
+    assert "already installed" in machine.run("install --yes")
+
+
 def test_an_unknown_target_gets_the_nearest_name(machine):
     assert "`claude-code`" in machine.install("claude", code=2)
 

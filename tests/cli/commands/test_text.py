@@ -60,7 +60,8 @@ def test_bad_input_exits_2_and_names_the_cause(pii, arguments, message):
 def test_forgetting_erases_one_value_or_all(pii):
     first, second = pii("mask", stdin=f"{EMAIL} tomas@fernpost.de").stdout.split()
     assert pii("vault", "forget", EMAIL).returncode == 2
-    pii("vault", "forget", EMAIL, "--yes")
+    assert pii("vault", "forget", EMAIL, "--yes").stdout == "Erased 1.\n"
+    assert "Nothing was erased" in pii("vault", "forget", EMAIL, "--yes").stdout
     assert pii("restore", stdin=f"{first} {second}").stdout == f"{first} tomas@fernpost.de"
     pii("vault", "forget", "--yes")
     assert pii("restore", stdin=second).stdout == second
