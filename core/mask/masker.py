@@ -139,8 +139,8 @@ class Masker:
         return self._allowed([span for span in spans if stands_alone(text, *span[:2])], text, policy)
 
     def _allowed(self, spans: list[Span], text: str, policy: Policy) -> list[Span]:
-        passwords = {text[span.start : span.end] for span in spans if span.category == "secret"}
-        words = {word for word in passwords if not is_strong(word, "secret")}
+        found = {text[span.start : span.end] for span in spans if span.category == "secret"}
+        words = {word for word in found if not is_strong(word, "secret")}
         # Each costs a search of the repository. Many at once are a table's, not a project's name.
         names = {word for word in words if len(words) <= _FEW_PASSWORDS and is_name_in(self._project, word)}
         return still_masked(without(spans, text, names), text, policy)
