@@ -15,7 +15,7 @@ from pii.core.detect.text.borders import stands_alone
 from pii.core.detect.vocabulary import folded
 from pii.core.hookspecs import hookimpl
 from pii.core.mask import pieces
-from pii.core.mask.strength import is_common, is_constant, is_in_code, is_name_in, is_strong, stands_as_data
+from pii.core.mask.strength import code_test, is_common, is_constant, is_name_in, is_strong, stands_as_data
 from pii.core.placeholders import Entry
 from pii.core.policy import CONTEXT_CATEGORIES
 from pii.core.spans import Span
@@ -160,7 +160,7 @@ class KnownValues:
         return places
 
     def _as_data(self, text: str, spans: Iterable[Span], starts: list[int]) -> Iterator[Span]:
-        in_code = cache(lambda block: is_in_code(text, block * 100 + 50))
+        in_code = code_test(text)
         is_name = cache(lambda word: self.project and is_name_in(self.project, word))
         for span in spans:
             start, end, category, *_ = span
@@ -171,7 +171,7 @@ class KnownValues:
             if (
                 (not value[0].isdigit() or not re.search(r"[,;|\t\n]\d", value))
                 and stands_as_data(text, start, end, category, any("\n" not in gap for gap in beside))
-                and not in_code(start // 100)
+                and not in_code(start)
                 and not (category == "secret" and is_name(value))
             ):
                 yield span

@@ -1,6 +1,8 @@
 """Strong values are masked wherever they recur. Weak ones also mean other things, and count only as data."""
 
 import re
+from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 
 from pii.core.detect.secrets.randomness import wordiness
@@ -61,9 +63,15 @@ def is_code(text: str) -> bool:
     return 6 * len(_CODE.findall(text)) > text.count("\n")
 
 
-def is_in_code(text: str, position: int) -> bool:
-    """A comment or a long list shows no code nearby, so the wider surroundings count too."""
-    return any(is_code(text[max(position - reach, 0) : position + reach]) for reach in (_NEAR, _FAR))
+def code_test(text: str) -> Callable[[int], bool]:
+    """Whether a position is in code. A comment or a long list shows none nearby, so more text counts too."""
+
+    @cache
+    def is_code_around(middle: int, reach: int) -> bool:
+        return is_code(text[max(middle - reach, 0) : middle + reach])
+
+    grids = [(reach // 3, reach) for reach in (_NEAR, _FAR)]
+    return lambda at: any(is_code_around(at - at % step + step // 2, reach) for step, reach in grids)
 
 
 def stands_as_data(text: str, start: int, end: int, category: str, is_in_record: bool) -> bool:

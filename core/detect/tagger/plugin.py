@@ -1,11 +1,13 @@
 """The detector plugin that asks the tagger. It is loaded on first use, in a third of a second."""
 
+import re
 import threading
 from collections.abc import Sequence
 from functools import cache
 from typing import TYPE_CHECKING
 
 from pii.core.detect.document import Document
+from pii.core.detect.overlaps import coverage
 from pii.core.detect.word_lists import DATA
 from pii.core.errors import PiiError
 from pii.core.hookspecs import hookimpl
@@ -16,6 +18,7 @@ if TYPE_CHECKING:
     from pii.core.detect.tagger.detector import Tagger
 
 CATEGORIES = ("person", "address", "organization", "date", "phone", "account")
+_QUANTITY = re.compile(r"-?\d{1,4}|-?\d{1,6}[.,]\d\d?")
 _LOADING = threading.Lock()
 
 
@@ -24,7 +27,17 @@ def pii_detect(documents: Sequence[Document], policy: Policy) -> list[list[Span]
     wanted = [category for category in CATEGORIES if policy.masks(category)]
     if policy.detector == "rules" or not wanted:
         return [[] for _ in documents]
-    return [loaded().find(document.text, wanted, document.settled) for document in documents]
+    return [_find(document, wanted) for document in documents]
+
+
+def _find(document: Document, wanted: Sequence[str]) -> list[Span]:
+    """A short number under a header is what the header says, also in a row full of addresses."""
+    text = document.text
+    cells = (field for field in document.fields if field.cell)
+    numbers = [Span(*cell[1:3], "", "") for cell in cells if _QUANTITY.fullmatch(text, cell.start, cell.end)]
+    in_number = coverage(len(text), numbers)
+    found = loaded().find(text, wanted, [*document.settled, *numbers])
+    return [span for span in found if not all(in_number[span.start : span.end])]
 
 
 def loaded() -> "Tagger":

@@ -14,7 +14,7 @@ from pii.core.mask.evidence.matching import Values
 from pii.core.mask.evidence.search import Hit, hits, line_at, pieces_by_line
 from pii.core.mask.evidence.streams import Source, sources
 from pii.core.mask.evidence.table import Detect, Table, is_nameless, is_plain
-from pii.core.mask.strength import is_in_code, is_strong
+from pii.core.mask.strength import code_test, is_strong
 from pii.core.spans import Span
 
 SEARCH_SECONDS = 5
@@ -65,11 +65,13 @@ class Evidence:
         for table in tables:
             values.add_table(table, table.categories(self.detect))
 
+        is_in_code = code_test(text)
+
         def counts(span: Span) -> bool:
             value = text[span.start : span.end]
             if not span.category:
                 return value in plain and is_nameless(value)
-            return not named.has_code or is_strong(value, span.category) or not is_in_code(text, span.start)
+            return not named.has_code or is_strong(value, span.category) or not is_in_code(span.start)
 
         return list(document.spans_in_original(filter(counts, values.spans(document))))
 

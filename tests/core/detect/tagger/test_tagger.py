@@ -127,3 +127,9 @@ def test_what_repeats_is_masked_each_time_and_a_name_among_harmless_rows_is_foun
 def test_a_label_stays_outside_a_number_that_a_rule_found():
     number = "GB82 WEST 1234 5698 7654 32"
     assert values(f"Please send the deposit to IBAN {number}.\niban: {number}") == [number, number]
+
+
+def test_amounts_and_ids_stay_readable_in_rows_of_addresses():
+    rows = [f"{at},{at} Brikenford Road,Austin,Premium,{at * 7}.{at % 90 + 10}" for at in range(40, 140)]
+    found = values("\n".join(["id,street,city,plan,balance", *rows]))
+    assert len(found) >= 100 and not [value for value in found if value.replace(".", "").isdigit()]
