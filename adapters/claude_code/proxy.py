@@ -27,7 +27,7 @@ def require_exemption(variables: Mapping[str, object], source: object = None) ->
     listed = entries(",".join(str(variables.get(name) or "").split()))
     proxy = next(filter(variables.get, PROXY_VARIABLES), None)
     if proxy and "*" not in listed and not lists_address(listed, LOOPBACK):
-        again = "Run `pii install --target claude-code` and restart Claude Code, or see `pii doctor`."
+        again = "Run `pii install --target claude-code` and restart Claude Code."
         raise PiiError(
             f"{proxy} would send Claude Code's requests to a proxy before they are masked.",
             f"Add {LOOPBACK} to {name} in {source}." if source else again,

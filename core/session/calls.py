@@ -13,7 +13,8 @@ from pii.core.store.conversations import Scope
 
 _KEPT_RELEASES = 20
 _NEEDS_YES = (
-    "It needs the user's yes: tell them that they can type `pii: allow once` and ask you to try again."
+    "As it is, it needs the user's yes: tell them that they can type `pii: allow once` "
+    "and ask you to try again."
 )
 _BY_POLICY = "The user's policy blocks this. They can change it under `[rules]` in pii's config."
 # These blocks come with their own way past them.
