@@ -37,7 +37,7 @@ class Detector:
                 return {"documents": documents, "policy": policy}
             return {"documents": [each.copy(added[each]) for each in documents], "policy": deepcopy(policy)}
 
-        lowest = cache(lambda category: policy.threshold_for(category) if policy.masks(category) else inf)
+        lowest = cache(partial(_lowest_score, policy))
         read = partial(_masked, documents, lowest)
         for plugin, answer in answers(self._manager, "pii_detect", arguments, read):
             for document, spans in zip(documents, answer, strict=True):
@@ -47,6 +47,10 @@ class Detector:
                     added[document].append(spans)
         found = {each.original: _in_original(each, added[each], policy) for each in documents}
         return [list(found[text]) for text in texts]
+
+
+def _lowest_score(policy: Policy, category: str) -> float:
+    return policy.threshold_for(category) if policy.masks(category) else inf
 
 
 def _masked(
@@ -73,7 +77,6 @@ def _in_original(document: Document, added: Iterable[list[Span]], policy: Policy
 def _finished(document: Document, found: list[Span], policy: Policy) -> Iterable[Span]:
     spans = merged(exemptions.applied(document.text, found, policy))
     spread = chain(other_mentions(document, spans), records.other_cells(document, spans))
-    added = [each for each in spread if policy.masks(each.category)]
-    added = [each for each in added if each.score >= policy.threshold_for(each.category)]
+    added = [each for each in spread if each.score >= _lowest_score(policy, each.category)]
     # With the exempt findings again, since what lies inside one is exempt too.
     return document.spans_in_original(merged(exemptions.applied(document.text, found + added, policy)))

@@ -34,20 +34,19 @@ class Calibration(NamedTuple):
 class Tagger:
     """Threads can share one."""
 
-    def __init__(self, folder: Path, gate_level: float = GATE_LEVEL) -> None:
+    def __init__(self, folder: Path) -> None:
         self._cutter, self._networks = Cutter(folder), Networks(folder)
         self._calibration = Calibration(**json.loads((folder / CALIBRATION).read_bytes()))
-        self._gate_level = gate_level
 
     def find(self, text: str, categories: Sequence[str], settled: Sequence[Span] = ()) -> list[Span]:
-        """What is `settled` is masked already, and so gives no reason to read."""
+        """What is `settled` has been decided by a rule or a header, and so gives no reason to read."""
         wanted, pieces = [CLASSES.index(category) for category in categories], self._cutter.cut(text)
         if not len(pieces.ids):
             return []
         covered = np.frombuffer(coverage(len(text), settled), np.bool_)
         is_settled = covered[pieces.starts] & covered[pieces.ends - 1]
         suspicion = self._networks.gate_odds(pieces)[:, wanted].sum(1)
-        flagged = (suspicion >= self._gate_level) & ~is_settled & (pieces.features[:, 1] != Shape.SIGN)
+        flagged = (suspicion >= GATE_LEVEL) & ~is_settled & (pieces.features[:, 1] != Shape.SIGN)
         if not flagged.any():
             return []
         # Tables and logs repeat themselves, so the most suspect of each kind stand for the rest.
