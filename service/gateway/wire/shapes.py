@@ -44,7 +44,8 @@ def schema(walk: Walk, value: Any, keyword: str = "") -> Any:
     if isinstance(value, list):
         return [schema(walk, item, keyword) for item in value]
     if isinstance(value, str):
-        return walk.text(value, "" if " " in value else KEYWORD)
+        is_word = value.isascii() and value.replace("-", "_").isidentifier()
+        return walk.text(value, KEYWORD if is_word else "")
     return walk.data(value) if keyword in ("const", "default", "enum", "examples") else value
 
 

@@ -161,3 +161,13 @@ def test_a_schemas_lone_words_are_never_guessed_to_be_names(configure, home):
     masked = body["tools"][0]["input_schema"]["properties"]["Ingrid"]
     assert masked["enum"][0] == "Wojciech" and "fernpost" not in masked["enum"][1]
     assert "Haugland" not in masked["description"]
+
+
+def test_a_schemas_text_without_spaces_is_still_read_for_names(configure, home):
+    configure("")
+    sessions = Sessions([])
+    schema = {"description": "有问题请联系周雅琳女士。", "default": "docs/cv_Ingrid_Haugland.pdf"}
+    tools = [{"name": "a", "input_schema": schema}]
+    masked = sent(sessions.session("claude-code", "one", str(home)), tools=tools)["tools"][0]["input_schema"]
+    sessions.close()
+    assert "周雅琳" not in masked["description"] and "Haugland" not in masked["default"]
