@@ -1,6 +1,7 @@
 """A real host in a throwaway home, with dummy keys and no way past the scripted provider."""
 
 import os
+import secrets
 import shutil
 import signal
 import site
@@ -22,6 +23,15 @@ TIMEOUT_SECONDS = 180
 Finished = subprocess.CompletedProcess[str]
 
 
+def _new_root() -> Path:
+    """Numbered, since the tagger can take random letters before `/home` for a user's name."""
+    while True:
+        root = Path(tempfile.gettempdir(), f"pii-test-{10_000 + secrets.randbelow(90_000)}")
+        with suppress(FileExistsError):
+            root.mkdir(0o700)
+            return root.resolve()
+
+
 class Sandbox:
     def __init__(
         self,
@@ -38,7 +48,7 @@ class Sandbox:
         chosen = frozenset(variants)
         for variant in chosen.difference(self.trial.variants):
             raise unknown_name("variant", variant, self.trial.variants)
-        self.root = Path(tempfile.mkdtemp(prefix="pii-")).resolve()
+        self.root = _new_root()
         self.home = self.root / "home" / user
         self.project = self.home / "shop"
         self.site = Site(self.home, self.project, provider.url, chosen)

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 CATEGORIES = ("person", "address", "organization", "date", "phone", "account")
 _QUANTITY = re.compile(r"-?\d{1,4}|-?\d{1,6}[.,]\d\d?")
+_HIDDEN_FOLDER = re.compile(r"/\.[a-z]+\b")
 _LOADING = threading.Lock()
 
 
@@ -31,13 +32,14 @@ def pii_detect(documents: Sequence[Document], policy: Policy) -> list[list[Span]
 
 
 def _find(document: Document, wanted: Sequence[str]) -> list[Span]:
-    """A short number under a header is what the header says, also in a row full of addresses."""
+    """Structure decides a short number under a header, and a program's hidden folder such as `/.claude`."""
     text = document.text
     cells = (field for field in document.fields if field.cell)
-    numbers = [Span(*cell[1:3], "", "") for cell in cells if _QUANTITY.fullmatch(text, cell.start, cell.end)]
-    in_number = coverage(len(text), numbers)
-    found = loaded().find(text, wanted, [*document.settled, *numbers])
-    return [span for span in found if not all(in_number[span.start : span.end])]
+    decided = [Span(*cell[1:3], "", "") for cell in cells if _QUANTITY.fullmatch(text, cell.start, cell.end)]
+    decided += (Span(*folder.span(), "", "") for folder in _HIDDEN_FOLDER.finditer(text))
+    is_decided = coverage(len(text), decided)
+    found = loaded().find(text, wanted, [*document.settled, *decided])
+    return [span for span in found if not all(is_decided[span.start : span.end])]
 
 
 def loaded() -> "Tagger":

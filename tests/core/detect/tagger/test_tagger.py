@@ -133,3 +133,10 @@ def test_amounts_and_ids_stay_readable_in_rows_of_addresses():
     rows = [f"{at},{at} Brikenford Road,Austin,Premium,{at * 7}.{at % 90 + 10}" for at in range(40, 140)]
     found = values("\n".join(["id,street,city,plan,balance", *rows]))
     assert len(found) >= 100 and not [value for value in found if value.replace(".", "").isdigit()]
+
+
+def test_a_programs_hidden_folder_is_no_person():
+    paths = [
+        f"{label}/home/{user}/.claude" for label in ("", "cwd: ") for user in ("tokoro", "ivarga", "mfenn")
+    ]
+    assert [value for path in paths for value in values(path) if "claude" in value] == []
