@@ -1,11 +1,14 @@
 """All that `pii status` says: gathered once, then written as text or as JSON."""
 
+import shutil
+import sys
+import textwrap
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 from pii import __version__
 from pii.adapters.registry import hosts
@@ -26,6 +29,15 @@ RULES_ONLY = (
 )
 KEY_STORES = {"keyring": "in the OS keyring", "file": "in an owner-only file", None: "not made yet"}
 _UNITS = (("day", 86400), ("hour", 3600), ("minute", 60), ("second", 1))
+
+
+class Verdict(NamedTuple):
+    state: Literal["protected", "not protected", "blocked", "not installed", "unknown"]
+    rest: str
+
+    @property
+    def sentence(self) -> str:
+        return self.state + self.rest
 
 
 @dataclass(frozen=True)
@@ -84,20 +96,42 @@ def _working_faults(policy: Policy) -> Iterator[PiiError]:
             pass  # An agent's sandbox lets status read the data folder, and not lock it.
 
 
-def as_text(report: Report) -> str:
-    lines = [line for status in report.targets for line in _target_lines(status, report.faults)]
-    service = f"running (pid {report.service['pid']})" if report.service else "stopped; hosts start it"
-    lines += ["", f"Service: {service}", f"Key: {KEY_STORES[key_store()]}"]
+def as_text(report: Report, verbose: bool = False) -> str:
+    """A line for each host, and whatever weakens or stops all of them."""
+    lines = []
+    for status in report.targets:
+        lines.append(f"{status.target.title}: {_verdict(status, report.faults).sentence}")
+        lines += _details(status) if verbose else []
+    if verbose:
+        service = f"running (pid {report.service['pid']})" if report.service else "stopped; hosts start it"
+        lines += ["", f"Service: {service}", f"Key: {KEY_STORES[key_store()]}"]
     if report.in_force:
-        policy = report.in_force.policy
-        lines.append(f"Preset: {policy.preset}")
-        if policy.detector == "rules":
-            lines.append(f"Detector: rules only, so {RULES_ONLY}")
-        if policy.vault == "memory":
-            lines.append("Vault: in memory, so placeholders do not outlast the service")
-        if report.in_force.pending:
-            lines.append(f"Not in force until `pii policy trust`: {', '.join(report.in_force.pending)}")
-    return "\n".join([*lines, *(f"Problem: {fault}" for fault in report.faults)])
+        lines += _policy_lines(report.in_force, verbose)
+    lines += (f"Problem: {fault}" for fault in report.faults)
+    if not verbose and any(status.here for status in report.targets):
+        lines.append("`pii status --verbose` lists what is not covered.")
+    return "\n".join(map(_wrapped, lines))
+
+
+def _policy_lines(in_force: InForce, verbose: bool) -> Iterator[str]:
+    policy = in_force.policy
+    if verbose or policy.preset != Policy().preset:
+        yield f"Preset: {policy.preset}"
+    if policy.detector == "rules":
+        yield f"Detector: rules only, so {RULES_ONLY}"
+    if policy.vault == "memory":
+        yield "Vault: in memory, so placeholders do not outlast the service"
+    if in_force.pending:
+        yield f"Not in force until `pii policy trust`: {', '.join(in_force.pending)}"
+
+
+def _wrapped(line: str) -> str:
+    """Only where the width is known, so that a script finds each host on one line."""
+    width = shutil.get_terminal_size((sys.maxsize, 0)).columns
+    indent = " " * (15 if line.startswith(" ") else 2)
+    return textwrap.fill(
+        line, width, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False
+    )
 
 
 def as_data(report: Report) -> dict[str, Any]:
@@ -118,19 +152,29 @@ def as_data(report: Report) -> dict[str, Any]:
     }
 
 
-def _target_lines(status: TargetStatus, faults: list[PiiError]) -> list[str]:
+def _verdict(status: TargetStatus, faults: list[PiiError]) -> Verdict:
     if any(isinstance(fault, DamagedReceipt) for fault in faults):
-        return [f"{status.target.title}: unknown, see below"]
+        return Verdict("unknown", ", since the record of what is installed is damaged.")
+    if not (standing := status.deciding):
+        install = f" Run `pii install --target {status.target.name}`." if status.target.found else ""
+        return Verdict("not installed", f"{' here' * bool(status.elsewhere)}.{install}")
+    if standing.problems:
+        return Verdict("not protected", f". {' '.join(map(str, standing.problems))}")
+    if faults:
+        return Verdict("blocked", ", until a problem with pii itself is mended.")
+    scope = " in this project" if standing.place.scope == "project" else ""
+    weaker = ", in part: there is no gateway" if standing.place.direct else ""
+    used = f" Last used {_ago(max(status.seen.values()))}." if status.seen else ""
+    return Verdict("protected", f"{scope}{weaker}.{used}")
+
+
+def _details(status: TargetStatus) -> list[str]:
     elsewhere = summary.labelled("elsewhere", map(summary.where, status.elsewhere))
     if not (standing := status.deciding):
-        here = " here" if status.elsewhere else ""
-        found = f"; run `pii install --target {status.target.name}`" if status.target.found else ""
-        return [f"{status.target.title}: not installed{here}{found}", *elsewhere]
-    state = "not protected" if standing.problems else "blocked, see below" if faults else "protected"
+        return elsewhere
     traffic = [f"{kind} {_ago(moment)}" for kind, moment in sorted(status.seen.items(), reverse=True)]
     return [
-        f"{status.target.title} ({summary.where(standing.place)}): {state}",
-        *summary.labelled("why", standing.problems),
+        *summary.labelled("installed", [summary.where(standing.place)]),
         *summary.labelled("last seen", [", ".join(traffic) or "never"] if status.target.is_host else []),
         *summary.limits(standing.coverage),
         *summary.labelled("also", [summary.where(one.place) for one in status.here if one is not standing]),
@@ -139,8 +183,11 @@ def _target_lines(status: TargetStatus, faults: list[PiiError]) -> list[str]:
 
 
 def _target_data(status: TargetStatus, faults: list[PiiError]) -> dict[str, Any]:
-    standing = status.deciding
+    standing, verdict = status.deciding, _verdict(status, faults)
     return {
+        "title": status.target.title,
+        "state": verdict.state,
+        "summary": verdict.sentence[0].upper() + verdict.sentence[1:],
         "found": status.target.found,
         "installed": standing is not None,
         "protected": status.protected and not faults,

@@ -9,11 +9,14 @@ app = typer.Typer()
 
 
 @app.command()
-def status(as_json: Annotated[bool, typer.Option("--json", help="For scripts.")] = False) -> None:
+def status(
+    as_json: Annotated[bool, typer.Option("--json", help="For scripts.")] = False,
+    verbose: Annotated[bool, typer.Option("--verbose", "-v", help="Add scopes, limits and costs.")] = False,
+) -> None:
     """Say whether each host is protected in this folder, and why not. Exits 1 if one is not, or none is."""
     from pii.cli.status import show
 
-    raise typer.Exit(show(as_json))
+    raise typer.Exit(show(as_json, verbose))
 
 
 @app.command()

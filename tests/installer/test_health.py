@@ -30,13 +30,33 @@ def test_nothing_installed_is_not_protected(machine):
 def test_status_names_scope_traffic_key_store_coverage_and_costs(machine):
     machine.install("claude-code")
     load_key()
-    assert "never" in machine.run("status")
+    assert "never" in machine.run("status --verbose")
     note_activity("claude-code", "request")
-    said = machine.run("status")
-    assert "Claude Code (user scope, ~/.claude): protected" in said
+    said = machine.run("status --verbose")
+    assert "Claude Code: protected" in said and "user scope, ~/.claude" in said
     assert re.search(r"request \d+ seconds? ago", said) and machine.status("claude-code")["last_request"]
     for words in ("owner-only file", "every request", "Remote Control", "rules only, so names"):
         assert words in said
+
+
+def test_status_is_a_line_for_each_host_and_wraps_at_words(machine, configure, monkeypatch):
+    configure("")
+    machine.install("claude-code,pi")
+    machine.put(PROJECT_SETTINGS, {"disableAllHooks": True})
+    said = machine.run("status", code=1)
+    assert [line.split(":")[0] for line in said.splitlines()[:-1]] == [
+        "Claude Code",
+        "Codex",
+        "OpenCode",
+        "Pi",
+    ]
+    assert "Remote Control" not in said and "--verbose" in said
+    assert machine.status("claude-code", code=1)["summary"].startswith("Not protected. `disableAllHooks`")
+    whole = machine.run("status --verbose", code=1)
+    monkeypatch.setenv("COLUMNS", "50")
+    narrow = machine.run("status --verbose", code=1)
+    assert narrow.split() == whole.split()
+    assert all(len(line) <= 50 or len(line.split()) == 1 for line in narrow.splitlines())
 
 
 def test_status_names_a_plugin_that_cannot_be_imported(machine, configure):

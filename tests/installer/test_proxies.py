@@ -44,7 +44,7 @@ def test_claude_code_keeps_the_users_list_and_gets_it_back(machine, monkeypatch,
 def test_a_change_of_the_shells_list_is_noticed_and_taken_over(machine, monkeypatch):
     machine.install("claude-code")
     monkeypatch.setenv("NO_PROXY", "a.test")
-    assert "has new entries" in machine.run("status")
+    assert "has new entries" in machine.run("status --verbose")
     machine.install("claude-code")
     monkeypatch.delenv("NO_PROXY")
     machine.install("claude-code")

@@ -1,6 +1,5 @@
 """Picks a request's format, and masks the request by it."""
 
-import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
@@ -9,16 +8,12 @@ from pii.core.events import Exchange
 from pii.core.session.session import Session
 from pii.service import limits
 from pii.service.gateway.wire import anthropic, chat, converse, gemini, pi, responses
+from pii.service.gateway.wire.headers import mask_header
 from pii.service.gateway.wire.shapes import fields
 from pii.service.gateway.wire.walk import Walk
 from pii.service.gateway.wire.wire import Wire
 
 WIRES = (anthropic.WIRE, chat.WIRE, responses.WIRE, responses.TOOL_WIRE, gemini.WIRE, converse.WIRE, pi.WIRE)
-_LOGIN = re.compile(
-    r"(key|token|auth(orization|entication)?|secret|cookie|signature|attestation|jwt|assertion)s?(?![a-z])"
-    r"|^(chatgpt-account-id|cf-access-client-id)$"
-)
-_ABOUT_THE_CLIENT = re.compile(r"(version|beta)s?$|^(accept|content-|user-agent$|x-stainless-|openai-)")
 
 
 class Outgoing(NamedTuple):
@@ -52,7 +47,7 @@ def mask_request(
     walk = Walk(exchange or Exchange(session))
 
     def one_pass() -> Outgoing:
-        headers = {name: _header(walk, name, value) for name, value in request.headers.items()}
+        headers = {name: mask_header(walk, name, value) for name, value in request.headers.items()}
         return Outgoing((wire.request if wire else _UNKNOWN_FORMAT)(walk, request.body), headers)
 
     with session.live.noting_refusal():
@@ -64,13 +59,6 @@ def mask_request(
     return (
         masked._replace(body=wire.add_note(masked.body)) if wire and isinstance(masked.body, dict) else masked
     )
-
-
-def _header(walk: Walk, name: str, value: str) -> str:
-    """What is no header has a space before its name."""
-    name = name.rpartition(" ")[2]
-    is_protocol = _LOGIN.search(name.lower()) or _ABOUT_THE_CLIENT.search(name.lower())
-    return value if is_protocol else walk.metadata(value, name)
 
 
 def _refuse_if_erased(session: Session) -> None:

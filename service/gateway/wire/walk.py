@@ -107,7 +107,7 @@ class Walk:
 
     def metadata(self, text: str, name: str = "") -> str:
         """A header or the like. Providers need the ids and times in it as they are."""
-        pieces, is_id = _OPAQUE_ID.split(text), bool(_ID_NAME.search(name))
+        pieces, is_id = _OPAQUE_ID.split(text), bool(_ID_NAME.search(name)) and " " not in text
         label = name if len(pieces) == 1 and len(text) <= LONGEST_LABELLED else ""
         return "".join(
             piece if index % 2 else self.text(piece, label, is_id=is_id) for index, piece in enumerate(pieces)
