@@ -1,5 +1,6 @@
 """`pii policy`."""
 
+import itertools
 from pathlib import Path
 from typing import Annotated
 
@@ -52,13 +53,19 @@ def ask(categories: Categories, yes: Yes = False) -> None:
 @policy.command()
 def never(value: str, yes: Yes = False) -> None:
     """Never mask this value. It mends a false alarm."""
-    _change("never", [value], yes)
+    _change_rule("never", value, yes)
 
 
 @policy.command()
 def always(value: str, yes: Yes = False) -> None:
     """Always mask this value."""
-    _change("always", [value], yes)
+    _change_rule("always", value, yes)
+
+
+@policy.command()
+def undo(value: str, yes: Yes = False) -> None:
+    """Take back this value's never rule, or else its always rule."""
+    _change_rule("undo", value, yes)
 
 
 @policy.command()
@@ -83,3 +90,16 @@ def _change(command: str, words: list[str], yes: bool) -> None:
         confirm(outcome.text)
         outcome = change_policy(policies, Path.cwd(), command, words, confirmed=True)
     print(outcome.text)
+
+
+def _change_rule(command: str, value: str, yes: bool) -> None:
+    """Through the service, which alone knows what the value was masked as."""
+    from pii.cli.client import ServiceClient
+
+    for yeses in itertools.count():
+        outcome = ServiceClient().ask("text/rule", command=command, value=value, yeses=yeses)
+        if not outcome["needs_yes"]:
+            print(outcome["text"])
+            return
+        if not yes:
+            confirm(outcome["text"])

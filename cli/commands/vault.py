@@ -41,8 +41,9 @@ def forget(
     if not yes:
         confirm(_SOME if names else _ALL)
     if names:
-        count = ServiceClient().ask("text/forget", names=names)
-        print(f"Erased {count}." if count else _NO_MATCH)
+        answer = ServiceClient().ask("text/forget", names=names)
+        erased = [f"Erased {answer['count']}."] if answer["count"] else []
+        print(*[*erased, *answer["notes"]] or [_NO_MATCH], sep="\n")
     else:
         ServiceClient().stop()
         erase_stores()

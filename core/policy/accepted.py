@@ -27,7 +27,7 @@ def accepted_table(path: Path) -> Table | None:
     if record is None:
         return None
     try:
-        values = json.loads(_cipher().open(bytes.fromhex(record["sealed"]))) if record["sealed"] else {}
+        values = json.loads(late_cipher().open(bytes.fromhex(record["sealed"]))) if record["sealed"] else {}
     except PiiError as error:
         raise PiiError(
             "The policy was edited, and the one accepted before cannot be read.",
@@ -41,7 +41,7 @@ def accept(path: Path, table: Table) -> None:
     record = {
         "hash": _hash(table),
         "plain": {key: value for key, value in table.items() if key not in values},
-        "sealed": _cipher().seal(json.dumps(values).encode()).hex() if values else "",
+        "sealed": late_cipher().seal(json.dumps(values).encode()).hex() if values else "",
     }
     with locked(paths.data_dir() / "accepted.lock"):
         try:
@@ -72,7 +72,7 @@ def _hash(value: object) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
 
 
-def _cipher() -> Any:
+def late_cipher() -> Any:
     """Imported late: most configs list no value, and `pii status` must be quick."""
     from pii.core.store.cipher import Cipher
     from pii.core.store.keys import load_key

@@ -6,11 +6,10 @@ from typing import NamedTuple
 
 from pii.core.errors import PiiError, unknown_name
 from pii.core.policy import CATEGORIES, DEFAULT_LEVELS, LEVELS, MODES, PRESETS
-from pii.core.policy.source import PolicyEdit, PolicySource, add_to_list, reset, set_modes, use_preset
+from pii.core.policy.source import PolicyEdit, PolicySource, reset, set_modes, use_preset
 
 MODE_COMMANDS = {"mask": "mask", "allow": "off", "ask": "ask"}
-LIST_COMMANDS = {"always": "always_mask", "never": "never_mask"}
-CHANGING_COMMANDS = ("preset", *MODE_COMMANDS, *LIST_COMMANDS, "reset", "trust")
+CHANGING_COMMANDS = ("preset", *MODE_COMMANDS, "reset", "trust")
 
 _MODE_TITLES = {"mask": "Masked", "ask": "Asked about", "off": "Readable"}
 
@@ -53,9 +52,7 @@ def _change(command: str, words: Sequence[str]) -> tuple[PolicyEdit, str]:
     if command == "reset":
         return reset, "The policy is back to its defaults."
     if not words:
-        raise PiiError(f"`{command}` needs a name or a value.", "See `help`.")
-    if command in LIST_COMMANDS:
-        return add_to_list(LIST_COMMANDS[command], " ".join(words)), f"That value is now {command} masked."
+        raise PiiError(f"`{command}` needs a name.", "See `help`.")
     kind, known = ("preset", PRESETS) if command == "preset" else ("category", CATEGORIES)
     names = " ".join(words).lower().replace(",", " ").split()
     for name in names:

@@ -2,9 +2,9 @@
 
 import copy
 import os
-from collections.abc import Callable, MutableMapping
+from collections.abc import Callable, MutableMapping, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +13,7 @@ from pii.core.policy import Policy
 from pii.core.policy.accepted import accept, accepted_file, accepted_table, is_accepted
 from pii.core.policy.file import Table, read_table, to_policy
 from pii.core.policy.order import without_loosening
+from pii.core.policy.rules import Rule, edit_stored, explained, with_rules
 from pii.core.system import paths
 from pii.core.system.files import write_atomically
 
@@ -27,18 +28,24 @@ class InForce:
     policy: Policy
     pending: tuple[str, ...] = ()
     """Keys that a file loosens, and that wait for `pii policy trust`."""
+    _rules: tuple[Rule, ...] = ()
+
+    @cached_property
+    def rules(self) -> tuple[Rule, ...]:
+        """Every always and never rule of the policy, wherever it was made."""
+        return explained(self._rules, self.policy)
 
 
 class PolicySource:
     def __init__(self, config_file: Path | None = None) -> None:
         self.config_file = config_file or paths.config_file()
-        self._accepted_file = accepted_file()
+        self._own_files = self.config_file, accepted_file(), paths.rules_file()
         self._read_once = lru_cache(64)(self._read)
 
     def current(self, *folders: Path | None) -> InForce:
         """Reads the files again only when one has changed."""
         projects = _project_files(*folders)
-        stamps = tuple(map(_stamp, (self.config_file, self._accepted_file, *projects)))
+        stamps = tuple(map(_stamp, (*self._own_files, *projects)))
         return self._read_once(projects, stamps)
 
     def loosening(self, change: PolicyEdit) -> tuple[str, ...]:
@@ -58,6 +65,15 @@ class PolicySource:
         change(document)
         write_atomically(self.config_file, tomlkit.dumps(document).encode())
         accept(self.config_file, held)
+
+    def change_rules(self, add: Sequence[Rule] = (), remove: Sequence[Rule] = ()) -> None:
+        """New rules are stored encrypted. One that is removed may also stand in the user's config."""
+        for rule in remove:
+            if rule.file:
+                self.apply(_without(rule))
+        gone = {rule.id for rule in (*add, *remove)}
+        edit_stored(lambda stored: [*(rule for rule in stored if rule.id not in gone), *add])
+        self._read_once.cache_clear()
 
     def set_aside_if_broken(self) -> Path | None:
         """Puts the last accepted policy in the place of a file that cannot be read, and keeps that file."""
@@ -90,15 +106,17 @@ class PolicySource:
             policy, pending = without_loosening(to_policy(self._held()), policy)
             if not pending:
                 accept(self.config_file, table)
+        files = {self.config_file: table}
         for project in projects:
-            project_table = read_table(project, bool(policy.plugins))
+            project_table = files[project] = read_table(project, bool(policy.plugins))
             proposed = _overlaid(policy, project_table)
             if is_accepted(project, project_table):
                 policy = proposed
             else:
                 policy, loosened = without_loosening(policy, proposed)
                 pending += tuple(f"{key} ({PROJECT_FILE})" for key in loosened)
-        return InForce(policy, pending)
+        policy, rules = with_rules(policy, files)
+        return InForce(policy, pending, rules)
 
 
 def _project_files(*folders: Path | None) -> tuple[Path, ...]:
@@ -123,11 +141,10 @@ def set_modes(categories: list[str], mode: str) -> PolicyEdit:
     return change
 
 
-def add_to_list(key: str, value: str) -> PolicyEdit:
+def _without(rule: Rule) -> PolicyEdit:
     def change(table: MutableMapping[str, Any]) -> None:
-        table.setdefault(key, [])
-        if value not in table[key]:
-            table[key].append(value)
+        while rule.value in table.get(rule.key, ()):
+            table[rule.key].remove(rule.value)
 
     return change
 

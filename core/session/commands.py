@@ -9,7 +9,7 @@ from pii.core.errors import PiiError, unknown_name
 from pii.core.guard.question import printable
 from pii.core.policy import CATEGORIES, PRESETS
 from pii.core.policy.commands import CHANGING_COMMANDS, MODE_COMMANDS, change_policy, describe_policy
-from pii.core.session import consent
+from pii.core.session import consent, rules
 from pii.core.session.session import LONGEST_PAUSE_MINUTES, Session
 from pii.core.session.state import counts_by_category, state_of
 from pii.core.spans import with_category_marks
@@ -64,13 +64,19 @@ class Answer(NamedTuple):
 def run_command(session: Session, line: str) -> Answer:
     name, _, rest = line.strip().partition(" ")
     name = name.lower()
-    confirmed = rest.endswith(YES)
-    rest = rest.removesuffix(YES).strip()
+    yeses = 0
+    while rest.endswith(YES):
+        rest, yeses = rest.removesuffix(YES).rstrip(), yeses + 1
+    rest, confirmed = rest.strip(), bool(yeses)
     try:
         if name == "allow" and rest in (*_SCOPES, "none"):
             return _allow_call(session, rest)
         if name in CHANGING_COMMANDS:
             return _change(session, name, rest, confirmed)
+        if name in rules.COMMANDS:
+            outcome = rules.change(session, name, rest, yeses)
+            again = " ".join([name, rest, *[YES] * yeses])
+            return _confirm(outcome.text, again) if outcome.needs_yes else Answer(outcome.text)
         if name == "pause":
             return _pause(session, rest, confirmed)
         if name not in _PLAIN_COMMANDS:

@@ -129,13 +129,7 @@ class Session:
 
     @cached_property
     def policy(self) -> Policy:
-        policy = self.in_force.policy
-        never, always = self.stores.corrections.values("never"), self.stores.corrections.values("always")
-        if never or always:
-            policy = replace(
-                policy, never_mask=policy.never_mask + never, always_mask=policy.always_mask + always
-            )
-        return policy
+        return self.in_force.policy
 
     def by_rules(self) -> "Session":
         """The same conversation without the tagger, for text that it has read or that no model gets."""

@@ -62,3 +62,9 @@ def masks_of(log: DecisionLog, placeholder: str) -> list[tuple[str, str, int, in
     """
     with log.database.transaction() as connection:
         return connection.execute(query, (placeholder,)).fetchall()
+
+
+def categories_of(log: DecisionLog, placeholder: str) -> list[str]:
+    query = "SELECT DISTINCT category FROM events WHERE placeholder = ? AND action = 'mask'"
+    with log.database.transaction() as connection:
+        return [category for (category,) in connection.execute(query, (placeholder,))]

@@ -48,4 +48,5 @@ def erase_stores() -> None:
         erase_conversations(paths.conversations_file())
     for path in (paths.vault_file(), paths.cache_file(), paths.log_file(), paths.corrections_file()):
         delete_database(path)
+    paths.rules_file().unlink(missing_ok=True)
     delete_key()

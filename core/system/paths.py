@@ -65,5 +65,9 @@ def corrections_file() -> Path:
     return data_dir() / "corrections.db"
 
 
+def rules_file() -> Path:
+    return data_dir() / "rules.sealed"
+
+
 def log_file() -> Path:
     return data_dir() / "log.db"

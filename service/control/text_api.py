@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from pii.core.session import rules
 from pii.core.session.session import Session
 from pii.service.context import Context
 from pii.service.gateway.wire.wire import Json
@@ -31,19 +32,26 @@ def _vault_counts(context: Context, payload: Json) -> Json:
     return session_for(context, payload).stores.vault.counts()
 
 
-def _forget(context: Context, payload: Json) -> int:
-    """Takes placeholders, values and categories."""
-    vault, names = session_for(context, payload).stores.vault, set(payload["names"])
-    chosen = [
-        e.placeholder for e in vault.entries() if names & {e.placeholder, e.exact, e.decoded, e.category}
-    ]
-    count = vault.forget(chosen)
+def _forget(context: Context, payload: Json) -> Json:
+    """Takes placeholders, values and categories. A value that is named leaves the rules too."""
+    session, names = session_for(context, payload), set(payload["names"])
+    entries = list(session.stores.vault.entries())
+    named = [entry for entry in entries if names & {entry.placeholder, entry.exact, entry.decoded}]
+    notes = rules.forget(session, names | {entry.decoded for entry in named})
+    chosen = {entry.placeholder for entry in (*named, *(it for it in entries if it.category in names))}
+    count = session.stores.vault.forget(chosen)
     context.sessions.tidy()
-    return count
+    return {"count": count, "notes": notes}
+
+
+def _rule(context: Context, payload: Json) -> Json:
+    session = session_for(context, payload)
+    return rules.change(session, payload["command"], payload["value"], payload["yeses"])._asdict()
 
 
 VERBS: Mapping[str, Callable[[Context, Json], Any]] = {
     "detect": _detect,
     "vault-counts": _vault_counts,
     "forget": _forget,
+    "rule": _rule,
 }

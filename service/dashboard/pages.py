@@ -16,6 +16,7 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from pii.core.errors import PiiError
 from pii.core.policy import CATEGORIES
+from pii.core.session import rules
 from pii.core.session.session import Session
 from pii.core.store import log_queries
 from pii.core.system.launch import pii_command
@@ -49,9 +50,7 @@ class Pages:
             ("POST", "propose"): self._propose,
             ("POST", "approve"): self._approve,
             ("GET", "rules"): self._rules,
-            ("POST", "show-rule"): lambda session, fields: self._rules(
-                session, fields, int(fields["number"])
-            ),
+            ("POST", "show-rule"): lambda session, fields: self._rules(session, fields, fields["number"]),
             ("POST", "undo"): self._undo,
         }
 
@@ -116,14 +115,16 @@ class Pages:
         proposal = _proposal(session, fields)
         if proposal.needs_second_yes and "second_yes" not in fields:
             return self._propose(session, fields, asks_again=True)
-        session.stores.corrections.add(proposal.kind, proposal.value, proposal.category)
+        rules.add(session, proposal.kind, proposal.value)
         return _go_to("rules")
 
-    def _rules(self, session: Session, fields: Fields, shown: int = 0) -> Response:
-        return self._render("rules", rules=session.stores.corrections.rules, shown=shown)
+    def _rules(self, session: Session, fields: Fields, shown: str = "") -> Response:
+        return self._render("rules", rules={it.id: it for it in session.in_force.rules}, shown=shown)
 
     def _undo(self, session: Session, fields: Fields) -> Response:
-        session.stores.corrections.remove(int(fields["number"]))
+        for rule in session.in_force.rules:
+            if rule.id == fields["number"]:
+                rules.undo(session, rule)
         return _go_to("rules")
 
     def _render(self, page: str, status: HTTPStatus = HTTPStatus.OK, **values: object) -> Response:

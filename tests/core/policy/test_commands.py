@@ -18,8 +18,6 @@ def run(line, confirmed=False, cwd=None):
         ("preset secrets", True),
         ("allow email", True),
         ("ask email", True),
-        ("never Tern", True),
-        ("always Tern", False),
     ],
 )
 def test_only_a_loosening_waits_for_a_yes(line, loosens):

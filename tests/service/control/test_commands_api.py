@@ -15,7 +15,7 @@ def mask(text):
 def test_restore_gives_what_it_can_and_fails_while_placeholders_are_left(service, pii):
     mine, other = mask(f"{EMAIL} tomas@fernpost.de").split()
     assert pii("restore", stdin=f"{mine} {other}").returncode == 0
-    assert service.ask("text/forget", names=["tomas@fernpost.de"]) == 1
+    assert service.ask("text/forget", names=["tomas@fernpost.de"])["count"] == 1
     done = pii("restore", stdin=f"{mine} {other}")
     assert (done.returncode, done.stdout, other in done.stderr) == (1, f"{EMAIL} {other}", True)
 
@@ -23,7 +23,7 @@ def test_restore_gives_what_it_can_and_fails_while_placeholders_are_left(service
 def test_forgetting_takes_categories_and_placeholders_and_ends_the_spread_outside_conversations(service):
     secret = mask(f"{EMAIL} pass=Vq7mottle2").partition("=")[2]
     assert service.ask("text/vault-counts") == {"email": 1, "secret": 1}
-    assert service.ask("text/forget", names=["email", secret]) == 2
+    assert service.ask("text/forget", names=["email", secret])["count"] == 2
     assert (service.ask("text/vault-counts"), mask("try Vq7mottle2")) == ({}, "try Vq7mottle2")
 
 
