@@ -91,6 +91,8 @@ class Decision:
     """Whether the project's own code gets a value."""
     if_allowed: "Decision | None" = None
     """For a block that the user may lift once: the call as it would run then."""
+    written: ToolCall | None = field(default=None, compare=False)
+    """The call as the model wrote it, for the journal."""
 
 
 class Values(Protocol):

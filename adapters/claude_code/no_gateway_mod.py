@@ -55,6 +55,7 @@ def _was_checked(session: Session, payload: Payload) -> bool:
 
 
 def _prompt(session: Session, payload: Payload) -> Output:
+    session.audit.note_prompt(payload["prompt"])
     masked = session.mask_text(payload["prompt"])
     # It passes the settings hook and then becomes a row. What the user left readable must stay so.
     session.send_as_it_is(masked)

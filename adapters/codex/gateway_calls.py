@@ -11,13 +11,13 @@ from typing import Any
 from pii.adapters.codex import HOST, turns
 from pii.adapters.codex.own_requests import OwnRequests
 from pii.adapters.codex.requests import Purpose
+from pii.core.calls import Decision
 from pii.core.detect.text.escapes import unescape
 from pii.core.events import Settled
 from pii.core.placeholders import PLACEHOLDER
 from pii.core.restore.arguments import strings
 from pii.core.session import calls
 from pii.core.session.session import Session
-from pii.core.store.log import Event
 
 _LITERAL = r"""(?:"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|`(?:[^`\\$]|\\.|\$(?!\{))*+`)"""
 # The hook of a command can rewrite the command alone.
@@ -91,7 +91,8 @@ def _stdin_refusal(session: Session, name: str, arguments: Mapping[str, Any]) ->
     else:
         return ""
     if any(map(PLACEHOLDER.search, typed)):
-        session.log([Event("refuse", rule="restore")])
+        call = HOST.call(name, arguments, session.cwd or Path.home())
+        session.audit.refused(Decision("block", arguments, _NO_STDIN, ("restore",), written=call))
         return _NO_STDIN
     return next(filter(None, (_command_refusal(session, text) for text in typed if text.strip())), "")
 

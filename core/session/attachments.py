@@ -7,7 +7,6 @@ from typing import NamedTuple
 from pii.core.mask.masker import Block, Swap
 from pii.core.media.formats import is_media
 from pii.core.media.reader import Interrupted, MaskedMedia, Withheld
-from pii.core.session.audit import mask_events
 from pii.core.session.history import Fact
 from pii.core.session.session import Session
 from pii.core.spans import Span
@@ -87,7 +86,7 @@ def mask_media(session: Session, data: bytes) -> MaskedMedia:
         digits=session.policy.masks("account"),
     )
     session.live.masked.update((swap.placeholder, swap.category) for swap in swaps)
-    session.log(mask_events(swaps))
+    session.audit.masked_picture(swaps)
     return masked
 
 

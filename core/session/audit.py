@@ -1,41 +1,277 @@
-"""Turns what happened into rows of the decision log."""
+"""Notes what happened: counts in the decision log, and the story of each conversation in the journal."""
 
-from collections import Counter
-from collections.abc import Iterable
+import json
+import time
+from collections import Counter, defaultdict, deque
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from functools import cache
+from itertools import islice
+from pathlib import Path
+from typing import Any, NamedTuple
 
-from pii.core.calls import Decision
-from pii.core.mask.masker import Swap
+from ahocorasick_rs import AhoCorasick, MatchKind
+
+from pii.core.calls import Decision, ToolCall, ToolKind
+from pii.core.mask.masker import Block, Swap, swapped
+from pii.core.placeholders import PLACEHOLDER, Entry
+from pii.core.policy import CATEGORIES
+from pii.core.restore.arguments import strings
+from pii.core.restore.text import substituted
+from pii.core.spans import replaced
+from pii.core.store.journal import Kind, Source, Step, Thread, Value
 from pii.core.store.log import Action, Event
+from pii.core.store.log_queries import categories_of
+from pii.core.store.stores import Stores
 
-# Past this, one large export would push everything else out of the log.
-_SINGLE_ROWS = 500
-
-
-def mask_events(swaps: Iterable[Swap]) -> list[Event]:
-    counts = list(Counter((swap.category, swap.rule, swap.placeholder) for swap in swaps).items())
-    rest: Counter[tuple[str, str, str]] = Counter()
-    for (category, rule, _), times in counts[_SINGLE_ROWS:]:
-        rest[category, rule, ""] += times
-    rows = [*counts[:_SINGLE_ROWS], *rest.items()]
-    return [
-        Event("mask", category, rule, times, placeholder) for (category, rule, placeholder), times in rows
-    ]
-
-
-def ran_events(decision: Decision) -> list[Event]:
-    local = [entry for entry in decision.restored if entry not in decision.released]
-    where = "own-code" if decision.runs_own_code else "local"
-    events = [Event("restore", entry.category, where, 1, entry.placeholder) for entry in local]
-    if decision.released or decision.action == "ask":
-        return events + _call_events("release", decision)
-    return events + [Event("warn", rule=rule) for rule in decision.rules]
+_LONGEST_TEXT, _LINES, _MARGIN = 4000, 100, 70
+_SOURCES: Mapping[ToolKind, Source] = {
+    ToolKind.READ: "file",
+    ToolKind.WRITE: "file",
+    ToolKind.SHELL: "command",
+    ToolKind.POWERSHELL: "command",
+}
+_IN_WORDS = {
+    "prompt": "your prompt",
+    "picture": "a picture",
+    "context": "the host's instructions",
+    "filter": "pii mask",
+    "command": "$ {text}",
+    "file": "{text}",
+    "tool": "{tool} {text}",
+}
 
 
-def refused_events(decision: Decision) -> list[Event]:
-    return _call_events("refuse", decision)
+class Masked(NamedTuple):
+    masked: str
+    value: str
+    category: str
+    rule: str
+    source: str
+    time: float
+
+    def __repr__(self) -> str:
+        return f"<{self.masked}>"
 
 
-def _call_events(action: Action, decision: Decision) -> list[Event]:
-    rule = ",".join(decision.rules)
-    values = [Event(action, entry.category, rule, 1, entry.placeholder) for entry in decision.released]
-    return values or [Event(action, rule=rule)]
+@dataclass(repr=False)
+class Sources:
+    """The latest prompts and calls. A request only holds their text, which does not say what they were."""
+
+    prompts: deque[str] = field(default_factory=lambda: deque(maxlen=8))
+    calls: deque[tuple[set[int], Step]] = field(default_factory=lambda: deque(maxlen=64))
+
+    def of_text(self, text: str) -> Step:
+        return Step("sent", "prompt", text) if text in self.prompts else Step("sent")
+
+    def of_result(self, call: str) -> Step:
+        calls, key = list(self.calls), hash(call.strip())
+        if same := [step for keys, step in calls if key in keys]:
+            return same[-1]
+        # A host may show its hooks another form of the call, or each of a script's commands.
+        commands = dict.fromkeys(step.text for _, step in calls if step.source == "command")
+        held = [it for it in commands if f"\n{it}\n" in f"{call}\n" or json.dumps(it) in call]
+        return Step("sent", "command", "\n".join(held)) if held else Step("sent", "tool", call.strip())
+
+
+@dataclass(repr=False)
+class Audit:
+    stores: Stores
+    host: str
+    conversation: str
+    project: Path
+    sources: Sources
+    is_on: bool
+
+    @property
+    def thread(self) -> Thread:
+        """The command line has one for each day and project."""
+        name = self.stores.cipher.digest(self.host, self.conversation or f"{date.today()} {self.project}")
+        return Thread(name.hex(), self.host, str(self.project))
+
+    def note_prompt(self, prompt: str) -> None:
+        self.sources.prompts.append(prompt.strip())
+
+    def note_call(self, call: ToolCall, restored: Mapping[str, Any]) -> None:
+        keys = {hash("\n".join(strings(form)).strip()) for form in (call.arguments, restored)}
+        self.sources.calls.append((keys, _step_of("sent", call)))
+
+    def masked(self, swaps: Mapping[Block, list[Swap]], calls: Mapping[Block, str]) -> None:
+        """Each text counts once in a conversation, also if a change of policy has it masked again."""
+        for step, blocks in self._unrecorded(swaps, calls).items():
+            found = {block.text: swaps[block] for block in blocks}
+            values = _values(found)
+            self._count_masks(values)
+            if isinstance(step, int):
+                self.stores.journal.complete(self.thread.name, step, values)
+            elif step.source == "prompt":
+                self._add(step._replace(text=swapped(*next(iter(found.items()))).strip()), values, found)
+            else:
+                self._add(step if self.conversation else Step("sent", "filter"), values, found)
+
+    def masked_picture(self, swaps: Sequence[Swap]) -> None:
+        counts = Counter(swap[2:] for swap in swaps)
+        values, key = [Value(*found, times) for found, times in counts.items()], f"picture {sorted(counts)}"
+        if not self._seen([key]):
+            self._count_masks(values)
+            self._add(Step("sent", "picture"), values, [key])
+
+    def sent_in_pause(self, blocks: Iterable[Block], calls: Mapping[Block, str]) -> None:
+        """Nothing is searched for values now. They are filled in when the history is masked again."""
+        for step, some in self._unrecorded({block: [] for block in blocks}, calls).items():
+            if not isinstance(step, int):
+                self._add(step._replace(kind="unmasked", rules=("pause",)), texts=[it.text for it in some])
+
+    def sent_as_typed(self, prompt: str) -> None:
+        self.count([Event("release", rule="typed-prompt")])
+        self._add(Step("unmasked", "prompt", prompt, rules=("typed-prompt",)), texts=[prompt])
+
+    def paused(self, minutes: int) -> None:
+        """For 0 minutes, the pause has ended."""
+        self._add(Step("paused", text=f"{minutes} minutes") if minutes else Step("resumed"))
+
+    def asked(self, decision: Decision) -> None:
+        """A host's own dialog tells no one of a no, so the question is all that is known of one."""
+        key = f"asked {decision.written and decision.written.arguments}"
+        if not self._seen([key]):
+            self._add_call("asked", decision, texts=[key])
+
+    def refused(self, decision: Decision, why: str = "") -> None:
+        self._count_call("refuse", decision)
+        self._add_call("refused", decision, why)
+
+    def ran(self, decision: Decision) -> None:
+        local = Counter(entry.category for entry in decision.restored if entry not in decision.released)
+        where = "own-code" if decision.runs_own_code else "local"
+        self.count(Event("restore", category, where, times) for category, times in local.items())
+        if decision.released or decision.action == "ask":
+            self._count_call("release", decision)
+            self._add_call("released", decision)
+        elif decision.rules:
+            self.count(Event("warn", rule=rule) for rule in decision.rules)
+            self._add_call("warned", decision)
+
+    def count(self, events: Iterable[Event]) -> None:
+        if self.is_on and (rows := list(events)):
+            self.stores.log.append(self.host, rows)
+
+    def masked_values(self, limit: int, everywhere: bool) -> list[Masked]:
+        found: dict[str, Masked] = {}
+        for stored in self.stores.journal.steps("" if everywhere else self.thread.name):
+            step = stored.step
+            new = (it for it in stored.values if step.kind == "sent" and it.masked not in found)
+            values = list(islice(new, limit - len(found)))
+            entries = self.stores.vault.lookup_all(PLACEHOLDER.findall(" ".join(it.masked for it in values)))
+            source = " ".join(_IN_WORDS[step.source].format(tool=step.tool, text=step.text[:200]).split())
+            for masked, category, rule, *_ in values:
+                if not PLACEHOLDER.search(value := substituted(masked, entries, "decoded")):
+                    found.setdefault(masked, Masked(masked, value, category, rule, source, step.time))
+            if len(found) >= limit:
+                break
+        return list(found.values())
+
+    def categories_of(self, placeholder: str) -> set[str]:
+        """All that its value was ever masked as. The placeholder only tells the first."""
+        steps = (it for it in self.stores.journal.steps() if placeholder in it.values_json)
+        found = {value.category for it in steps for value in it.values if placeholder in value.masked}
+        return found | set(categories_of(self.stores.log, placeholder))
+
+    def forget(self, entries: Collection[Entry], names: Collection[str]) -> None:
+        """Also out of the texts, where a value stands if it was missed or went out unmasked."""
+        gone = {entry.placeholder for entry in entries}
+        forms = {form for entry in entries for form in (entry.exact, entry.decoded)}
+        search = AhoCorasick(
+            [_valid(it) for it in {*forms, *names} if it and it not in CATEGORIES], MatchKind.LeftmostLongest
+        )
+
+        def without_values(text: str) -> str:
+            found = search.find_matches_as_indexes(text)
+            return replaced(text, ((start, end, "[erased]") for _, start, end in found))
+
+        self.stores.journal.rewrite(
+            without_values, lambda it: gone.isdisjoint(PLACEHOLDER.findall(it.masked))
+        )
+
+    def _unrecorded(
+        self, swaps: Mapping[Block, list[Swap]], calls: Mapping[Block, str]
+    ) -> dict[Step | int, list[Block]]:
+        """The blocks by their source, or by the number of the step that awaits their values."""
+        of_result, wanted = cache(self.sources.of_result), {}
+        for block, found in swaps.items() if self.is_on else ():
+            text, call = block.text.strip(), calls.get(block)
+            step = of_result(call) if call else self.sources.of_text(text)
+            if found or (step.source != "context" and text not in wanted):
+                wanted[text] = step, block
+        seen, groups = self._seen(wanted), defaultdict(list)
+        for text, (step, block) in wanted.items():
+            if group := seen.get(text, step):
+                groups[group].append(block)
+        return groups
+
+    def _seen(self, texts: Iterable[str]) -> dict[str, int]:
+        return self.stores.journal.seen(self.thread.name, texts) if self.conversation else {}
+
+    def _count_masks(self, values: Iterable[Value]) -> None:
+        counts: Counter[tuple[str, str]] = Counter()
+        for value in values:
+            counts[value.category, value.rule] += value.times
+        self.count(Event("mask", *found, times) for found, times in counts.items())
+
+    def _count_call(self, action: Action, decision: Decision) -> None:
+        counts = Counter(entry.category for entry in decision.released) or {"": 1}
+        self.count(Event(action, name, ",".join(decision.rules), times) for name, times in counts.items())
+
+    def _add_call(self, kind: Kind, decision: Decision, why: str = "", texts: Iterable[str] = ()) -> None:
+        step = _step_of(kind, decision.written) if decision.written else Step(kind, "tool")
+        reason = f"{why} {decision.reason}".strip()
+        values = [Value(entry.placeholder, entry.category, "") for entry in decision.released]
+        step = step._replace(rules=decision.rules, reason=reason, destination=decision.destination)
+        self._add(step, values, texts)
+
+    def _add(self, step: Step, values: Sequence[Value] = (), texts: Iterable[str] = ()) -> None:
+        if self.is_on:
+            step = step._replace(text=step.text[:_LONGEST_TEXT], time=time.time())
+            self.stores.journal.add(self.thread, step, values, texts if self.conversation else ())
+
+
+def _valid(text: str) -> str:
+    return text.encode(errors="replace").decode()
+
+
+def _step_of(kind: Kind, call: ToolCall) -> Step:
+    source, subject = _SOURCES.get(call.kind), call.arguments.get(call.subject)
+    if source and isinstance(subject, str):
+        return Step(kind, source, subject[:_LONGEST_TEXT], call.name)
+    return Step(kind, "tool", json.dumps(call.arguments, ensure_ascii=False)[:_LONGEST_TEXT], call.name)
+
+
+def _values(swaps: Mapping[str, list[Swap]]) -> list[Value]:
+    """Each value once, in the order of their first places. The first few come with their lines."""
+    counts = Counter(found for text, some in swaps.items() for found in _with_whole_names(text, some))
+    lines: dict[str, str] = {}
+    for text, some in islice((each for each in swaps.items() if each[1]), _LINES):
+        masked = swapped(text[: some[_LINES].start] if some[_LINES:] else text, some[:_LINES])
+        for name, *_ in _with_whole_names(text, some[:_LINES]):
+            lines.setdefault(name, _line_around(masked, name))
+    return [Value(*found, times, lines.get(found[0], "")) for found, times in counts.items()]
+
+
+def _with_whole_names(text: str, swaps: list[Swap]) -> Iterator[tuple[str, str, str]]:
+    """Each word of a name has its own placeholder, but to the user the name is one value."""
+    name: tuple[str, str, str] | None = None
+    last_end = 0
+    for start, end, placeholder, category, rule in swaps:
+        if name and category == name[1] == "person" and (gap := text[last_end:start]) in (" ", "-", "\xa0"):
+            name = name[0] + gap + placeholder, category, name[2]
+        else:
+            yield from [name] if name else ()
+            name = placeholder, category, rule
+        last_end = end
+    yield from [name] if name else ()
+
+
+def _line_around(text: str, name: str) -> str:
+    at = text.find(name)
+    before, after = text[max(at - _MARGIN, 0) : at], text[at + len(name) : at + len(name) + _MARGIN]
+    return (before.rpartition("\n")[2] + name + after.partition("\n")[0]).strip()

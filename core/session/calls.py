@@ -6,7 +6,6 @@ from typing import Literal, NamedTuple
 from pii.core.calls import Decision, ToolCall, ToolKind
 from pii.core.guard.question import notice, question
 from pii.core.session import consent
-from pii.core.session.audit import ran_events, refused_events
 from pii.core.session.prompts import speaks_to_pii
 from pii.core.session.session import Session
 from pii.core.store.conversations import Scope
@@ -52,10 +51,11 @@ def decide(session: Session, call: ToolCall) -> Decision:
         return Decision("block", call.arguments, reason, ("tamper",))
     decision = session.resources.guard(session.policy).decide(call, session, session.policy)
     session.note_words(decision.restored)
+    session.audit.note_call(call, decision.arguments)
     asking = decision.if_allowed or decision
     if asking.action == "ask" and consent.use(session, consent.needed_for(session, call, asking)):
-        return replace(asking, action="allow", reason="")
-    return decision
+        return replace(asking, action="allow", reason="", written=call)
+    return replace(decision, written=call)
 
 
 def judge(
@@ -67,7 +67,7 @@ def judge(
     runs_now: bool = True,
 ) -> Ruling:
     """Decides, then asks, refuses or lets the call run. Without `runs_now`, call `let_run` later."""
-    decision = decision or decide(session, call)
+    decision = replace(decision or decide(session, call), written=call)
     asked = decision.if_allowed or decision
     if asked.action != "ask":
         return _settled(session, decision, runs_now)
@@ -81,8 +81,9 @@ def judge(
     if not is_no:
         session.update(lambda now: now._replace(waiting=(needed, asking)))
     if asked is decision and can_ask and not is_no:
+        session.audit.asked(decision)
         return Ruling("ask", decision, for_user=asking, scopes=scopes)
-    session.log(refused_events(decision))
+    session.audit.refused(replace(asked, written=call), "You said no." if is_no else "It needed your yes.")
     return Ruling(
         "block", decision, f"{decision.reason} {'The user said no.' if is_no else _NEEDS_YES}", asking, scopes
     )
@@ -91,14 +92,14 @@ def judge(
 def _settled(session: Session, decision: Decision, runs_now: bool) -> Ruling:
     if decision.action == "allow":
         return Ruling("allow", decision, for_user=let_run(session, decision) if runs_now else "")
-    session.log(refused_events(decision))
+    session.audit.refused(decision)
     way_past = _BY_POLICY if _NOT_BY_POLICY.isdisjoint(decision.rules) else ""
     return Ruling("block", decision, f"{decision.reason} {way_past}".strip())
 
 
 def let_run(session: Session, decision: Decision) -> str:
     """Notes a call that runs. Returns what the user should be told, if anything."""
-    session.log(ran_events(decision))
+    session.audit.ran(decision)
     if not decision.released:
         return decision.reason if decision.action == "allow" else ""
     told = notice(decision)

@@ -111,6 +111,7 @@ def _pause(session: Session, rest: str, confirmed: bool) -> Answer:
             f"Send this conversation's new text unmasked for {minutes} minutes?", f"pause {minutes}"
         )
     session.update(lambda now: now._replace(paused_until=time.time() + 60 * minutes))
+    session.audit.paused(minutes)
     return Answer(f"🔓 Masking is paused in this conversation for {minutes} minutes. The guard stays on.")
 
 
@@ -164,6 +165,8 @@ def _try(session: Session, text: str) -> Answer:
 
 
 def _resume(session: Session, _: str) -> Answer:
+    if session.paused:
+        session.audit.paused(0)
     session.update(lambda now: now._replace(paused_until=0, erased=False))
     return Answer("🔒 Masking is on.")
 

@@ -10,7 +10,6 @@ from pii.core.policy import CATEGORIES
 from pii.core.policy.source import set_modes
 from pii.core.session.commands import run_command
 from pii.core.session.session import Session
-from pii.core.store.log import Event
 
 ASK_CHOICES = ("Mask it", "Send it readable", "Stop asking and mask")
 _PAUSED_NOTICE = "pii 🔓 paused: this prompt is sent unmasked."
@@ -52,10 +51,11 @@ def admit(session: Session, prompt: str, confirm: Callable[[], None] = lambda: N
         return Admission(run_command(session, command[1]).as_typed())
     with session.live.noting_refusal():
         confirm()
+    session.audit.note_prompt(prompt)
     # A host's plugin and its hook may both admit one prompt.
     if goes_as_it_is(prompt) and session.recall(Block(prompt)) != prompt:
         session.send_as_it_is(prompt)
-        session.log([Event("release", rule="typed-prompt")])
+        session.audit.sent_as_typed(prompt)
     return Admission(notice=_PAUSED_NOTICE if session.paused else "")
 
 

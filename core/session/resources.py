@@ -65,6 +65,7 @@ class Resources:
         for storage in list(self._storages.values()):
             storage.stores.vault.expire()
             storage.stores.conversations.expire()
+            storage.stores.journal.expire()
             storage.cache.expire()
             storage.recent.clear()
         tagger.unload()

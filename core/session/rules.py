@@ -10,7 +10,6 @@ from pii.core.placeholders import PLACEHOLDER, Entry
 from pii.core.policy.commands import CommandResult
 from pii.core.policy.rules import Kind, Rule
 from pii.core.session.session import Session
-from pii.core.store.log_queries import categories_of
 from pii.core.system.paths import short
 
 COMMANDS = ("always", "never", "undo")
@@ -57,7 +56,7 @@ def review_never(session: Session, given: str) -> Review:
     # The vault keeps only the category that a value first had. A name is stored word by word.
     entries = _entries(session, {value}) or _words_of_name(session, value)
     categories = [entry.category for entry in entries]
-    ever = {name for entry in entries for name in categories_of(session.stores.log, entry.placeholder)}
+    ever = {name for entry in entries for name in session.audit.categories_of(entry.placeholder)}
     ever.update(categories, (span.category for span in session.find(value)))
     if any(rule.kind == "always" and rule.is_for(value) for rule in session.in_force.rules):
         warning = "One of your rules always masks it."

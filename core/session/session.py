@@ -18,7 +18,7 @@ from pii.core.placeholders import Entry
 from pii.core.policy import Policy
 from pii.core.policy.source import InForce, PolicySource
 from pii.core.restore.text import opens_json, substituted, written_placeholders
-from pii.core.session.audit import mask_events
+from pii.core.session.audit import Audit, Masked, Sources
 from pii.core.session.history import Fact, History, WrittenCall
 from pii.core.session.resources import Resources, Storage
 from pii.core.spans import Span
@@ -94,6 +94,14 @@ class Session:
     def history(self) -> History:
         return History(self.stores, self.id, str(self.conversation.cwd))
 
+    @property
+    def audit(self) -> Audit:
+        return Audit(self.stores, self.host, self.id, self.project, self.live.of(Sources), self.policy.log)
+
+    def masked_values(self, limit: int = 50, everywhere: bool = False) -> list[Masked]:
+        """Newest first, with their real text: for the user alone."""
+        return self.audit.masked_values(limit, everywhere)
+
     @cached_property
     def conversation(self) -> Conversation:
         if not self.id:
@@ -149,6 +157,7 @@ class Session:
         self.masker.store_again(swaps)
         unseen = [block for block in wanted if block not in swaps]
         if self.paused:
+            self.audit.sent_in_pause(unseen, calls)
             return {block: block.text for block in unseen} | self._sent(swaps)
         return self._sent(swaps | (self._mask_afresh(unseen, calls=calls) if unseen else {}))
 
@@ -190,7 +199,7 @@ class Session:
             found[index] = without(spans, text, readable) if readable else spans
         swaps = dict(zip(blocks, self.masker.swaps(blocks, found), strict=True))
         self.history.freeze(swaps, self.policy.fingerprint)
-        self.log(mask_events(swap for some in swaps.values() for swap in some))
+        self.audit.masked(swaps, calls)
         return swaps
 
     def _by_source(self, calls: Mapping[Block, str]) -> dict[Block, list[Span]]:
@@ -303,8 +312,7 @@ class Session:
         return words
 
     def log(self, events: Iterable[Event]) -> None:
-        if self.policy.log and (rows := list(events)):
-            self.stores.log.append(self.host, rows)
+        self.audit.count(events)
 
 
 def _is_word(entry: Entry) -> bool:

@@ -1,4 +1,4 @@
-"""The decision log: counts, rule names and placeholders, never values. Each row's hash covers the last."""
+"""The decision log: counts and rule names, never values. Each row's hash covers the last."""
 
 import json
 import time
@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from pii.core.errors import PiiError
+from pii.core.store import journal
 from pii.core.store.cipher import Cipher
 from pii.core.store.database import Database
 
@@ -37,7 +38,7 @@ class Event(NamedTuple):
 class DecisionLog:
     def __init__(self, path: Path | None, cipher: Cipher) -> None:
         self._cipher = cipher
-        self.database = Database(path, _SCHEMA, _REPAIR)
+        self.database = Database(path, f"{_SCHEMA}; {journal.SCHEMA}", _REPAIR, version=2)
 
     def append(self, host: str, events: Iterable[Event], when: float | None = None) -> None:
         moment = int(time.time() if when is None else when)

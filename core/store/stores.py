@@ -7,6 +7,7 @@ from pii.core.store.cipher import Cipher
 from pii.core.store.conversations import Conversations, erase_conversations
 from pii.core.store.corrections import Corrections
 from pii.core.store.database import delete_database
+from pii.core.store.journal import Journal
 from pii.core.store.keys import KEY_BYTES, delete_key, load_key
 from pii.core.store.log import DecisionLog
 from pii.core.store.vault import Vault
@@ -19,6 +20,7 @@ class Stores:
     vault: Vault
     conversations: Conversations
     log: DecisionLog
+    journal: Journal
     corrections: Corrections
 
     def close(self) -> None:
@@ -32,12 +34,13 @@ def open_stores(on_disk: bool) -> Stores:
     cipher = Cipher(load_key() if on_disk else os.urandom(KEY_BYTES))
     files = paths.vault_file(), paths.conversations_file(), paths.log_file(), paths.corrections_file()
     values, conversations, log, corrections = files if on_disk else (None,) * 4
-    vault = Vault(values, cipher)
+    vault, decisions = Vault(values, cipher), DecisionLog(log, cipher)
     return Stores(
         cipher,
         vault,
         Conversations(conversations, cipher, vault.today),
-        DecisionLog(log, cipher),
+        decisions,
+        Journal(decisions.database, cipher, vault.today),
         Corrections(corrections, cipher),
     )
 

@@ -40,6 +40,7 @@ def _forget(context: Context, payload: Json) -> Json:
     notes = rules.forget(session, names | {entry.decoded for entry in named})
     chosen = {entry.placeholder for entry in (*named, *(it for it in entries if it.category in names))}
     count = session.stores.vault.forget(chosen)
+    session.audit.forget([it for it in entries if it.placeholder in chosen], names)
     context.sessions.tidy()
     return {"count": count, "notes": notes}
 

@@ -6,8 +6,8 @@ import pytest
 
 from pii.core.calls import ToolCall, ToolKind
 from pii.core.session import calls
-from pii.core.session.audit import ran_events
 from pii.core.session.commands import run_command
+from pii.core.store.log_queries import newest
 
 EMAIL, OTHER = "ines@fernpost.de", "tomas@fernpost.de"
 
@@ -116,5 +116,7 @@ def test_a_question_says_what_goes_where_and_holds_no_advice_for_the_model(talk,
 
 
 def test_the_log_notes_a_value_that_the_projects_own_code_gets(talk):
-    decisions = (judge(talk(), line).decision for line in ("make seed TO=VALUE", "grep VALUE log; make"))
-    assert [event.rule for decision in decisions for event in ran_events(decision)] == ["own-code", "local"]
+    for line in ("make seed TO=VALUE", "grep VALUE log; make"):
+        judge(talk(), line)
+    rows = newest(talk().stores.log, {"action": "restore"}, None, 9)
+    assert [row.rule for row in rows] == ["local", "own-code"]
