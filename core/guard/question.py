@@ -4,6 +4,7 @@ import re
 from collections import Counter
 
 from pii.core.calls import Decision, ToolCall
+from pii.core.placeholders import one_for_each
 
 # The first sentence of a rule's reason says what the call does. The rest is advice for the model.
 _DEED = re.compile(r"\[(?!release\])[^\]\s]+\] (.*?(?:\.(?= )|\Z))")
@@ -11,7 +12,7 @@ _DEED = re.compile(r"\[(?!release\])[^\]\s]+\] (.*?(?:\.(?= )|\Z))")
 
 def question(call: ToolCall, decision: Decision) -> str:
     """Lists every value, since a yes releases exactly what was listed."""
-    values = ", ".join(f"{entry.category} {entry.short_form}" for entry in decision.released)
+    values = ", ".join(f"{entry.category} {entry.short_form}" for entry in one_for_each(decision.released))
     programs = ", ".join(decision.programs)
     places = ", ".join(place for place in decision.destination.split(", ") if place not in decision.programs)
     if not values:
@@ -31,7 +32,7 @@ def question(call: ToolCall, decision: Decision) -> str:
 
 def notice(decision: Decision) -> str:
     """Empty when no value left."""
-    counts = Counter(entry.category for entry in decision.released)
+    counts = Counter(entry.category for entry in one_for_each(decision.released))
     listed = ", ".join(f"{count} {category}" for category, count in sorted(counts.items()))
     return f"pii released {listed} to {printable(decision.destination)}." if counts else ""
 

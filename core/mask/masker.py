@@ -11,6 +11,7 @@ from pii.core.detect.text.borders import stands_alone
 from pii.core.detect.text.meaning import meaning
 from pii.core.mask.finder import Finder
 from pii.core.mask.known import learn
+from pii.core.mask.names import is_user_name, words_of
 from pii.core.mask.strength import is_name_in, is_strong
 from pii.core.placeholders import PLACEHOLDER, Entry
 from pii.core.policy import CONTEXT_CATEGORIES, Policy
@@ -45,6 +46,11 @@ class Swap(NamedTuple):
     placeholder: str
     category: str
     rule: str
+    words: Sequence[tuple[int, int, str]] = ()
+    """For a name, what is sent instead of `placeholder`: each word's start and end in it, and placeholder."""
+
+    def sent_for(self, text: str) -> str:
+        return replaced(text[self.start : self.end], self.words) if self.words else self.placeholder
 
     @property
     def span(self) -> Span:
@@ -87,25 +93,30 @@ class Masker:
             known = _weighed(known, by_source.get(block, []), block.text) + self._repeated(
                 block, policy, erased
             )
-            spans += self.outside_placeholders(block.text, known)
+            # What was just detected is known too, and keeps the rule that found it.
+            named = {span[:3] for span in spans}
+            spans += self.outside_placeholders(block.text, [it for it in known if it[:3] not in named])
         return [merged(_without_guesses(*each)) for each in zip(blocks, detected, strict=True)]
 
-    def swaps(self, blocks: Sequence[Block], found: Sequence[Sequence[Span]]) -> list[list[Swap]]:
-        issued = self._store(blocks, found)
-        return [
-            [
-                Swap(start, end, issued[block.text[start:end]], category, rule)
-                for start, end, category, rule, _ in spans
-            ]
-            for block, spans in zip(blocks, found, strict=True)
-        ]
+    def swaps(
+        self, blocks: Sequence[Block], found: Sequence[Sequence[Span]], with_titles: bool = True
+    ) -> list[list[Swap]]:
+        issued, words = self._store(blocks, found), self._store_words(blocks, found, with_titles)
+
+        def swap(text: str, span: Span) -> Swap:
+            start, end, category, rule, _ = span
+            value = text[start:end]
+            is_split = value in words and category == "person" and not is_user_name(text, start)
+            return Swap(start, end, issued[value], category, rule, words[value] if is_split else ())
+
+        return [[swap(it.text, span) for span in spans] for it, spans in zip(blocks, found, strict=True)]
 
     def store_again(self, sent: Mapping[Block, list[Swap]]) -> None:
         """A placeholder must restore whenever it is sent, also if its value was erased meanwhile."""
-        held = self._vault.lookup_all({swap.placeholder for swaps in sent.values() for swap in swaps})
-        lost = [[swap.span for swap in swaps if swap.placeholder not in held] for swaps in sent.values()]
-        if any(lost):
-            self._store(list(sent), lost)
+        needed = {name for swaps in sent.values() for swap in swaps for name in _placeholders(swap)}
+        if lost := needed - self._vault.lookup_all(needed).keys():
+            spans = [[it.span for it in swaps if lost & _placeholders(it)] for swaps in sent.values()]
+            self.swaps(list(sent), spans)
 
     def _store(self, blocks: Sequence[Block], found: Sequence[Sequence[Span]]) -> dict[str, str]:
         """Returns the placeholder for each value's text."""
@@ -117,11 +128,32 @@ class Masker:
                     saved[value] = exact = as_saved(value, block.encoding)
                     meanings[exact] = Meaning(span.category, meaning(block.text, span.start, span.end))
         issued = self._vault.issue(meanings)
+        self._learn(meanings, issued)
+        return {value: issued[exact] for value, exact in saved.items()}
+
+    def _store_words(
+        self, blocks: Sequence[Block], found: Sequence[Sequence[Span]], with_titles: bool
+    ) -> dict[str, list[tuple[int, int, str]]]:
+        """Returns `Swap.words` for each name's text."""
+        names: dict[str, list[tuple[int, int, str]]] = {}
+        meanings: dict[str, Meaning] = {}
+        for block, spans in zip(blocks, found, strict=True):
+            for start, end, category, *_ in spans:
+                if category == "person" and (name := block.text[start:end]) not in names:
+                    names[name] = []
+                    for first, last, decoded in words_of(name, meaning(block.text, start, end), with_titles):
+                        names[name].append((first, last, exact := as_saved(name[first:last], block.encoding)))
+                        meanings[exact] = Meaning(category, decoded)
+        issued = self._vault.issue(meanings)
+        # The whole name has taught its weak words already.
+        self._learn({word: it for word, it in meanings.items() if is_strong(it.decoded, "person")}, issued)
+        return {name: [(*it[:2], issued[it[2]]) for it in words] for name, words in names.items() if words}
+
+    def _learn(self, meanings: Mapping[str, Meaning], issued: Mapping[str, str]) -> None:
         fresh = meanings.keys() - self._learned
         self._learned |= fresh
         entries = (Entry(issued[it], meanings[it].category, it, meanings[it].decoded) for it in fresh)
         learn(self._vault, entries, str(self._project))
-        return {value: issued[exact] for value, exact in saved.items()}
 
     def _repeated(self, block: Block, policy: Policy, erased: bool) -> list[Span]:
         """The block's echoes, and the erased values that would be masked if the vault still held them."""
@@ -159,7 +191,11 @@ class Masker:
 
 
 def swapped(text: str, swaps: Iterable[Swap]) -> str:
-    return replaced(text, (swap[:3] for swap in swaps))
+    return replaced(text, ((swap.start, swap.end, swap.sent_for(text)) for swap in swaps))
+
+
+def _placeholders(swap: Swap) -> set[str]:
+    return {swap.placeholder, *(word[2] for word in swap.words)}
 
 
 def still_masked(spans: Iterable[Span], text: str, policy: Policy) -> list[Span]:

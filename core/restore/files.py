@@ -9,7 +9,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
-from pii.core.placeholders import Entry
+from pii.core.placeholders import NAME, Entry
 from pii.core.restore.fitting import INERT, Fitter, Slot, around, filled
 from pii.core.restore.refusal import NotInert
 from pii.core.syntax.formats import Format, format_of, written_forms
@@ -50,7 +50,7 @@ class TargetFile:
         lead = self.saved if appends else ""
         text = lead + text
         format = format_of(self.path, text)
-        slots = list(self._as_saved(text, [slot.moved(len(lead)) for slot in slots]))
+        slots = list(self._as_saved(text, _as_names(text, [slot.moved(len(lead)) for slot in slots])))
         slots = [self._as_it_stood(format, text, slot) for slot in slots]
         fitted = self._fitter.fit(format, text, slots)
         if fitted[0].start < len(lead):
@@ -107,6 +107,7 @@ class TargetFile:
 
     def places(self, text: str, old: str, slots: Sequence[Slot], whole_lines: bool = False) -> list[Place]:
         """Every place of `old` in `text`, by the strictest comparison that finds one."""
+        slots = _as_names(old, slots)
         exact = [slot._replace(text=slot.entry.exact) for slot in slots]
         frame = r"(?m)^(?:{})(?=\r?$)" if whole_lines else "{}"
         if found := list(re.finditer(frame.format(re.escape(filled(old, exact))), text)):
@@ -130,6 +131,22 @@ class _LineOf:
     def __call__(self, slot: Slot) -> int:
         self._end = self._end if slot.start < self._end else self._text.find("\n", slot.start)
         return self._end
+
+
+def _as_names(text: str, slots: Sequence[Slot]) -> list[Slot]:
+    """The words of a name that fills a string are one value, which keeps its escapes or gets new quotes."""
+    joined: list[Slot] = []
+    for index, slot in enumerate(slots):
+        if joined and slot.start < joined[-1].end:
+            continue
+        quote, name = text[slot.start - 1 : slot.start], NAME.match(text, slot.start)
+        if name and quote in ("'", '"') and text.startswith(quote, name.end()):
+            words = [it.moved(-slot.start) for it in slots[index : index + name[0].count(" ") + 1]]
+            if words[-1].end == len(name[0]):
+                exact = filled(name[0], [it._replace(text=it.entry.exact) for it in words])
+                slot = Slot.of(*name.span(), Entry(name[0], "person", exact, filled(name[0], words)))
+        joined.append(slot)
+    return joined
 
 
 def _in_form(slot: Slot, form: str) -> Slot:

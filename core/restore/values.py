@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator
 from copy import deepcopy
+from dataclasses import replace
 from pathlib import Path
 from urllib.parse import unquote
 
 from pii.core.calls import Values
-from pii.core.placeholders import PLACEHOLDER, WRITTEN, Entry, as_issued
+from pii.core.placeholders import NAME, PLACEHOLDER, WRITTEN, Entry, as_issued
 from pii.core.policy import Policy
 from pii.core.spans import Span
 
@@ -53,9 +54,13 @@ class CallValues:
         return tuple(entry for entry in self._entries.values() if entry)
 
     def placed(self, text: str) -> list[Entry]:
-        """The values that the text's placeholders stand for."""
-        entries = filter(None, map(self.entry_of, WRITTEN.finditer(text)))
-        return [entry for entry in entries if self._counts(entry.decoded)]
+        """The values that the text's placeholders stand for. A name counts, or is allowed, as a whole."""
+        names: dict[int, str] = {}
+        for name in NAME.finditer(text):
+            whole = WRITTEN.sub(lambda word: it.decoded if (it := self.entry_of(word)) else "", name[0])
+            names |= {word.start(): whole for word in WRITTEN.finditer(text, *name.span())}
+        found = ((self.entry_of(match), names.get(match.start(), "")) for match in WRITTEN.finditer(text))
+        return [replace(it, name=name) for it, name in found if it and self._counts(name or it.decoded)]
 
     def raw(self, text: str) -> list[Entry]:
         found = [(span.category, text[span.start : span.end]) for span in self.find(text)]

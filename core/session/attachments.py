@@ -5,7 +5,7 @@ import re
 from typing import NamedTuple
 
 from pii.core.mask.masker import Block, Swap
-from pii.core.media.formats import is_media
+from pii.core.media.formats import is_media, media_type_of
 from pii.core.media.reader import Interrupted, MaskedMedia, Withheld
 from pii.core.session.history import Fact
 from pii.core.session.session import Session
@@ -76,8 +76,9 @@ def mask_media(session: Session, data: bytes) -> MaskedMedia:
     swaps: list[Swap] = []
 
     def issue(text: str, span: Span) -> str:
-        swaps.extend(masker.swaps([Block(text)], [[span]])[0])
-        return swaps[-1].placeholder
+        swaps.extend(masker.swaps([Block(text)], [[span]], session.policy.masks("title"))[0])
+        # A picture has room for one label where a name stood.
+        return swaps[-1].sent_for(text) if media_type_of(data) == "application/pdf" else swaps[-1].placeholder
 
     masked = session.resources.media.mask(
         data,

@@ -3,7 +3,7 @@
 import json
 import time
 from collections import Counter, defaultdict, deque
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cache
@@ -111,7 +111,7 @@ class Audit:
                 self._add(step if self.conversation else Step("sent", "filter"), values, found)
 
     def masked_picture(self, swaps: Sequence[Swap]) -> None:
-        counts = Counter(swap[2:] for swap in swaps)
+        counts = Counter(swap[2:5] for swap in swaps)
         values, key = [Value(*found, times) for found, times in counts.items()], f"picture {sorted(counts)}"
         if not self._seen([key]):
             self._count_masks(values)
@@ -248,27 +248,13 @@ def _step_of(kind: Kind, call: ToolCall) -> Step:
 
 def _values(swaps: Mapping[str, list[Swap]]) -> list[Value]:
     """Each value once, in the order of their first places. The first few come with their lines."""
-    counts = Counter(found for text, some in swaps.items() for found in _with_whole_names(text, some))
+    counts = Counter((it.sent_for(text), it.category, it.rule) for text, some in swaps.items() for it in some)
     lines: dict[str, str] = {}
     for text, some in islice((each for each in swaps.items() if each[1]), _LINES):
         masked = swapped(text[: some[_LINES].start] if some[_LINES:] else text, some[:_LINES])
-        for name, *_ in _with_whole_names(text, some[:_LINES]):
+        for name in (swap.sent_for(text) for swap in some[:_LINES]):
             lines.setdefault(name, _line_around(masked, name))
     return [Value(*found, times, lines.get(found[0], "")) for found, times in counts.items()]
-
-
-def _with_whole_names(text: str, swaps: list[Swap]) -> Iterator[tuple[str, str, str]]:
-    """Each word of a name has its own placeholder, but to the user the name is one value."""
-    name: tuple[str, str, str] | None = None
-    last_end = 0
-    for start, end, placeholder, category, rule in swaps:
-        if name and category == name[1] == "person" and (gap := text[last_end:start]) in (" ", "-", "\xa0"):
-            name = name[0] + gap + placeholder, category, name[2]
-        else:
-            yield from [name] if name else ()
-            name = placeholder, category, rule
-        last_end = end
-    yield from [name] if name else ()
 
 
 def _line_around(text: str, name: str) -> str:

@@ -54,7 +54,7 @@ class History:
         """The swaps of the blocks that were sent before, under a policy that masks alike."""
         stored = self._items.get_all(self._block_key(block, fingerprint) for block in blocks if self._id)
         pairs = zip(blocks, stored, strict=False)
-        return {block: list(map(Swap._make, swaps)) for block, swaps in pairs if swaps is not None}
+        return {block: [Swap(*it) for it in swaps] for block, swaps in pairs if swaps is not None}
 
     def freeze(self, swaps: Mapping[Block, list[Swap]], fingerprint: str) -> None:
         if self._id:

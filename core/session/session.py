@@ -197,7 +197,7 @@ class Session:
                 else found[index]
             )
             found[index] = without(spans, text, readable) if readable else spans
-        swaps = dict(zip(blocks, self.masker.swaps(blocks, found), strict=True))
+        swaps = dict(zip(blocks, self.masker.swaps(blocks, found, self.policy.masks("title")), strict=True))
         self.history.freeze(swaps, self.policy.fingerprint)
         self.audit.masked(swaps, calls)
         return swaps

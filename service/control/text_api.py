@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from pii.core.mask.names import to_forget
 from pii.core.session import rules
 from pii.core.session.session import Session
 from pii.service.context import Context
@@ -38,7 +39,7 @@ def _forget(context: Context, payload: Json) -> Json:
     entries = list(session.stores.vault.entries())
     named = [entry for entry in entries if names & {entry.placeholder, entry.exact, entry.decoded}]
     notes = rules.forget(session, names | {entry.decoded for entry in named})
-    chosen = {entry.placeholder for entry in (*named, *(it for it in entries if it.category in names))}
+    chosen = set(to_forget(entries, names))
     count = session.stores.vault.forget(chosen)
     session.audit.forget([it for it in entries if it.placeholder in chosen], names)
     context.sessions.tidy()

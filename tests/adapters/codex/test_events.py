@@ -128,7 +128,7 @@ def test_a_script_is_refused_only_if_write_stdin_may_get_a_placeholder_or_break_
 
 def test_a_folder_is_restored_into_a_script_as_inert_text(codex):
     codex.prompt()
-    name = codex.placeholder("full_name: Siobhan O'Faherty")
+    name = codex.mask("full_name: Siobhan O'Faherty").removeprefix("full_name: ")
     settled = codex.script(f"run({{workdir: 'clients/{name}', cmd: 'ls {name}'}})")
     assert settled.arguments == {
         "input": f"run({{workdir: 'clients/Siobhan O\\u{{27}}Faherty', cmd: 'ls {name}'}})"

@@ -52,7 +52,7 @@ def test_an_outbound_call_asks_and_lists_exactly_what_leaves(guarded):
     }
     asked = question(ToolCall("mcp__crm__add", ToolKind.OUTBOUND, {}, guarded.folder), decision)
     assert (
-        "person In…ga" in asked
+        "person I… V…" in asked
         and "email ine…@fernpost.test" in asked
         and EMAIL not in asked
         and email not in asked

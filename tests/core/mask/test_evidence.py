@@ -123,7 +123,7 @@ def test_json_keeps_a_products_name_apart_from_a_customers(view, project):
         "product": {"name": "Oak Desk"},
     }
     (project / "orders.json").write_text(json.dumps([order, order]))
-    assert view("Oak Desk Odile Marchetti 2123833636", "jq -r .. orders.json") == "Oak Desk # #"
+    assert view("Oak Desk Odile Marchetti 2123833636", "jq -r .. orders.json") == "Oak Desk # # #"
 
 
 @pytest.mark.parametrize("padding", [0, 4000])
@@ -199,7 +199,7 @@ def test_what_is_no_regular_file_or_is_damaged_is_passed_over(view, project):
 @pytest.mark.parametrize(
     ("call", "result", "masked"),
     [
-        ('psql -At -c "select name, phone from users"', "Oyelaran Qwist|2123833636\n", "#|#\n"),
+        ('psql -At -c "select name, phone from users"', "Oyelaran Qwist|2123833636\n", "# #|#\n"),
         ("mysql -Ne 'SELECT u.id, trim(u.dob) AS d FROM users u'", "7\t1951-07-17\n", "7\t#\n"),
         (
             'psql -c "select password from users"',

@@ -152,4 +152,4 @@ def test_a_password_is_known_again_in_every_form_that_restoring_gives_it(session
 
 def test_a_name_does_not_run_into_the_address_that_repeats_it(session):
     masked = session.mask_text("From: Marit Holm <marit.holm@fernpost.test>")
-    assert re.fullmatch(r"From: PII_PERSON_\w+ <PII_EMAIL_\w+>", masked)
+    assert re.fullmatch(r"From: (PII_PERSON_\w+ ){2}<PII_EMAIL_\w+>", masked)

@@ -141,7 +141,10 @@ def test_a_value_found_late_in_a_request_is_hidden_in_its_earlier_blocks(session
 
 def test_a_known_name_is_found_in_other_letter_case_and_by_its_parts_but_not_inside_words(session):
     session.mask_text("full_name: Ottilie Varga")
-    assert shape(session.mask_text("OTTILIE VARGA; Varga; Vargasync")) == "PII_PERSON; PII_PERSON; Vargasync"
+    assert (
+        shape(session.mask_text("OTTILIE VARGA; Varga; Vargasync"))
+        == "PII_PERSON PII_PERSON; PII_PERSON; Vargasync"
+    )
 
 
 def test_an_ordinary_word_does_not_spread_but_is_hidden_where_it_was_restored(session):
@@ -165,7 +168,7 @@ def test_a_backslash_in_a_bare_value_is_no_escape(session):
 def test_names_in_a_latin_1_file_that_a_host_read_as_utf_8_are_masked(session, errors):
     saved = "Kunde: Jörg Brückenhaus\nNachname: Özdemir\nMail: jürgen@gmx.de\n".encode("cp1252")
     masked = session.mask_text(saved.decode(errors=errors))
-    assert shape(masked) == "Kunde: PII_PERSON\nNachname: PII_PERSON\nMail: PII_EMAIL\n"
+    assert shape(masked) == "Kunde: PII_PERSON PII_PERSON\nNachname: PII_PERSON\nMail: PII_EMAIL\n"
 
 
 def test_a_short_result_under_a_fields_name_keeps_its_own_labels(session):

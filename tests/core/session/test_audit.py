@@ -3,7 +3,7 @@ import json
 import pytest
 
 from pii.adapters.claude_code import HOST
-from pii.core.mask.masker import Block, Swap
+from pii.core.mask.masker import Block
 from pii.core.restore.arguments import strings
 from pii.core.session import calls, prompts
 from pii.core.session.commands import run_command
@@ -70,14 +70,9 @@ def test_a_command_is_known_inside_a_script(turn):
 
 
 def test_a_name_is_one_value_however_many_placeholders_it_has(turn):
-    text = "Dana Esparza,Omar"
-    swaps = [
-        Swap(*at, f"PII_PERSON_{n:08}", "person", "tagger")
-        for n, at in enumerate([(0, 4), (5, 12), (13, 17)])
-    ]
-    turn().audit.masked({Block(text): swaps}, {})
-    listed = [value.masked for value in steps(turn())[0].values]
-    assert listed == ["PII_PERSON_00000000 PII_PERSON_00000001", "PII_PERSON_00000002"]
+    masked = turn().mask_text("full_name: Dana Esparza").removeprefix("full_name: ")
+    assert len(masked.split()) == 2
+    assert [value.masked for value in steps(turn())[0].values] == [masked]
 
 
 def test_a_table_is_one_write_and_a_repeated_request_none(turn):

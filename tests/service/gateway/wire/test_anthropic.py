@@ -105,7 +105,7 @@ def joined(stream, key, index):
 
 
 def test_a_stream_cut_at_every_byte_restores_text_and_parallel_calls(session):
-    name = session.mask_text("full_name: Ines Varga").split()[-1]
+    name = session.mask_text("full_name: Ines Varga").removeprefix("full_name: ")
     password = 'k"7\\nVq7mottle2'
     secret = session.stores.vault.issue({password: Meaning("secret", password)})[password]
 
