@@ -50,7 +50,7 @@ def _locate(value: Any, marker: str) -> Location | None:
     for name, member in members:
         inner = _locate(member, marker)
         if inner is not None:
-            shared = isinstance(value, list) and len(value) > 1
+            shared = isinstance(value, list) and len(value) > 1 and not isinstance(member, str)
             return (name, *inner) if inner or shared else ()
     return None
 

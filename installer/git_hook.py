@@ -1,14 +1,13 @@
 """Stops a commit that would carry a secret."""
 
 import os
-import shlex
 from collections.abc import Iterator
 from pathlib import Path
 
 from pii.adapters.shared.installing import git, kept_out_of_git
 from pii.core.errors import PiiError
 from pii.core.setup import SIGNATURE, Coverage, Edit, OwnFile, Place, Scope, Settings, Setup
-from pii.core.system.launch import pii_command
+from pii.core.system.launch import if_installed, pii_command
 
 # Each of these can stop a commit, so another tool's hook never has to be moved or edited.
 _HOOKS = ("pre-commit", "commit-msg", "prepare-commit-msg")
@@ -17,11 +16,10 @@ _ADOPTED = "pre-commit.legacy"
 
 _SCRIPT = """#!/bin/sh
 # {signature}. `pii uninstall --target git-hook` removes it.
-if [ ! -x {program} ]; then
-  echo "pii has moved or is gone. Run 'pii install --target git-hook' again, or delete $0." >&2
-  exit 1
-fi
-exec {command}
+{run}
+echo "pii: This commit was stopped because pii, or the Python that ran it, was moved or deleted." >&2
+echo "To repair it, install pii again and run 'pii install'. To remove it, delete $0." >&2
+exit 1
 """
 
 
@@ -47,13 +45,12 @@ class GitHookSetup(Setup):
         return (project / hooks).resolve()
 
     def edits(self, place: Place, settings: Settings) -> Iterator[Edit]:
-        file, command = _hook_file(place.folder), pii_command("scan", "--staged")
+        file = _hook_file(place.folder)
         if ".git" not in file.parts:
             yield from kept_out_of_git(place, file)
-        script = _SCRIPT.format(
-            signature=SIGNATURE, program=shlex.quote(command[0]), command=shlex.join(command)
-        )
-        yield OwnFile(file, script, executable=True)
+        # Git runs it with `sh` on Windows too.
+        run = if_installed(pii_command("scan", "--staged"))
+        yield OwnFile(file, _SCRIPT.format(signature=SIGNATURE, run=run), executable=True)
 
     def coverage(self, place: Place, settings: Settings) -> Coverage:
         covers = f"what a commit would carry, in every repository that takes its hooks from {place.folder}"

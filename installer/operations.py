@@ -1,6 +1,7 @@
 """Installs or removes one target."""
 
 import contextlib
+import sys
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -12,7 +13,7 @@ from pii.core.setup import Coverage, Place, Scope, Setup
 from pii.core.store.routes import Routes, ensure_routes
 from pii.core.system import paths
 from pii.core.system.files import locked
-from pii.core.system.launch import hook_command
+from pii.core.system.launch import hook_script
 from pii.installer.apply import apply
 from pii.installer.draft import Draft
 from pii.installer.gateway_address import readable_routes
@@ -131,7 +132,7 @@ def gathered(problems: Iterable[PiiError]) -> list[PiiError]:
 
 
 def _as_of_now(setup: Setup, place: Place) -> Installation:
-    programs = tuple(part for part in hook_command("", "")[:-1] if Path(part).is_absolute())
+    programs = (sys.executable, hook_script())
     routes = readable_routes() if setup.uses_gateway and not place.direct else None
     return Installation(place, __version__, programs, gateway_digest(routes) if routes else "", time.time())
 

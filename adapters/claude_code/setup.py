@@ -10,6 +10,7 @@ from typing import Any
 from pii.adapters.claude_code import clouds, coverage, proxy
 from pii.adapters.claude_code.transcripts import find_transcripts
 from pii.adapters.shared import installing
+from pii.adapters.shared.installing import HOOK_MARKER
 from pii.core.errors import PiiError
 from pii.core.setup import (
     Coverage,
@@ -23,7 +24,9 @@ from pii.core.setup import (
     Transcripts,
     value_at,
 )
+from pii.core.system import launch
 from pii.core.system.git import root_of
+from pii.core.system.paths import short
 from pii.core.system.proxies import NO_PROXY_VARIABLES, PROXY_VARIABLES, entries
 
 _MOD = Path(__file__).with_name("mod")
@@ -97,6 +100,21 @@ def _hidden_exemptions(settings: Settings, file: Path) -> tuple[str, ...]:
     return ()
 
 
+def _notice_if_gone(place: Place, mod: Path) -> str:
+    file = short(_settings_file(place))
+    base_url = [] if place.direct else [f"{_BASE_URL[1]} in {file} (put back your own, if you had one)"]
+    return installing.notice_if_gone(short(mod), f"the hooks that name {HOOK_MARKER} in {file}", *base_url)
+
+
+def _how_to_run(event: str, command: list[str], notice: Path | None) -> dict[str, Any]:
+    """On Windows a shell is slow to start, so only the prompt's hook takes one, to say when pii is gone."""
+    if not launch.HOOKS_USE_POWERSHELL:
+        return {"command": launch.hook_line(command, notice)}
+    if event == "UserPromptSubmit":
+        return {"command": launch.hook_line(command, notice), "shell": "powershell"}
+    return {"command": command[0], "args": command[1:]}
+
+
 class ClaudeCodeSetup(Setup):
     uses_gateway = True
     minds_proxies = True
@@ -112,16 +130,16 @@ class ClaudeCodeSetup(Setup):
     def edits(self, place: Place, settings: Settings) -> Iterator[Edit]:
         file, mod = _settings_file(place), place.folder / "skills" / "pii"
         settings.read(file, comments=False)
-        yield from installing.kept_out_of_git(place, file, mod)
-        yield from installing.copies(_MOD, mod, place, "*")
+        notice = _notice_if_gone(place, mod)
+        yield from installing.kept_out_of_git(place, file, mod, place.folder / installing.NOTICE_FILE)
+        yield from installing.copies(_MOD, mod, place, notice, "*")
         if not place.direct:
             weaker = _layers(place, place.project)[-2:] if place.scope == "project" else []
             yield from _proxy_exemption(settings, file, weaker)
             _, inherited = _first(settings, weaker, _BASE_URL)
             yield installing.route(settings, file, _BASE_URL, [inherited, os.environ.get(_BASE_URL[1])])
         events = _BLOCKS_ON_FAILURE | (_ONLY_WITHOUT_GATEWAY if place.direct else {})
-        for event, blocking in events.items():
-            yield installing.hook(file, place, event, blocking)
+        yield from installing.hooks(file, place, events, notice, _how_to_run)
 
     def coverage(self, place: Place, settings: Settings) -> Coverage:
         if not place.direct:

@@ -24,6 +24,8 @@ from pii.core.setup import (
     Transcripts,
     value_at,
 )
+from pii.core.system.launch import hook_line
+from pii.core.system.paths import short
 
 _BASE_URL = ("openai_base_url",)
 _TRUST = ("hooks", "state")
@@ -88,6 +90,21 @@ def _unrouted(place: Place, settings: Settings) -> list[str]:
     )
 
 
+def _how_to_run(event: str, command: list[str], notice: Path | None) -> dict[str, str]:
+    """Codex takes no list of arguments. On Windows it gives the line to PowerShell."""
+    return {"command": hook_line(command, notice, silent_mode="exec" * (event == "UserPromptSubmit"))}
+
+
+def _hooks(file: Path, place: Place) -> Iterator[Edit]:
+    blocking = {"UserPromptSubmit", "PreToolUse", *(["PostToolUse"] if place.direct else [])}
+    base_urls = f"each base URL at 127.0.0.1 in {short(_config(place))} (put back your own, if you had one)"
+    notice = installing.notice_if_gone(
+        f"the hooks that name {installing.HOOK_MARKER} in {short(file)}",
+        *([] if place.direct else [base_urls]),
+    )
+    return installing.hooks(file, place, {event: event in blocking for event in _EVENTS}, notice, _how_to_run)
+
+
 def _trusted(config: Path, hook: str, digest: str) -> SetValue:
     key = (*_TRUST, hook, "trusted_hash")
     return SetValue(config, key, digest, without_pii=lambda found: None if found == digest else found)
@@ -109,10 +126,8 @@ class CodexSetup(Setup):
             )
         file = place.folder / "hooks.json"
         settings.read(file, comments=False)
-        yield from installing.kept_out_of_git(place, file)
-        blocking = {"UserPromptSubmit", "PreToolUse", *(["PostToolUse"] if place.direct else [])}
-        for event in _EVENTS:
-            yield installing.hook(file, place, event, event in blocking)
+        yield from installing.kept_out_of_git(place, file, place.folder / installing.NOTICE_FILE)
+        yield from _hooks(file, place)
         yield from [] if place.direct else proxy.exemption(_home(place))
         for config, key in [] if place.direct else _base_urls(place, settings):
             yield installing.route(settings, config, key, suffix="/v1")

@@ -58,21 +58,22 @@ def digests(hooks: list[HookEntry]) -> list[str]:
     events = {hook.event.title().replace("_", ""): [{"hooks": [hook.handler]}] for hook in hooks}
     reported = {}
     with tempfile.TemporaryDirectory() as scratch, contextlib.suppress(PiiError):
-        Path(scratch, "hooks.json").write_text(json.dumps({"hooks": events}))
+        Path(scratch, "hooks.json").write_bytes(json.dumps({"hooks": events}).encode())
         reported = {one["command"]: one["currentHash"] for one in listed(Path(scratch), Path(scratch))}
     return [reported.get(hook.handler["command"]) or hook.digest() for hook in hooks]
 
 
 def listed(home: Path, cwd: Path) -> list[dict[str, Any]]:
     """Our hooks, as `codex app-server` sees them."""
-    if not shutil.which("codex"):
+    # On Windows it is `codex.cmd`, which the bare name does not start.
+    if not (program := shutil.which("codex")):
         raise PiiError(
             "Codex is not on PATH, so it has not confirmed that it trusts pii's hooks.",
             "Send one prompt in Codex; if it shows “Hooks need review”, accept pii's.",
         )
     absent = [home / name for name in _MADE_ON_FIRST_RUN if not (home / name).exists()]
     try:
-        hooks = _list_hooks(home, cwd)["result"]["data"][0]["hooks"]
+        hooks = _list_hooks(program, home, cwd)["result"]["data"][0]["hooks"]
         return [hook for hook in hooks if HOOK_MARKER in str(hook.get("command"))]
     except (OSError, ValueError, LookupError, TypeError) as error:
         fix = "Check that `codex` starts, and upgrade it if it is old."
@@ -82,7 +83,7 @@ def listed(home: Path, cwd: Path) -> list[dict[str, Any]]:
             shutil.rmtree(made, ignore_errors=True) if made.is_dir() else made.unlink(missing_ok=True)
 
 
-def _list_hooks(home: Path, cwd: Path) -> Any:
+def _list_hooks(program: str, home: Path, cwd: Path) -> Any:
     messages = [
         {"id": 0, "method": "initialize", "params": {"clientInfo": {"name": "pii", "version": __version__}}},
         {"method": "initialized"},
@@ -94,7 +95,7 @@ def _list_hooks(home: Path, cwd: Path) -> Any:
         del environment["CODEX_HOME"]
     with tempfile.TemporaryDirectory() as databases:
         options = [f"sqlite_home={json.dumps(databases)}", *(f"{name}=false" for name in _OFFLINE)]
-        command = ["codex", "app-server", *(f"--config={option}" for option in options)]
+        command = [program, "app-server", *(f"--config={option}" for option in options)]
         pipe, nowhere = subprocess.PIPE, subprocess.DEVNULL
         with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=nowhere, env=environment) as server:
             assert server.stdin and server.stdout

@@ -13,6 +13,7 @@ from pii.adapters.opencode.transcripts import find_transcripts
 from pii.adapters.shared import installing
 from pii.core.errors import PiiError
 from pii.core.setup import AddItem, Coverage, Edit, Place, Scope, Settings, Setup, SetValue, Transcripts
+from pii.core.system.paths import short
 
 LOCK = "pii-plugin-not-loaded"
 HELD = "pii:"
@@ -63,7 +64,13 @@ class OpenCodeSetup(Setup):
         # Outside `plugins`, from which the server would load it.
         tui_plugin, tui_config = place.folder / _TUI_PLUGIN, _tui_config(place)
         yield from installing.kept_out_of_git(place, config, tui_config)
-        yield from installing.shim(place, Path(__file__).parent, {plugin: "plugin.js", tui_plugin: "tui.js"})
+        yield from installing.shim(
+            place,
+            Path(__file__).parent,
+            {plugin: "plugin.js", tui_plugin: "tui.js"},
+            f"{_TUI_PLUGIN} in {short(tui_config)}",
+            f"{_PROVIDERS} in {short(config)} (keep any names behind `{HELD}`)",
+        )
         yield AddItem(tui_config, ("plugin",), f"./{_TUI_PLUGIN}", _TUI_PLUGIN)
         if settings.original(config, ("$schema",)) is None:
             # OpenCode would add it by itself, and uninstall could then not give the file back as it was.

@@ -3,9 +3,9 @@
 import json
 import os
 import re
-import shlex
 import subprocess
-from collections.abc import Iterable, Iterator, Mapping
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -26,7 +26,11 @@ from pii.core.store.routes import stored_routes
 from pii.core.system import paths
 from pii.core.system.launch import hook_command, pii_command
 
+HowToRun = Callable[[str, list[str], Path | None], Mapping[str, Any]]
+"""From an event, its command and the notice of a hook that blocks: the fields that say what to run."""
+
 HOOK_MARKER = "pii_hook.py"
+NOTICE_FILE = "pii-if-gone.txt"
 _TIMEOUT_SECONDS = {
     "SessionStart": 60,
     "UserPromptSubmit": 3600,
@@ -41,22 +45,37 @@ def folder_from(variable: str, default: Path) -> Path:
     return Path(os.environ.get(variable) or default).expanduser().absolute()
 
 
-def hook(file: Path, place: Place, event: str, blocking: bool) -> AddItem:
-    """Without `onFailure`, a hook that crashes or times out lets the action through."""
+def notice_if_gone(*by_hand: str) -> str:
+    """What a host says when pii cannot be started. It is one line, since Claude Code garbles line breaks."""
+    return (
+        "pii: This was blocked because pii, or the Python that ran it, is no longer in "
+        f"{paths.short(Path(sys.prefix))}. Install pii again, then run `pii install` to repair this or "
+        f"`pii uninstall` to remove it. Without pii, delete by hand: {'; '.join(by_hand)}."
+    )
+
+
+def hooks(
+    file: Path, place: Place, blocks: Mapping[str, bool], notice: str, how: HowToRun
+) -> Iterator[OwnFile | AddItem]:
+    """One for each event. The notice has a file of its own, since hosts show the command at any refusal."""
     host = f"{place.target}:direct" if place.direct else place.target
-    handler = {
-        "type": "command",
-        "command": shlex.join(hook_command(host, event)),
-        "timeout": _TIMEOUT_SECONDS.get(event, _USUAL_TIMEOUT_SECONDS),
-        **({"onFailure": "block"} if blocking else {}),
-    }
-    return AddItem(file, ("hooks", event), {"hooks": [handler]}, HOOK_MARKER)
+    notice_file = place.folder / NOTICE_FILE
+    yield OwnFile(notice_file, f"{notice}\n({SIGNATURE}.)\n")
+    for event, blocking in blocks.items():
+        handler = {
+            "type": "command",
+            **how(event, hook_command(host, event), notice_file if blocking else None),
+            "timeout": _TIMEOUT_SECONDS.get(event, _USUAL_TIMEOUT_SECONDS),
+            # Otherwise a hook that crashes or times out lets the action through.
+            **({"onFailure": "block"} if blocking else {}),
+        }
+        yield AddItem(file, ("hooks", event), {"hooks": [handler]}, HOOK_MARKER)
 
 
-def copies(source: Path, folder: Path, place: Place, pattern: str = "*.js") -> Iterator[OwnFile]:
+def copies(source: Path, folder: Path, place: Place, notice: str, pattern: str = "*.js") -> Iterator[OwnFile]:
     """A folder's files as they are, but for `installation.js`, which is written for this installation."""
-    start = pii_command("service", "start")
-    installation = json.dumps({"socket": str(paths.socket_file()), "start": start, "direct": place.direct})
+    start, socket = pii_command("service", "start"), str(paths.socket_file())
+    installation = json.dumps({"socket": socket, "start": start, "direct": place.direct, "gone": notice})
     for file in sorted(filter(Path.is_file, source.rglob(pattern))):
         text = file.read_text(encoding="utf-8")
         if file.name == "installation.js":
@@ -64,12 +83,13 @@ def copies(source: Path, folder: Path, place: Place, pattern: str = "*.js") -> I
         yield OwnFile(folder / file.relative_to(source), _HEADER * (file.suffix == ".js") + text)
 
 
-def shim(place: Place, adapter: Path, entries: Mapping[Path, str]) -> Iterator[Edit]:
+def shim(place: Place, adapter: Path, entries: Mapping[Path, str], *by_hand: str) -> Iterator[Edit]:
     """An adapter's modules and the shared ones, and the files through which the host loads each entry."""
     folder = place.folder / "pii"
+    notice = notice_if_gone(*map(paths.short, (folder, *entries)), *by_hand)
     yield from kept_out_of_git(place, folder, *entries)
     for source in (Path(__file__).parent, adapter):
-        yield from copies(source, folder / source.name, place)
+        yield from copies(source, folder / source.name, place, notice)
     for file, module in entries.items():
         way = Path(os.path.relpath(folder / adapter.name / module, file.parent)).as_posix()
         yield OwnFile(file, f'{_HEADER}export {{ default }} from "./{way}";\n')

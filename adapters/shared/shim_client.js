@@ -32,16 +32,21 @@ export class Refusal extends Error {}
 /** @type {Promise<unknown> | undefined} */
 let starting;
 
+/** Whether pii is gone. Any other failure to start shows when we connect, and has the exit code 2. */
+let gone = false;
+
 function startService() {
   const [program = "pii", ...args] = INSTALLATION?.start ?? [];
-  // Whether it worked shows when we connect.
-  starting ??= new Promise((done) => execFile(program, args, { cwd: "/", timeout: START_MS }, done)).finally(
-    () => {
+  starting ??= new Promise((done) => execFile(program, args, { cwd: "/", timeout: START_MS }, done)).then(
+    (error) => {
+      gone = Boolean(error?.code) && error.code !== 2;
       starting = undefined;
     },
   );
   return starting;
 }
+
+const whyUnreachable = () => (gone && INSTALLATION?.gone) || NO_ANSWER;
 
 /** @type {(verb: string, body: string, signal: AbortSignal, area?: string) => Promise<any>} */
 const post = (verb, body, signal, area = "session") =>
@@ -112,7 +117,7 @@ export class Conversation {
       } catch (error) {
         if (error instanceof Refusal || cancel?.aborted) throw error;
         this.#unreachable = attempt > 2;
-        if (this.#unreachable) throw new Refusal(NO_ANSWER);
+        if (this.#unreachable) throw new Refusal(whyUnreachable());
         await startService();
       }
     }
@@ -158,7 +163,7 @@ export class Conversation {
     } catch (error) {
       if (error instanceof Refusal) return { line: "⚠ blocking", detail: error.message.replace("pii: ", "") };
       if (this.#unreachable || deadline.aborted)
-        return { line: "⚠ blocking", detail: NO_ANSWER.replace("pii: ", "") };
+        return { line: "⚠ blocking", detail: whyUnreachable().replace("pii: ", "") };
       return { line: "🔒 idle", detail: "" };
     }
   }

@@ -67,7 +67,7 @@ def test_hooks_that_guard_fail_closed(machine, target, file, flags, blocking):
     assert {event for event, handler in handlers.items() if handler.get("onFailure") == "block"} == blocking
     host = target + ":direct" * bool(flags)
     for event, handler in handlers.items():
-        assert shlex.split(handler["command"])[-3:] == [host, event, str(paths.socket_file())]
+        assert f"{shlex.join([host, event, str(paths.socket_file())])};" in handler["command"]
 
 
 def test_scripts_know_their_installation(machine):
@@ -77,7 +77,7 @@ def test_scripts_know_their_installation(machine):
 
 
 def test_a_shim_that_was_one_file_is_upgraded_by_any_install_and_removed_whole(machine, monkeypatch):
-    def as_one_file(place, adapter, entries):
+    def as_one_file(place, adapter, entries, *by_hand):
         return [OwnFile(file, f"// {SIGNATURE}\nexport default {{}};") for file in entries]
 
     before = machine.snapshot()

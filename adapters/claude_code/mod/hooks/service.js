@@ -65,12 +65,14 @@ export async function raise($, event, fields) {
 async function post($, path, body, mayStart) {
   for (const crash of crashes.splice(0))
     await post($, "service/crash", JSON.stringify(crash)).catch(() => {});
-  const { socket, start } = await installation($);
+  const { socket, start, gone } = await installation($);
   const init = { method: "POST", body, socketPath: socket, timeoutMs: LONGEST_WAIT_MS };
   const send = () => $.http.fetch(`http://pii/${path}`, init).catch(() => undefined);
   let response = await send();
   if (!response && mayStart) {
-    await $.process.run(start, { timeoutMs: 60_000 }).catch(() => undefined);
+    const run = await $.process.run(start, { timeoutMs: 60_000 }).catch(() => undefined);
+    // pii itself ends with 0 or 2.
+    if (gone && ![0, 2].includes(run?.exitCode)) return parsed(false, gone);
     response = await send();
   }
   if (!response)
