@@ -25,11 +25,11 @@ def pii_detect(documents: Sequence[Document]) -> list[list[Span]]:
 
 @lru_cache(1)
 def _home_pattern(home: Path, login: str) -> re.Pattern[str] | None:
-    is_named_after_user = home.name == login or home.parent.name.lower().startswith(("home", "user"))
-    if not is_named_after_user or not own_user_name(home.name):
+    *_, parent, name = ["", *re.split(r"[\\/]", str(home))]
+    if not (name == login or parent.lower().startswith(("home", "user"))) or not own_user_name(name):
         return None
-    parent, name = (_with_dashes(text) for text in (f"{home.parent.name}/", home.name))
-    return re.compile(rf"{parent}({name})(?![^\W_])")
+    parent, name = _with_dashes(parent), _with_dashes(name)
+    return re.compile(rf"(?i){parent}(?:[\\/]{{1,4}}|-|%5C|%2F)({name})(?![^\W_])")
 
 
 def _with_dashes(text: str) -> str:

@@ -5,9 +5,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from pii.core.syntax.programs import record
-from pii.core.syntax.shell.command import Command, local_path, once_per_command
+from pii.core.syntax.shell.command import Command, once_per_command
 from pii.core.syntax.shell.options import options
 from pii.core.system import git
+from pii.core.system.path_names import local_path
 
 
 @once_per_command

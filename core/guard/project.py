@@ -12,12 +12,16 @@ from pii.core.syntax.shell.command import Command, is_dynamic
 from pii.core.syntax.shell.sed import SedScript
 from pii.core.syntax.urls import URL, host_of, is_loopback
 from pii.core.system import git
+from pii.core.system.path_names import folded
 
-_SYSTEM = re.compile(r"/(?:s?bin|lib\w*|etc|nix|snap|usr|opt/homebrew|home/linuxbrew|Library|Applications)/")
+_SYSTEM = re.compile(
+    r"(?i)/(?:s?bin|lib\w*|etc|nix|snap|usr|opt/homebrew|home/linuxbrew|applications)/"
+    r"|/\w/(?:windows|program ?[^/]*|users/[^/]+/(?:scoop|appdata(?!/local/temp/)))/"
+)
 # What a package manager put there, and files of settings that happen to be sourced.
 _NOT_OWN = re.compile(
     r"/(?:node_modules|(?:site|dist)-packages|vendor|(?:ana|mini)(?:conda|forge)\d?|google-cloud-sdk)/"
-    r"|/(?:activate|gradlew|mvnw|\.env[^/]*|[^/]*\.env)\Z"
+    r"|/(?:(?:activate|gradlew|mvnw)(?:\.ps1)?|\.env[^/]*|[^/]*\.env)\Z"
 )
 _RELATIVE_MODULE = re.compile(r"""['"]?(?:\.|[@~]/|__DIR__)""")
 
@@ -33,7 +37,7 @@ def started_file(command: Command) -> tuple[str, str, list[str]]:
         return "python", words[0].replace(".", "/") + ".py", list(words[1:])
     # `uv run send.py` needs no interpreter.
     runner = "python" if command.prefix and command.program.endswith(".py") else ""
-    return runner, words[0] if runner or "/" in words[0] else "", list(words[1:])
+    return runner, words[0] if runner or re.search(r"[\\/]", words[0]) else "", list(words[1:])
 
 
 class Project:
@@ -50,11 +54,10 @@ class Project:
         if os.path.exists(path.parent.parent / "pyvenv.cfg"):
             return True
         if path.is_relative_to(self._root) and not home.is_relative_to(self._root):
-            return bool(_NOT_OWN.search(f"/{path.relative_to(self._root).as_posix()}"))
+            return bool(_NOT_OWN.search(f"/{folded(path.relative_to(self._root))}"))
         # Version managers and the shell's start-up files lie in the home folder, under a dot.
-        return bool(
-            str(path).startswith(f"{home}/.") or _SYSTEM.match(str(path)) or _NOT_OWN.search(str(path))
-        )
+        name = str(folded(path))
+        return bool(name.startswith(f"{folded(home)}/.") or _SYSTEM.match(name) or _NOT_OWN.search(name))
 
     def is_understood(self, command: Command) -> bool:
         """Whether it reaches no host but those of its traffic. What a wrapper starts is judged on its own."""

@@ -116,7 +116,7 @@ def _released_by(
     if (real := tuple(filter(values.is_real, entries))) and not project.is_understood(command):
         script = command.script if command.is_file else "".join(command.find("script")[:1])
         name = f"inline {command.program} code" if code_of(command) else command.program
-        yield Release(re.sub(r".*/", "", script) or name, "", real)
+        yield Release(re.sub(r".*[\\/]", "", script) or name, "", real)
 
 
 def _signs_in(entry: Entry, command: Command, earlier: Sequence[Command]) -> bool:

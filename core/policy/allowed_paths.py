@@ -10,6 +10,7 @@ from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
 
 from pii.core.errors import PiiError
 from pii.core.system.git import root_of
+from pii.core.system.path_names import with_slashes
 
 
 def is_allowed(path: Path, patterns: Sequence[str]) -> bool:
@@ -20,7 +21,7 @@ def is_allowed(path: Path, patterns: Sequence[str]) -> bool:
     # Otherwise `tests` would allow all of a repository that happens to lie in a folder of that name.
     root = root_of(whole.parent) or Path(whole.anchor)
     anchored = tuple(_anchored(pattern, root) for pattern in patterns)
-    return gitignore(anchored, "`allow_paths`").match_file(whole.as_posix() + "/" * os.path.isdir(whole))
+    return gitignore(anchored, "`allow_paths`").match_file(with_slashes(whole) + "/" * os.path.isdir(whole))
 
 
 @lru_cache(32)
@@ -32,7 +33,7 @@ def gitignore(patterns: tuple[str, ...], source: str) -> GitIgnoreSpec:
 
 
 def _anchored(pattern: str, root: Path) -> str:
-    sign, glob = "!" * pattern.startswith("!"), os.path.expanduser(pattern.removeprefix("!"))
+    sign, glob = "!" * pattern.startswith("!"), with_slashes(os.path.expanduser(pattern.removeprefix("!")))
     if glob and not os.path.isabs(glob):
-        glob = f"{GitIgnoreSpecPattern.escape(root.as_posix()).rstrip('/')}/**/{glob.removeprefix('./')}"
+        glob = f"{GitIgnoreSpecPattern.escape(with_slashes(root)).rstrip('/')}/**/{glob.removeprefix('./')}"
     return sign + glob

@@ -19,10 +19,11 @@ from pii.core.restore.writes import restore_patch, restore_write
 from pii.core.syntax.formats import formats
 from pii.core.syntax.literals import glob_literal, is_json, regex_literal
 from pii.core.syntax.shell.changes import Change, changes_of
-from pii.core.syntax.shell.command import Command, Unparsable, local_path
+from pii.core.syntax.shell.command import Command, Unparsable
 from pii.core.syntax.shell.powershell import as_bash
 from pii.core.syntax.shell.script import read_script
 from pii.core.syntax.urls import URL
+from pii.core.system.path_names import local_path
 
 _OTHER_WAY_IN_SHELL = (
     "Pass it as a quoted argument of its own or in an environment variable, or write it with the file tool."

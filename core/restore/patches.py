@@ -10,7 +10,7 @@ from pathlib import Path
 from pii.core.restore.files import Place, TargetFile
 from pii.core.restore.fitting import Fitter, Slot, filled
 from pii.core.restore.refusal import NotInert
-from pii.core.syntax.shell.command import local_path
+from pii.core.system.path_names import local_path
 
 FILE_HEADER = re.compile(
     r"(?m)^[ \t]*\*\*\* (?P<action>Add|Update|Delete) File: *(?P<name>.*?)\r?$(?:\n[ \t]*\*\*\* Move to: .*)?"

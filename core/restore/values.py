@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator
 from copy import deepcopy
 from dataclasses import replace
-from pathlib import Path
 from urllib.parse import unquote
 
 from pii.core.calls import Values
+from pii.core.detect.exemptions import is_exempt
 from pii.core.placeholders import NAME, PLACEHOLDER, WRITTEN, Entry, as_issued
 from pii.core.policy import Policy
 from pii.core.spans import Span
+from pii.core.system.path_names import home_folder
 
 _WEB_ADDRESS = r"(?<![\w+.-])(?!file:)[\w+.-]+://[^\s\"'<>]*"
 
@@ -21,7 +22,6 @@ class CallValues:
         self._policy = policy
         self._spans: dict[str, list[Span]] = {}
         self._entries: dict[str, Entry | None] = {}
-        self._home = Path.home()
 
     def __deepcopy__(self, memo: object) -> "CallValues":
         """For a plugin, which shares the vault and nothing else."""
@@ -84,19 +84,24 @@ class CallValues:
 
     def without_home(self, text: str) -> str:
         """The text with `~` for the user's own home folder, wherever that starts a local path."""
-        parent = re.escape(str(self._home.parent).rstrip("/"))
-        name = f"{re.escape(self._home.name)}|{PLACEHOLDER.pattern}"
-        start = r"(?:(?<![\w./~%-])|(?<=file://)|(?<=\s-[A-Za-z]))"
+        parent, name = home_folder()
+        # Each word of a name has a placeholder of its own.
+        words = re.sub(r"[^\W_]+", lambda word: f"(?:(?i:{word[0]})|{PLACEHOLDER.pattern})", re.escape(name))
+        start = r"(?:(?<![\w./~%-])|(?<=file://)|(?<=file:///)|(?<=\s-[A-Za-z]))"
+
+        def value(written: re.Match[str]) -> str:
+            return entry.decoded if (entry := self.lookup(written[0])) else written[0]
 
         def shorten(match: re.Match[str]) -> str:
-            entry = self.lookup(match[1]) if PLACEHOLDER.fullmatch(match[1] or "") else None
-            return "~" if (entry.decoded if entry else match[1]) == self._home.name else match[0]
+            return "~" if PLACEHOLDER.sub(value, match[1] or "").lower() == name.lower() else match[0]
 
-        return re.sub(rf"{_WEB_ADDRESS}|{start}{parent}/({name})(?![\w.-])", shorten, text)
+        return re.sub(
+            rf"{_WEB_ADDRESS}|{start}{parent}({words}|{PLACEHOLDER.pattern})(?![\w.-])", shorten, text
+        )
 
     def scrub(self, text: str) -> str:
         """The text with no value left in it, for a model to read."""
-        text = text.replace(f"{self._home}/", "~/")
+        text = self.without_home(text)
         for entry in sorted(self.restored, key=lambda entry: -len(entry.decoded)):
             text = text.replace(entry.exact, entry.placeholder).replace(entry.decoded, entry.placeholder)
         for entry in self.raw(text):
@@ -104,4 +109,4 @@ class CallValues:
         return text
 
     def _counts(self, value: str) -> bool:
-        return value not in self._policy.allow_values and not PLACEHOLDER.search(value)
+        return not (is_exempt(value, "", self._policy) or PLACEHOLDER.search(value))

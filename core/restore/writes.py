@@ -19,7 +19,7 @@ from pii.core.restore.shell.quoting import fitter_in
 from pii.core.restore.values import CallValues
 from pii.core.spans import replaced
 from pii.core.syntax.shell.changes import PATCH_HEADER, Change, added_lines
-from pii.core.syntax.shell.command import local_path
+from pii.core.system.path_names import local_path
 
 
 class _Write:

@@ -27,6 +27,7 @@ from pii.core.store.log import Event
 from pii.core.store.stores import Stores
 from pii.core.system.crashes import explain
 from pii.core.system.git import root_of
+from pii.core.system.path_names import is_home_name
 
 LONGEST_PAUSE_MINUTES = 240
 _WORDS_IN_TEXT = Fact[tuple[str, ...]]("words", tuple)
@@ -324,6 +325,5 @@ def _ordinary_words(text: str, swaps: list[Swap]) -> list[Swap]:
     return [
         swap
         for swap in swaps
-        if not is_strong(text[swap.start : swap.end], swap.category)
-        and not text.endswith(("/home/", "/Users/"), 0, swap.start)
+        if not is_strong(text[swap.start : swap.end], swap.category) and not is_home_name(text, swap.start)
     ]

@@ -14,6 +14,7 @@ from pii.core.syntax.shell.changes import Change
 from pii.core.syntax.shell.command import Command
 from pii.core.system import git
 from pii.core.system.git import Revision
+from pii.core.system.path_names import folded
 from pii.core.system.text_files import text_at
 
 MOST_CHARACTERS = 16 * 2**20
@@ -66,7 +67,7 @@ def _any_new(secrets: Sequence[Entry], held: str) -> bool:
 
 def _is_agent_config(path: Path, case: Case) -> bool:
     globs = [glob for host in case.switches for glob in (*host.files, *host.other_config)]
-    return any(place.match(glob) for place in (path, path.parent) for glob in globs)
+    return any(folded(place).match(glob.lower()) for place in (path, path.parent) for glob in globs)
 
 
 def _judge_call(call: Command, earlier: Sequence[Command], case: Case) -> Iterator[Verdict]:
@@ -93,7 +94,7 @@ def _judge_call(call: Command, earlier: Sequence[Command], case: Case) -> Iterat
 def _judge_names(call: Command, case: Case) -> Iterator[Verdict]:
     """A file that is not there yet can only be judged by its name."""
     for path in map(call.path, call.options.operands):
-        is_for_keys = WORDS.regex("key_file").fullmatch(path.name)
+        is_for_keys = WORDS.regex("key_file").fullmatch(folded(path).name)
         if is_for_keys and not os.path.exists(path) and not is_allowed(path, case.policy.allow_paths):
             yield Verdict("git-secret", f"{path.name} is a file for secrets. Add it to `.gitignore` instead.")
 

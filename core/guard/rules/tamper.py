@@ -18,7 +18,7 @@ _DEEDS = {
     "reads_pii_key": tamper_service.READS_SECRETS,
 }
 _TYPED_COMMAND = re.compile(r"(?im)^[ \t]*(?:pii[:!]|/pii\b)")
-_OUR_VARIABLES = ("PII_CONFIG", "HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME")
+_OUR_VARIABLES = ("PII_CONFIG", "HOME", "USERPROFILE", "XDG_CONFIG_HOME", "XDG_DATA_HOME")
 # A host is also started by its package's name, as in `npx @maker/host-code@latest`.
 _PACKAGE_ENDING = re.compile(r"-(?:code|ai|cli|coding-agent)\Z")
 _LEADING_WORDS = 3

@@ -12,10 +12,14 @@ import pii
 from pii.core.calls import Switches
 from pii.core.syntax.shell.changes import Change
 from pii.core.system import paths
+from pii.core.system.path_names import folded
 from pii.core.system.text_files import text_at
 
 # Where any installation keeps its data and its policy, so that a path is known however it is spelled.
-_DATA_GLOBS = (".local/share/pii", "application support/pii", "${xdg_data_home}/pii")
+_DATA_GLOBS = (
+    *(".local/share/pii", "application support/pii", "appdata/local/pii"),
+    *("${xdg_data_home}/pii", "${localappdata}/pii", "%localappdata%/pii"),
+)
 _OWN_GLOBS = (
     *_DATA_GLOBS,
     ".config/pii",
@@ -24,19 +28,20 @@ _OWN_GLOBS = (
     ".pii.toml",
     ".piiignore",
 )
-_PACKAGE_GLOBS = ("*-packages/pii", "*-packages/pii-*.dist-info", "bin/pii", "venvs/pii", "uv/tools/pii")
+_PACKAGE_GLOBS = (
+    *("*-packages/pii", "*-packages/pii-*.dist-info", "venvs/pii", "uv/tools/pii", "uv/data/tools/pii"),
+    *("bin/pii", "bin/pii.exe", "scripts/pii.exe"),
+)
 _START_UP_GLOBS = ("sitecustomize.py", "usercustomize.py", "*-packages/*.pth")
 _HOOK_RUNNERS = (".pre-commit-config.yaml", ".husky/*", "lefthook.yml", ".githooks/*")
-_SHELL_START_UP = re.compile(r"\.(?:bash|zsh)(?:rc|env|_profile)|\.z?profile|\.envrc|config\.fish")
+_SHELL_START_UP = re.compile(
+    r"\.(?:bash|zsh)(?:rc|env|_profile)|\.z?profile|\.envrc|config\.fish|.*profile\.ps1|\$\{profile\}"
+)
 
 
-def spellings(path: Path) -> set[PurePath]:
-    """As written and behind any symlink, in lower case since macOS ignores case."""
-    return {PurePath(text.lower()) for text in (os.path.abspath(path), os.path.realpath(path))}
-
-
-def _is_below(path: PurePath, folder: PurePath) -> bool:
-    return path.parts[: len(folder.parts)] == folder.parts
+def spellings(path: Path | str) -> set[PurePath]:
+    """As written and behind any symlink."""
+    return {folded(os.path.abspath(path)), folded(os.path.realpath(path))}
 
 
 @lru_cache(64)
@@ -54,7 +59,8 @@ def any_private(named: Sequence[Path]) -> bool:
     """Whether a path leads to the vault, its key, the gateway's address or the control socket."""
     folders = spellings(paths.data_dir()) | spellings(paths.socket_file().parent) if named else set()
     return any(
-        _within_any(places, _DATA_GLOBS) or any(_is_below(place, top) for place in places for top in folders)
+        _within_any(places, _DATA_GLOBS)
+        or any(place.is_relative_to(top) for place in places for top in folders)
         for places in map(spellings, named)
         if not _within_any(places, ("config.toml", "pii/models"))
     )
@@ -67,7 +73,7 @@ class Protected:
         self._settings = [glob for host in switches for glob in (*host.files, *_moved(host))]
         own = (paths.data_dir(), paths.config_file(), paths.socket_file())
         self._own = {place for path in own for place in spellings(path)}
-        self._package = {*spellings(Path(pii.__file__).parent), PurePath(sys.executable.lower())}
+        self._package = {*spellings(Path(pii.__file__).parent), folded(sys.executable)}
 
     def what(self, change: Change) -> str:
         """What the change would touch, in words; empty if nothing that is protected."""
@@ -85,7 +91,7 @@ class Protected:
         if _within_any(places, (".git/hooks",)) or _changes_hooks(change, places):
             return "git's hooks"
         variables = [name for host in self._switches for name in host.variables]
-        if _SHELL_START_UP.fullmatch(change.path.name) and any(
+        if _SHELL_START_UP.fullmatch(folded(change.path).name) and any(
             name in change.text for name in (*variables, "PII_CONFIG")
         ):
             return "a variable that routes an agent"
@@ -106,12 +112,12 @@ class Protected:
         bases = (Path.home(), Path.home() / ".config", self._cwd)
         files = {glob.replace("*", middle) for glob in self._settings for middle in ("", ".local")}
         present = filter(os.path.lexists, (os.path.join(base, file) for base in bases for file in files))
-        return {PurePath(os.path.realpath(path).lower()) for path in present}
+        return {folded(os.path.realpath(path)) for path in present}
 
 
 def _overlaps(places: set[PurePath], protected: set[PurePath], change: Change) -> bool:
     return any(
-        _is_below(place, other) or (change.whole_tree and _is_below(other, place))
+        place.is_relative_to(other) or (change.whole_tree and other.is_relative_to(place))
         for place in places
         for other in protected
     )
@@ -135,7 +141,7 @@ def _holds(folder: PurePath, glob: str) -> bool:
 
 def _moved(host: Switches) -> Iterator[str]:
     for variable, leading in host.folder_variables.items():
-        folders = [f"${{{variable}}}", *filter(None, [os.environ.get(variable, "").strip("/")])]
+        folders = [f"${{{variable}}}", str(folded(os.environ.get(variable) or f"%{variable}%")).strip("/")]
         rests = [glob.removeprefix(leading) for glob in host.files if glob.startswith(f"{leading}/")]
         yield from (folder + rest for folder in folders for rest in rests)
 
@@ -143,7 +149,7 @@ def _moved(host: Switches) -> Iterator[str]:
 def _changes_hooks(change: Change, places: set[PurePath]) -> bool:
     if any(place.match(glob) for place in places for glob in (".git/config", ".gitconfig", "git/config")):
         return "hookspath" in change.text.lower()
-    if change.whole_tree and change.path.name == ".husky":
+    if change.whole_tree and folded(change.path).name == ".husky":
         return True
     is_runner = any(place.match(glob) for place in places for glob in _HOOK_RUNNERS)
     return is_runner and (change.whole_tree or bool(re.search(r"\bpii[ -]scan\b", text_at(change.path))))

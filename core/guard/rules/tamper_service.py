@@ -11,7 +11,8 @@ from pii.core.guard.traffic import traffic_of
 from pii.core.restore.arguments import strings
 from pii.core.syntax.shell.changes import paths
 from pii.core.syntax.shell.code import code_of
-from pii.core.syntax.shell.command import Command, local_path
+from pii.core.syntax.shell.command import Command
+from pii.core.system.path_names import local_path
 
 REACHES_SERVICE = "talks to pii's own service"
 READS_SECRETS = "reads pii's key, vault or socket"
@@ -20,7 +21,7 @@ STOPS_SERVICE = "stops pii's service"
 _OUR_NAME = re.compile(r"(?<![A-Za-z0-9])pii(?![A-Za-z0-9]|-(?!service))")
 _OUR_MODULE = re.compile(r"pii(?:\.(?:cli|core|service|installer|adapters)\b|\Z)")
 # A path can follow an option's name, an `@` or a socket's type.
-_PATH_IN_WORD = re.compile(r"(?:[\w-]*[=:])?@?((?!-)[^\n]{1,1000})")
+_PATH_IN_WORD = re.compile(r"(?:[\w-]*=|[\w-]{2,}:)?@?((?!-)[^\n]{1,1000})")
 _MATCHES_CHECKED = 50
 
 
@@ -28,7 +29,7 @@ def by_tool(call: ToolCall) -> str:
     if call.kind not in (ToolKind.READ, ToolKind.OUTBOUND):
         return ""
     texts = list(strings(call.arguments))
-    named = [text for text in texts if re.fullmatch(r"(?:file://|[/~.])[^\n]{,1000}", text)]
+    named = [text for text in texts if re.fullmatch(r"(?:file://|[/\\~.%]|\w:)[^\n]{,1000}", text)]
     named += strings(call.arguments.get(call.subject))
     if any_private([local_path(re.sub(r"\A(?:file://|@)", "", text), call.cwd) for text in named]):
         return READS_SECRETS

@@ -8,11 +8,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pii.core.system import paths
+from pii.core.system.path_names import local_path
 
 MOST_FILES = 64
 _MOST_WORDS, _MOST_FOLDERS, _MOST_ENTRIES, _LONGEST_SCRIPT = 2000, 8, 5000, 2**16
 _BARE = re.compile(r"""(?:\\ |[^\s"'`=<>|;&(),:@\\])+""")
 _WHOLE = re.compile(r"""(?=(?:^|["'`])([^"'`\n]{1,300})(?:["'`]|$))""", re.MULTILINE)
+_WINDOWS_PATH = re.compile(r"""(?<![^\s"'=(])(?:\w:/|[\w$:.~-]*+\\)[^\s"'`<>|;&(),]+""")
 _PREFIX = re.compile(r"^(?:==> |\+\+\+ b/)?([^\n:]{0,300}?\.\w{1,8})(?::|-\d+-| <==|\n(?=@@))", re.MULTILINE)
 _VARIABLE = re.compile(r"^(?:\$\{?\w+\}?|\{\w+\})/")
 _RUN = re.compile(
@@ -60,7 +62,8 @@ def named_by(call: str, result: str, folders: Sequence[Path]) -> Named:
 
 
 def _words(text: str) -> list[str]:
-    return [word.replace("\\ ", " ") for word in (*_BARE.findall(text), *_WHOLE.findall(text))]
+    words = (*_BARE.findall(text), *_WHOLE.findall(text), *_WINDOWS_PATH.findall(text))
+    return [word.replace("\\ ", " ") for word in words]
 
 
 def _files(words: list[str], folders: list[Path]) -> list[Path]:
@@ -69,7 +72,7 @@ def _files(words: list[str], folders: list[Path]) -> list[Path]:
     # Closing one of our own databases would drop this process's locks on it.
     own = os.path.realpath(paths.data_dir()), os.path.realpath(paths.cache_file())
     for word in islice(dict.fromkeys(words), _MOST_WORDS):
-        word = re.sub(r"^(?:~|\$\{?HOME\}?)(?=/)", lambda _: str(Path.home()), word)
+        word = re.sub(r"(?i)^(?:\$\{?HOME\}?|\$env:USERPROFILE)(?=/)", "~", word.replace("\\", "/"))
         word = _VARIABLE.sub("", word).removeprefix("///")
         for name in {name for folder in folders for name in _expanded(folder, word) if word.strip("/")}:
             if os.path.isfile(name) and not os.path.realpath(name).startswith((*own, "/proc/", "/sys/")):
@@ -80,10 +83,10 @@ def _files(words: list[str], folders: list[Path]) -> list[Path]:
 
 
 def _expanded(folder: Path, word: str) -> Iterator[str]:
-    yield os.path.join(folder, word)
+    yield str(local_path(word, folder))
     # Wildcards in the middle of a path could walk a whole disk without a match, so only `**/` is followed.
     if pattern := re.fullmatch(r"([^*?\0]*/|)(\*\*?/)?([\w.-]*(?:[*?][\w.-]*){1,3})", word):
-        walked = os.walk(os.path.join(folder, pattern[1]))
+        walked = os.walk(local_path(pattern[1], folder))
         seen = (
             os.path.join(parent, name)
             for parent, _, names in islice(walked, 200 if pattern[2] else 1)

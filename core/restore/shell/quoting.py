@@ -14,6 +14,7 @@ from pii.core.restore.shell import embedded, escapes
 from pii.core.restore.shell.bash import shell_escapes
 from pii.core.restore.shell.escapes import MARKER, Escape
 from pii.core.spans import replaced
+from pii.core.syntax.shell import wrappers
 from pii.core.syntax.shell.changes import changes_of, written_files, written_text
 from pii.core.syntax.shell.command import Command, Unparsable
 from pii.core.syntax.shell.script import Script, read_script
@@ -46,6 +47,8 @@ def fit_script(source: str, slots: Sequence[Slot], cwd: Path, is_file: bool = Fa
     copied = set(MARKER.findall("\n".join(script.variables.copies)))
     limits = _limits(script, list(layers), is_file)
     fitted: list[Slot] = []
+    for marker in _only_described(script):
+        by_marker[marker] = by_marker[marker]._replace(text=entries[marker].placeholder)
     for marker, slot in by_marker.items():
         if fitted and slot.start < fitted[-1].end:
             continue
@@ -60,6 +63,14 @@ def fit_script(source: str, slots: Sequence[Slot], cwd: Path, is_file: bool = Fa
             raise NotInert(problem.where, slot.entry.placeholder) from None
         fitted.append(slot)
     return fitted
+
+
+def _only_described(script: Script) -> set[str]:
+    """The markers that stand only where a program wants the placeholder itself."""
+    kept = [word for command in script.commands for word in command.find("placeholders")]
+    others = (each for each in script.commands if each.words and not each.has("placeholders"))
+    used = [text for each in others if not any(wrappers.nested(each)) for text in each.texts] if kept else []
+    return set(MARKER.findall(" ".join(kept))) - set(MARKER.findall(" ".join(used)))
 
 
 def _widened(

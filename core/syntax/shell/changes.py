@@ -20,7 +20,7 @@ _DIFF_HEADER = re.compile(r"(?m)^(\+\+\+ |--- )(?:[ab]/)?(\S+)()")
 _DEPTHS = ("/", "/*/", "/*/*/")
 _MOST_MATCHES = 2000
 # Where the call does not show what a folder gets or loses, only one that is made for settings counts.
-_DOT_FOLDER = re.compile(r"(?:\A|/)\.\w[^/]*/?\Z")
+_DOT_FOLDER = re.compile(r"(?:\A|[\\/])\.\w[^\\/]*[\\/]?\Z")
 _EXTGLOB = re.compile(r"([?*+@!])\(([^()]*)\)")
 
 
@@ -87,7 +87,7 @@ def _matches(word: str, command: Command) -> list[Path]:
     path = command.path(word)
     if not glob.has_magic(word):
         return [path] if word else []
-    patterns = list(dict.fromkeys(str(path).replace("/**/", depth) for depth in _DEPTHS))
+    patterns = list(dict.fromkeys(path.as_posix().replace("/**/", depth) for depth in _DEPTHS))
     matches = (match for pattern in patterns for match in glob.iglob(pattern, include_hidden="**" in word))
     return [Path(patterns[0]), *map(Path, islice(matches, _MOST_MATCHES))]
 
@@ -116,7 +116,7 @@ def _copies(command: Command) -> Iterator[Change]:
     merged = set(command.find("merges"))
     for word in words:
         target = command.path(last)
-        into_folder = os.path.isdir(target) or last.endswith("/") or len(words) > 1
+        into_folder = os.path.isdir(target) or last.endswith(("/", "\\")) or len(words) > 1
         for source in paths(word, command):
             path = target / source.name if into_folder and word not in merged else target
             if command.has("links"):

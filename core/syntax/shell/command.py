@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -13,6 +12,7 @@ from weakref import WeakKeyDictionary
 
 from pii.core.syntax.programs import Record, known_names, record
 from pii.core.syntax.shell.options import Options, options
+from pii.core.system.path_names import local_path
 
 UNKNOWN = "${unknown}"
 """Stands in a word for text that is only known when the command runs."""
@@ -22,7 +22,9 @@ DESCRIPTOR = "/dev/fd/"
 
 _Result = TypeVar("_Result")
 # Also the version that `npx` takes after a package's name.
-_ENDING = re.compile(r"(?i)\.exe\Z|(?<=.)@.*|\A(python|pypy|pip|perl|ruby|php|lua)[\d.]+(?:\.exe)?\Z")
+_ENDING = re.compile(
+    r"(?i)\.(?:exe|cmd|bat)\Z|(?<=.)@.*|\A(python|pypy|pip|perl|ruby|php|lua)[\d.]+(?:\.exe)?\Z"
+)
 _ARGUMENTS_IN_LINE = 256
 
 
@@ -61,13 +63,17 @@ class Command:
 
     @cached_property
     def _known_as(self) -> tuple[str, str]:
-        name = _ENDING.sub(r"\1", os.path.basename(self.words[0])) if self.words else ""
+        name = _ENDING.sub(r"\1", re.split(r"[\\/]", self.words[0])[-1]) if self.words else ""
         # Where the disk ignores letter case, `CURL` starts curl.
         return known_names().get(name.lower(), (name, "_unknown" if name else "_assignment"))
 
     @property
     def program(self) -> str:
         return self._known_as[0]
+
+    @property
+    def is_known(self) -> bool:
+        return self._known_as[1] != "_unknown"
 
     @cached_property
     def _parsed(self) -> tuple[Record, Options]:
@@ -185,8 +191,3 @@ def once_per_command(work: Callable[[Command], _Result]) -> Callable[[Command], 
 def is_dynamic(word: str) -> bool:
     """An unknown variable stays in a word as `${NAME}`."""
     return "${" in word
-
-
-def local_path(word: str, cwd: Path) -> Path:
-    # No file name holds a NUL or a lone surrogate, and the system calls raise on them.
-    return cwd / os.path.expanduser(re.sub("[\0\ud800-\udc7f\udd00-\udfff]", "?", word))

@@ -1,12 +1,10 @@
 """Finds the commands inside other commands: `sudo`, `bash -c`, `xargs`, `ssh`, inline scripts and so on."""
 
-import os
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from pii.core.syntax.programs import known_names
 from pii.core.syntax.shell import tree
 from pii.core.syntax.shell.code import code_of
 from pii.core.syntax.shell.command import UNKNOWN, Command, Unparsable
@@ -90,12 +88,12 @@ def _guessed(command: Command) -> Iterator[Nested]:
     words = command.find("may_start")
     start = len(command.words) - len(words)
     for index, word in enumerate(words[:_MOST_GUESSES]):
-        before, name = command.words[start + index - 1], os.path.basename(word.partition(" ")[0])
         if _NAMES_PACKAGES.fullmatch(word):
             return
-        if name not in known_names():
+        name = word.partition(" ")[0]
+        if "@" in name or not Command((name,), command.cwd).is_known:
             continue
-        is_announced = _ANNOUNCES_COMMAND.fullmatch(before)
+        is_announced = _ANNOUNCES_COMMAND.fullmatch(command.words[start + index - 1])
         inner = replace(command, words=tuple(words[index:]))
         if " " in word and is_announced:
             with suppress(Unparsable):

@@ -15,7 +15,7 @@ _HEX_ID = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9a-f]{32,}+"
 # In a URL's login or query, such as a git remote's, the same form is a token.
 _OPAQUE_ID = re.compile(rf'((?<![=0-9a-f])(?<!//)(?:{_HEX_ID})(?!@)|(?<=_ms":)\d+)')
 # The user's name is in nearly every path, and may be a word.
-_OUTSIDE_HOME_PATH = re.compile(rf"(?<!/home/)(?<!/Users/){PLACEHOLDER.pattern}")
+_OUTSIDE_HOME_PATH = re.compile(rf"(?<!/home/)(?<!(?i:/Users/))(?<!(?i:\\Users\\\\)){PLACEHOLDER.pattern}")
 _ID_NAME = re.compile(r"(?i)(?:\b|_)(?:id|state)$|session|request|trace")
 
 

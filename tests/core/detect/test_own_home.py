@@ -9,6 +9,9 @@ from pii.core.detect.own_home import pii_detect
     [
         ("/export/home/ines.varga", "cd /export/home/ines.varga/shop", ["ines.varga"]),
         ("/export/home/ines.varga", "projects/-export-home-ines-varga-shop", ["ines-varga"]),
+        ("D:\\Users\\Ines M Varga", '{"cwd": "d:\\\\users\\\\ines m varga\\\\shop"}', ["ines m varga"]),
+        ("D:\\Users\\Ines M Varga", "projects\\D--Users-Ines-M-Varga-shop", ["Ines-M-Varga"]),
+        ("\\\\files01\\homes\\ines", "cd //files01/HOMES/Ines/shop", ["Ines"]),
         ("/home/ines", "/home/inessa", []),
         ("/home/runner", "/home/runner/work", []),
         ("/var/lib/builds", "/var/lib/builds/7", []),
@@ -16,5 +19,5 @@ from pii.core.detect.own_home import pii_detect
 )
 def test_the_users_name_is_found_in_their_own_home_path(monkeypatch, folder, text, found):
     monkeypatch.setenv("HOME", folder)
-    (spans,) = pii_detect([Document(text)])
-    assert [text[span.start : span.end] for span in spans] == found
+    (spans,) = pii_detect([document := Document(text)])
+    assert [document.text[span.start : span.end] for span in spans] == found

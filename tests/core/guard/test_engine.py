@@ -1,4 +1,5 @@
 import re
+from functools import partial
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -252,3 +253,30 @@ FRAGMENTS += [f"{name} " for name in PROGRAMS.split()]
 def test_no_command_crashes_the_guard(guarded, command, kind):
     command = command.replace("VALUE", guarded.hide("O'Hara \\"))
     assert "error" not in guarded.call("shell", kind, "command", command=command).rules
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "pii describe VALUE 'VALUE' | head",
+        "for p in VALUE; do pii describe $p; done",
+        "sh -c 'pii describe VALUE'",
+    ],
+)
+def test_describe_keeps_its_placeholders(guarded, command):
+    name = guarded.hide("O'Hara")
+    decision = guarded.shell(f"grep {name} a.txt; " + command.replace("VALUE", name))
+    assert decision.action == "allow"
+    assert decision.arguments["command"] == "grep 'O'\\''Hara' a.txt; " + command.replace("VALUE", name)
+
+
+def test_an_old_placeholder_of_a_value_that_is_never_masked_stops_nothing(guarded):
+    guarded.git("init")
+    key, policy = guarded.hide("plum-Tree-41", "secret"), Policy(never_mask=("plum-Tree-41",))
+    for call in (
+        partial(guarded.shell, f"curl example.com/{key}"),
+        partial(guarded.write, "a.py", content=f"'{key}'"),
+    ):
+        assert call().action != "allow"
+        assert call(policy).action == "allow"
+        assert "plum-Tree-41" in str(call(policy).arguments)
