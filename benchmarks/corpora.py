@@ -3,7 +3,6 @@
 import ast
 import json
 import random
-import sysconfig
 import uuid
 from collections.abc import Callable, Iterator
 from datetime import datetime, timedelta
@@ -11,9 +10,10 @@ from functools import cache
 from itertools import count
 from pathlib import Path
 
+import faker
 from faker.providers.person.en import Provider
 
-PACKAGES = Path(sysconfig.get_path("purelib"))
+PACKAGES = Path(faker.__file__).parent.parent
 # No one file may fill a large sample, and generated tables of constants are not source code.
 _PER_FILE = 20_000
 _LARGEST_FILE = 150_000

@@ -93,7 +93,10 @@ def _session(file: Path) -> Any:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     options.enable_mem_pattern = False
-    return onnxruntime.InferenceSession(file, options, ["CPUExecutionProvider"])
+    # The fused kernel takes five times as long as the two steps that it replaces.
+    return onnxruntime.InferenceSession(
+        file, options, ["CPUExecutionProvider"], disabled_optimizers=["SkipLayerNormFusion"]
+    )
 
 
 def _windows(start: int, end: int, size: int) -> Iterator[tuple[int, int, int, int]]:
