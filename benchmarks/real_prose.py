@@ -20,7 +20,9 @@ def real_prose(pack: Path, kind: str, size: int, seed: int) -> str:
     for name in names:
         text, share = _whole(pack, name), size // len(names)
         start = random.Random(f"{name} {size} {seed}").randrange(max(len(text) - share, 1))
-        parts.append(text[start : start + share].partition("\n")[2].rpartition("\n")[0] or text[start:][:share])
+        parts.append(
+            text[start : start + share].partition("\n")[2].rpartition("\n")[0] or text[start:][:share]
+        )
     return "\n".join(parts) + "\n"
 
 

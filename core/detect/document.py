@@ -1,11 +1,12 @@
 """What a detector plugin is given. Its spans count code points of `Document.text`."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from copy import copy
 from functools import cached_property
 from typing import Self
 
 from pii.core.detect.fields import Field, read_fields
+from pii.core.detect.overlaps import coverage
 from pii.core.detect.text.normalise import Normalised, decode
 from pii.core.spans import Span
 
@@ -13,8 +14,9 @@ __all__ = ["Document", "Field", "Normalised", "decode"]
 
 
 class Document(Normalised):
-    def __init__(self, original: str) -> None:
+    def __init__(self, original: str, masked: Sequence[Span] = ()) -> None:
         super().__init__(original)
+        self._masked = masked
         self.settled: list[Span] = []
         """What the plugins that ran earlier found and the policy masks, unsorted."""
 
@@ -29,6 +31,14 @@ class Document(Normalised):
     def fields(self) -> list[Field]:
         """Labelled values from every structure reader, by start. One value can lie inside another."""
         return read_fields(self)
+
+    @cached_property
+    def is_masked(self) -> bytearray:
+        """For each character of `text`, whether the caller masks it anyway."""
+        flags = coverage(len(self.original), self._masked)
+        for rewrite in self._rewrites:
+            flags = rewrite.carried(flags)
+        return flags
 
     @cached_property
     def lowered(self) -> str:

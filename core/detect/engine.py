@@ -1,6 +1,6 @@
 """Runs every detector plugin, and turns their findings into the spans that the policy masks."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import deepcopy
 from functools import cache, partial
 from itertools import chain
@@ -26,9 +26,11 @@ class Detector:
     def __init__(self, manager: pluggy.PluginManager) -> None:
         self._manager = manager
 
-    def find(self, texts: Sequence[str], policy: Policy) -> list[list[Span]]:
-        """For each text, sorted spans that do not overlap, in its own code points."""
-        documents = [Document(text) for text in dict.fromkeys(texts)]
+    def find(
+        self, texts: Sequence[str], policy: Policy, masked: Mapping[str, list[Span]] = {}
+    ) -> list[list[Span]]:
+        """For each text, sorted spans that do not overlap. They may leave out what is `masked` already."""
+        documents = [Document(text, masked.get(text, ())) for text in dict.fromkeys(texts)]
         # What each of the user's plugins found stays apart, so that it cannot change what the others find.
         added: dict[Document, list[list[Span]]] = {document: [] for document in documents}
 
@@ -79,4 +81,5 @@ def _finished(document: Document, found: list[Span], policy: Policy) -> Iterable
     spread = chain(other_mentions(document, spans), records.other_cells(document, spans))
     added = [each for each in spread if each.score >= _lowest_score(policy, each.category)]
     # With the exempt findings again, since what lies inside one is exempt too.
-    return document.spans_in_original(merged(exemptions.applied(document.text, found + added, policy)))
+    spans = merged(exemptions.applied(document.text, found + added, policy)) if added else spans
+    return document.spans_in_original(spans)

@@ -1,7 +1,7 @@
 """A value that was surely found once, at its other mentions in the same text."""
 
-import re
 from collections.abc import Iterator
+from functools import cache
 
 from ahocorasick_rs import AhoCorasick, Implementation
 
@@ -11,32 +11,22 @@ from pii.core.detect.personal.name_words import WORD
 from pii.core.detect.vocabulary import FIRST_CJK, is_distinctive
 from pii.core.spans import Span
 
-_MANY = 100
-_UNCOVERED = re.compile(rb"\0{4,}")
-_OPENING = re.compile(r"(?=[^\W_])(?:(?<![^\W\d_])(?=\D)|(?<!\d)(?=\d)|(?<=[\u2e80-\uffff]))([^\W_]{3})")
 _SPREADING = ("person", "account", "phone", "passport", "license", "vehicle")
+_SHORTEST = 3
 _SURE = 0.9
 """One wrong guess must not spread through a file."""
 
 
 def other_mentions(document: Document, spans: list[Span]) -> Iterator[Span]:
-    covered = coverage(len(document.text), spans)
-    # In an export nearly every value is covered already, and need not be searched for.
-    openings = _openings(document, covered) if len(spans) > _MANY else None
-    wanted = {
-        value: span
-        for value, span in _wanted(document, spans).items()
-        if (openings is None or _may_occur(value, openings)) and is_distinctive(value)
-    }
-    if not wanted:
+    if not (wanted := _wanted(document, spans)):
         return
-    sources = list(wanted.values())
-    automaton = AhoCorasick(list(wanted), implementation=Implementation.NoncontiguousNFA)
+    covered, values, counts = coverage(len(document.text), spans), list(wanted), cache(is_distinctive)
+    automaton = AhoCorasick(values, implementation=Implementation.NoncontiguousNFA)
     for index, start, end in automaton.find_matches_as_indexes(document.lowered, overlapping=True):
-        if not (covered[start] and covered[end - 1]) and _is_mention(
-            document.text, start, end, sources[index]
-        ):
-            yield Span(start, end, sources[index].category, "other-mention", sources[index].score)
+        if not (covered[start] and covered[end - 1]):
+            source = wanted[values[index]]
+            if _is_mention(document.text, start, end, source) and counts(values[index]):
+                yield Span(start, end, source.category, "other-mention", source.score)
 
 
 def _wanted(document: Document, spans: list[Span]) -> dict[str, Span]:
@@ -44,21 +34,10 @@ def _wanted(document: Document, spans: list[Span]) -> dict[str, Span]:
     for span in spans:
         if span.category in _SPREADING and span.score >= _SURE:
             value = document.lowered[span.start : span.end]
-            wanted |= dict.fromkeys(
-                [value, *(WORD.findall(value) if span.category == "person" else ())], span
-            )
-    return wanted
-
-
-def _openings(document: Document, covered: bytearray) -> set[str]:
-    """How the words start that are still readable."""
-    gaps = {document.lowered[gap.start() : gap.end()] for gap in _UNCOVERED.finditer(covered)}
-    return set(_OPENING.findall(" ".join(gaps)))
-
-
-def _may_occur(value: str, openings: set[str]) -> bool:
-    opening = _OPENING.search(value)
-    return not opening or value >= FIRST_CJK or opening[1] in openings
+            wanted[value] = span
+            if span.category == "person" and not value.isalpha():
+                wanted |= dict.fromkeys(WORD.findall(value), span)
+    return {value: span for value, span in wanted.items() if len(value) >= _SHORTEST}
 
 
 def _is_mention(text: str, start: int, end: int, source: Span) -> bool:

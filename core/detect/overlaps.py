@@ -24,7 +24,7 @@ def merged(spans: Iterable[Span]) -> list[Span]:
 def coverage(size: int, spans: Iterable[Span]) -> bytearray:
     """For each position of a text, whether a span covers it."""
     covered = bytearray(size)
-    for start, end, *_ in spans:
+    for start, end, _, _, _ in spans:
         covered[start:end] = b"\1" * (end - start)
     return covered
 

@@ -12,7 +12,8 @@ from pii.core.detect.word_lists import Listed, WordLists
 DATA = Path(__file__).parent / "data"
 FIRST_CJK = "\u2e80"
 _ACCENT = re.compile("[\u0300-\u036f]")
-_STROKED = str.maketrans({"ł": "l", "ø": "o", "đ": "d", "ı": "i", "ß": "ss"})
+_UNSTROKED = {"ł": "l", "ø": "o", "đ": "d", "ı": "i", "ß": "ss"}
+_STROKED = re.compile(f"[{''.join(_UNSTROKED)}]")
 
 
 @cache
@@ -41,7 +42,7 @@ def folded(text: str) -> str:
     if text.isascii():
         return text.lower()
     bare = _ACCENT.sub("", unicodedata.normalize("NFD", text.lower()))
-    return unicodedata.normalize("NFC", bare).translate(_STROKED)
+    return _STROKED.sub(lambda letter: _UNSTROKED[letter[0]], unicodedata.normalize("NFC", bare))
 
 
 def spellings(word: str) -> set[str]:

@@ -2,7 +2,7 @@
 
 import mmap
 from bisect import bisect_left
-from enum import IntFlag, auto
+from enum import IntEnum
 from pathlib import Path
 from zlib import crc32
 
@@ -11,15 +11,17 @@ DATA = Path(__file__).parent / "tagger" / "data"
 FILE = "word_lists.bin"
 
 
-class Listed(IntFlag):
-    GIVEN_NAME = auto()
-    SURNAME = auto()
-    SOFTWARE = auto()
-    COMPANY = auto()
-    STREET_WORD = auto()
-    ORDINARY = auto()
+class Listed(IntEnum):
+    """One bit each. An `IntFlag` would make every test of a bit ten times slower."""
+
+    GIVEN_NAME = 1
+    SURNAME = 2
+    SOFTWARE = 4
+    COMPANY = 8
+    STREET_WORD = 16
+    ORDINARY = 32
     """Mostly written in lower case, in some language."""
-    FREQUENT = auto()
+    FREQUENT = 64
 
 
 BITS = len(Listed)

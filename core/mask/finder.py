@@ -1,6 +1,7 @@
 """Finds values by the detectors, whose results are cached, and by the vault, whose results are not."""
 
 import os
+from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
@@ -59,8 +60,13 @@ class Finder:
         """Not in the cache, since the detectors could find something else in it."""
         self._stores.conversations.put({self._key(masked, policy): True})
 
-    def known(self, texts: Sequence[str], policy: Policy, project: Path | None) -> list[list[Span]]:
-        return self._known(project).find(texts, policy)
+    def known(
+        self, texts: Sequence[str], policy: Policy, project: Path | None, masked: Sequence[list[Span]] = ()
+    ) -> list[list[Span]]:
+        """`masked` has what was found in each text already, and need not be looked up."""
+        times = Counter(texts)
+        alone = {text: spans for text, spans in zip(texts, masked, strict=False) if times[text] == 1}
+        return self._known(project).find(texts, policy, alone)
 
     def _build_known(self, project: Path | None) -> Detector:
         strong = KnownValues(self._stores.vault, None)

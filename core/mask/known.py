@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import accumulate
+from itertools import accumulate, count
 from pathlib import Path
 
 from pii.core.detect.document import Document
@@ -27,11 +27,13 @@ _ANY_PROJECT = "*"
 # How a place must be spelled: the same letters and digits; those, up to the middle of a word; the same
 # characters in any case; or the same characters, as data, in the same project.
 _LOOSE, _COPY, _EXACT, _WEAK = range(4)
-_ANCHOR, _LONG_NUMBER = 6, 9
+_ANCHOR, _LONG_NUMBER, _NEIGHBOURS = 6, 9, 4
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2e80-\U0010ffff"
 _WORD = re.compile(rf"([A-Z]?[^\W\d_A-Z{_UNSPACED}]+|[A-Z]+(?![a-z])|\d+|[^\W_])")
 _NAME_PART = re.compile(r"[^\s,._]{2,}")
 _NUMBER = re.compile(r"\d+(?:[ ()./-]{1,2}\d+)*")
+_UNESCAPED = re.compile(r"[ -$'-\[\]-~]*")
+_NO_DIGIT = re.compile(r"\D+")
 _WIDE_GAP = re.compile(r"[\W_]{5}")
 _CELL = re.compile(r"""[^\s,;|<>"'](?:(?:[^\n\t,;|<>"]|, )*[^\s,;|<>"'])?""")
 _PASSWORD_HASH = re.compile(r"[\w{}-]*\$[\w-]+\$\S{30,}")
@@ -45,7 +47,7 @@ def _words(text: str) -> tuple[list[bytes], list[int]]:
 
 
 def _plain(value: str) -> str:
-    return value if re.fullmatch(r"[ -$'-\[\]-~]*", value) else Document(value).text
+    return value if _UNESCAPED.fullmatch(value) else Document(value).text
 
 
 def _spelling(mode: int, key: bytes, text: str, project: str) -> str:
@@ -76,8 +78,8 @@ def _marks_of(value: str, category: str, project: str) -> Iterator[Mark]:
         keys, borders = _words(form)
         key = b"".join(keys)
         if len(key) > (6 if key.isdigit() else 2):
-            margins = (borders[0], len(form) - borders[-1]) if mode in (_EXACT, _WEAK) else (0, 0)
-            shape = int.from_bytes([*(min(size, 255) for size in margins), mode]) + (len(key) << 24)
+            before, after = (borders[0], len(form) - borders[-1]) if mode in (_EXACT, _WEAK) else (0, 0)
+            shape = len(key) << 24 | min(before, 255) << 16 | min(after, 255) << 8 | mode
             anchor = key[:_ANCHOR] if len(key) >= _ANCHOR else keys[0]
             yield Mark(anchor, shape, _spelling(mode, key, form, project))
     if category == "secret" and is_strong(value, category) and not _PASSWORD_HASH.fullmatch(value):
@@ -89,7 +91,7 @@ def _forms(value: str, category: str) -> Iterator[tuple[int, str]]:
     is_escaped = category == "secret" or "'" in value
     written = written_forms(value) if is_escaped else {value}
     written, value = written | set(map(_plain, written)), _plain(value)
-    digits = re.sub(r"\D", "", value)
+    digits = _NO_DIGIT.sub("", value)
     is_short_number = len(digits) < _LONG_NUMBER and not any(map(str.isalpha, value))
     if not is_strong(value, category):
         yield from ((_WEAK, form) for form in written)
@@ -119,58 +121,65 @@ class KnownValues:
 
     @hookimpl
     def pii_detect(self, documents: Sequence[Document]) -> list[list[Span]]:
-        return [[*self._whole(each.text), *pieces.find(each.text, self.vault)] for each in documents]
+        return [[*self._whole(each), *pieces.find(each.text, self.vault)] for each in documents]
 
-    def _whole(self, text: str) -> Iterator[Span]:
-        places = self._candidates(text)
-        weak, starts = [], []
+    def _whole(self, document: Document) -> Iterator[Span]:
+        text, places = document.text, self._candidates(document)
+        weak, found = [], []
         for mark, (category, _) in self.vault.marks.held(places).items():
             mode = mark.shape & 255
             for start, end in places[mark]:
                 if mode == _COPY or stands_alone(text, start, end):
-                    starts += [] if is_common(text[start:end]) else [start]
+                    found.append((start, end))
                     span = Span(start, end, category, "known-word" if mode == _WEAK else "known-value")
                     if mode == _WEAK:
                         weak.append(span)
                     else:
                         yield from _loosely(text, span) if mode == _LOOSE else [span]
-        yield from self._as_data(text, weak, sorted(set(starts)))
+        if weak:
+            found += (run.span() for run in re.finditer(b"\1+", document.is_masked))
+            yield from self._as_data(text, weak, sorted(set(found)))
 
-    def _candidates(self, text: str) -> dict[Mark, list[tuple[int, int]]]:
+    def _candidates(self, document: Document) -> dict[Mark, list[tuple[int, int]]]:
+        text, is_masked = document.text, document.is_masked
         keys, borders = _words(text)
         stream, offsets = b"".join(keys), list(accumulate(map(len, keys), initial=0))
         windows = [stream[at : at + _ANCHOR] for at in offsets[:-1]]
         shapes = self.vault.marks.shapes({*windows, *(key for key in set(keys) if len(key) < _ANCHOR)})
         projects = (str(self.project), _ANY_PROJECT) if self.project else ()
         places = defaultdict(list)
-        starts = ((at, it) for each in (windows, keys) for at, it in enumerate(each) if it in shapes)
-        for first, anchor in set(starts) if shapes else ():
+        starts = {(at, it) for each in (windows, keys) for at, it in enumerate(each) if it in shapes}
+        word_at = dict(zip(offsets, count())) if starts else {}
+        for first, anchor in starts:
             for shape in shapes[anchor]:
-                (before, after, mode), stop = (shape & 0xFFFFFF).to_bytes(3), offsets[first] + (shape >> 24)
-                last = bisect_left(offsets, stop, first)
-                if last == len(offsets) or (offsets[last] != stop and mode != _COPY):
+                stop, mode = offsets[first] + (shape >> 24), shape & 255
+                last = bisect_left(offsets, stop, first) if mode == _COPY else word_at.get(stop)
+                if last is None or last == len(offsets):
                     continue
-                start, end = (
-                    max(borders[2 * first] - before, 0),
-                    min(borders[2 * last - 1] + after, len(text)),
-                )
+                start = max(borders[2 * first] - (shape >> 16 & 255), 0)
+                end = min(borders[2 * last - 1] + (shape >> 8 & 255), len(text))
+                if is_masked.find(0, start, end) < 0:
+                    continue
                 for project in projects if mode == _WEAK else ("",):
                     spelling = _spelling(mode, stream[offsets[first] : stop], text[start:end], project)
                     places[Mark(anchor, shape, spelling)].append((start, end))
         return places
 
-    def _as_data(self, text: str, spans: Iterable[Span], starts: list[int]) -> Iterator[Span]:
+    def _as_data(self, text: str, spans: Iterable[Span], found: list[tuple[int, int]]) -> Iterator[Span]:
         in_code = code_test(text)
         is_name = cache(lambda word: self.project and is_name_in(self.project, word))
         for span in spans:
             start, end, category, *_ = span
-            value, at = text[start:end], bisect_left(starts, start)
-            beside = (
-                text[min(it, start) : max(it, start)] for it in starts[max(at - 1, 0) : at + 2] if it != start
+            value, at = text[start:end], bisect_left(found, (start, end))
+            is_in_record = any(
+                first != start
+                and text.find("\n", min(first, start), max(first, start)) < 0
+                and not is_common(text[first:last])
+                for first, last in found[max(at - _NEIGHBOURS, 0) : at + _NEIGHBOURS + 1]
             )
             if (
                 (not value[0].isdigit() or not re.search(r"[,;|\t\n]\d", value))
-                and stands_as_data(text, start, end, category, any("\n" not in gap for gap in beside))
+                and stands_as_data(text, start, end, category, is_in_record)
                 and not in_code(start)
                 and not (category == "secret" and is_name(value))
             ):

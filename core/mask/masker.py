@@ -88,7 +88,7 @@ class Masker:
             detected.append(merged(self.outside_placeholders(text, spans)))
         self._store(blocks, detected)
         for block, spans, known in zip(
-            blocks, detected, self._finder.known(texts, policy, self._project), strict=True
+            blocks, detected, self._finder.known(texts, policy, self._project, detected), strict=True
         ):
             known = _weighed(known, by_source.get(block, []), block.text) + self._repeated(
                 block, policy, erased

@@ -18,8 +18,8 @@ _SHORTEST_TO_CUT = 12
 _WORDY = 0.5
 # People make passwords of these.
 _WORD_OR_DATE = re.compile(r"[A-Z]?[a-z]{,9}\W?|[\d\W_]{,10}")
-_RUN = re.compile(r"(?a)(?<![\w+/-])(?=[!-~]{8})(?=([\w+/-]++[!-~]{0,10}))")
-_MIXED = re.compile(r"\d\W?[A-Za-z]|[A-Za-z]\W?\d|[a-z][A-Z][a-z]?[A-Z]|[A-Z]{2}[a-z]")
+_RUN = re.compile(rb"(?<![\w+/-])(?=[!-~]{8})(?=(([\w+/-]++)[!-~]{0,10}))")
+_MIXED = re.compile(rb"\d\W?[A-Za-z]|[A-Za-z]\W?\d|[a-z][A-Z][a-z]?[A-Z]|[A-Z]{2}[a-z]")
 
 
 def marks_of(secret: str) -> Iterator[Mark]:
@@ -34,10 +34,11 @@ def marks_of(secret: str) -> Iterator[Mark]:
 def find(text: str, vault: Vault) -> Iterator[Span]:
     """Only the ends of words that look like keys are looked up."""
     windows: set[bytes] = set()
-    for run in filter(_MIXED.search, set(_RUN.findall(text))):
-        last = len(re.split(r"[^\w+/-]", run, maxsplit=1)[0]) - _WINDOW
-        starts = (*range(_STRIDE), *range(max(last - _STRIDE + 1, 0), last + 1))
-        windows.update(run[at : at + _WINDOW].encode() for at in starts if at + _WINDOW <= len(run))
+    for run, word in set(_RUN.findall(text.encode(errors="replace"))):
+        if _MIXED.search(run):
+            last = len(word) - _WINDOW
+            starts = (*range(_STRIDE), *range(max(last - _STRIDE + 1, 0), last + 1))
+            windows.update([run[at : at + _WINDOW] for at in starts if at + _WINDOW <= len(run)])
     held = vault.marks.held([Mark(window, 0, "") for window in vault.marks.shapes(windows)])
     entries = vault.lookup_all({placeholder for _, placeholder in held.values()})
     found = [(mark.anchor.decode(), entries[name]) for mark, (_, name) in held.items() if name in entries]

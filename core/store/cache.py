@@ -10,6 +10,7 @@ from pii.core.store.database import Database, delete_database
 from pii.core.store.items import SCHEMA, Items, Key
 from pii.core.store.stores import Stores
 
+MOST_BYTES = 64 << 20
 _Result = TypeVar("_Result")
 
 
@@ -39,7 +40,7 @@ class Cache:
             try:
                 if self._items is None:
                     database = Database(self._path, SCHEMA, "", version=2)
-                    self._items = Items(database, self._stores.cipher, self._stores.vault.today)
+                    self._items = Items(database, self._stores.cipher, self._stores.vault.today, MOST_BYTES)
                 return work(self._items)
             except PiiError:
                 self.close()

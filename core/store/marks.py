@@ -20,8 +20,9 @@ WHERE (SELECT sealed = x'' FROM entries WHERE placeholder = marks.placeholder)
 """
 _SHAPES = "SELECT DISTINCT key, shape FROM json_each(?) CROSS JOIN marks ON anchor = value"
 _HELD = """
-SELECT category, placeholder FROM marks JOIN entries USING (placeholder)
-WHERE (anchor, shape, marks.digest) = (?, ?, ?) AND sealed != x''
+SELECT key, category, placeholder FROM json_each(?) CROSS JOIN marks CROSS JOIN entries USING (placeholder)
+WHERE anchor = json_extract(value, '$[0]') AND shape = json_extract(value, '$[1]')
+AND marks.digest = json_extract(value, '$[2]') AND sealed != x''
 """
 
 
@@ -63,9 +64,10 @@ class Marks:
 
     def held(self, marks: Collection[Mark]) -> dict[Mark, tuple[str, str]]:
         """The category and the placeholder, for those of a value that is in the vault."""
-        keys = zip(marks, self._keys(marks), strict=True)
+        listed = list(marks)
         with self._database.transaction() as connection:
-            return {mark: row for mark, key in keys if (row := connection.execute(_HELD, key).fetchone())}
+            rows = connection.execute(_HELD, (json.dumps(self._keys(listed)),))
+            return {listed[index]: (category, placeholder) for index, category, placeholder in rows}
 
     def _rows(self, marks: dict[Mark, str]) -> list[tuple[int, int, int, str]]:
         return sorted((*key, name) for key, name in zip(self._keys(marks), marks.values(), strict=True))

@@ -33,6 +33,8 @@ CREATE TABLE IF NOT EXISTS calendar (id INTEGER PRIMARY KEY, day INTEGER, clock_
 """
 _HELD = "sealed != x''"
 _LISTED = f"placeholder IN (SELECT value FROM json_each(?)) AND {_HELD}"
+_INSERT = "INSERT INTO entries VALUES (?, ?, ?, ?, ?) ON CONFLICT (placeholder) DO NOTHING"
+_BATCH = 500
 _USE_AGAIN = "UPDATE entries SET used_day = ?, sealed = coalesce(nullif(sealed, x''), ?) WHERE digest = ?"
 
 
@@ -71,26 +73,27 @@ class Vault:
     def issue(self, values: Mapping[str, Meaning]) -> dict[str, str]:
         """The placeholder for each exact text. All are on disk when this returns."""
         day = self.today()
+        wanted = {self._cipher.digest("value", exact): exact for exact in values}
         issued = {}
         with self._database.transaction() as connection:
-            for exact, meaning in values.items():
-                digest = self._cipher.digest("value", exact)
-                query = f"SELECT placeholder, used_day, {_HELD} FROM entries WHERE digest = ?"
-                row = connection.execute(query, (digest,)).fetchone()
-                issued[exact] = row[0] if row else self._insert(connection, digest, exact, meaning, day)
-                if row and (row[1] < day or not row[2]):
-                    connection.execute(_USE_AGAIN, (day, self._sealed(row[0], exact, meaning), digest))
-        return issued
+            for attempt in itertools.count():
+                for digest, placeholder, used_day, is_held in _rows_of(connection, sorted(wanted)):
+                    issued[exact := wanted.pop(digest)] = placeholder
+                    if used_day < day or not is_held:
+                        sealed = self._sealed(placeholder, exact, values[exact])
+                        connection.execute(_USE_AGAIN, (day, sealed, digest))
+                new = [self._row(*each, values[each[1]], attempt) for each in sorted(wanted.items())]
+                # Otherwise a placeholder was taken, and the next round draws another for that value.
+                if connection.executemany(_INSERT, [(*row, day) for row in new]).rowcount >= len(new):
+                    break
+        return issued | {wanted[digest]: placeholder for digest, placeholder, _, _ in new}
 
-    def _insert(self, connection: Connection, digest: bytes, exact: str, meaning: Meaning, day: int) -> str:
-        for attempt in itertools.count():
-            source = self._cipher.digest("clash", exact, str(attempt)) if attempt else digest
-            placeholder = placeholder_for(meaning.category, _tag(source))
-            row = digest, placeholder, meaning.category, self._sealed(placeholder, exact, meaning), day
-            insert = "INSERT INTO entries VALUES (?, ?, ?, ?, ?) ON CONFLICT (placeholder) DO NOTHING"
-            if connection.execute(insert, row).rowcount:
-                break
-        return placeholder
+    def _row(
+        self, digest: bytes, exact: str, meaning: Meaning, attempt: int
+    ) -> tuple[bytes, str, str, bytes]:
+        source = self._cipher.digest("clash", exact, str(attempt)) if attempt else digest
+        placeholder = placeholder_for(meaning.category, _tag(source))
+        return digest, placeholder, meaning.category, self._sealed(placeholder, exact, meaning)
 
     def _sealed(self, placeholder: str, exact: str, meaning: Meaning) -> bytes:
         # A `%` with no second form is how format 1 left the password of a URL.
@@ -152,6 +155,13 @@ class Vault:
         plain = b",".join(self._cipher.open(row[2], row[0].encode()) for row in rows)
         for row, forms in zip(rows, json.loads(b"[%b]" % plain), strict=True):
             yield Entry(row[0], row[1], forms[0], forms[-1], len(forms) == 1 and "%" in forms[0])
+
+
+def _rows_of(connection: Connection, digests: list[bytes]) -> Iterator[tuple[bytes, str, int, bool]]:
+    for at in range(0, len(digests), _BATCH):
+        slots = ",".join("?" * len(batch := digests[at : at + _BATCH]))
+        query = f"SELECT digest, placeholder, used_day, {_HELD} FROM entries WHERE digest IN ({slots})"
+        yield from connection.execute(query, batch).fetchall()
 
 
 def _tag(digest: bytes) -> str:

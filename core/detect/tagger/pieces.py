@@ -41,6 +41,7 @@ class Shape(IntEnum):
 
 
 _MOST_DIGITS, _MOST_PIECES = 15, 8
+_REMEMBERED = 20_000
 GAPS, SHAPES = len(Gap), Shape.DIGITS + _MOST_DIGITS
 
 _CHUNK = re.compile(r"\s*+(?:[^\s!-/:-@\[-`{-~]{1,64}|-+|=+|\*+|#+|\.+|/+|`+|\S)")
@@ -67,7 +68,10 @@ class Cutter:
         self._tokenizer = Tokenizer(models.Unigram(vocabulary, unk_id=_UNKNOWN_ID)).compile()
         self._lists = WordLists(folder)
         self._word_start = self._tokenizer.token_to_id(WORD_START)
-        self._rows = lru_cache(100_000)(self._rows_of_chunk)
+        self._rows = lru_cache(_REMEMBERED)(self._rows_of_chunk)
+        self._spelled = lru_cache(_REMEMBERED)(self._best_spelling)
+        self._word = lru_cache(_REMEMBERED)(self._pieces_of_word)
+        self._holding = lru_cache(_REMEMBERED)(self._lists.holding)
 
     def cut(self, text: str) -> Pieces:
         packed = b"".join(map(self._rows, _CHUNK.findall(text.rstrip())))
@@ -83,7 +87,7 @@ class Cutter:
         space = spaced[: len(spaced) - len(chunk)]
         rows, gap, skipped, joins = array("i"), _gap(space), len(space), False
         for part, ids, shape, is_word in self._parts(chunk):
-            lists = self._lists.holding(part) if Shape.SIGN < shape < Shape.DIGITS else 0
+            lists = self._holding(part) if Shape.SIGN < shape < Shape.DIGITS else 0
             gap = Gap.NEXT_PART if joins and is_word else gap
             rows.extend((ids[0], gap, shape, lists, skipped + len(part), len(part)))
             for each in ids[1:_MOST_PIECES]:
@@ -109,9 +113,7 @@ class Cutter:
             elif kinds == ".":
                 yield part, self._encode(unicodedata.normalize("NFKC", part))[:1], Shape.SIGN, False
             else:
-                # The spelling with the fewest pieces is the one that the pretrained vectors know best.
-                ids = min(map(self._word, dict.fromkeys((part, part.title(), part.lower()))), key=len)
-                yield part, ids, _letter_case(kinds), True
+                yield part, self._spelled(part), _letter_case(kinds), True
 
     def _run(self, run: str, prefix: str) -> Iterator[tuple[str, list[int], int, bool]]:
         """Where no space ends a word, each piece stands for itself."""
@@ -125,7 +127,14 @@ class Cutter:
                 yield run[start : start + size], [each], Shape.CASELESS, False
                 start += size
 
-    def _word(self, word: str) -> list[int]:
+    def _best_spelling(self, word: str) -> list[int]:
+        """The spelling with the fewest pieces is the one that the pretrained vectors know best."""
+        if len(ids := self._pieces_of_word(word)) == 1:
+            return ids
+        others = (form for form in dict.fromkeys((word.title(), word.lower())) if form != word)
+        return min([ids, *map(self._pieces_of_word, others)], key=len)
+
+    def _pieces_of_word(self, word: str) -> list[int]:
         ids = self._encode(WORD_START + unicodedata.normalize("NFKC", word))
         return ids[1:] if ids[0] == self._word_start and ids[1:] else ids
 

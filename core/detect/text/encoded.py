@@ -6,6 +6,8 @@ import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from pii.core.policy.patterns import occurs
+
 MAX_INFLATION = 40
 _GZIP = b"\x1f\x8b"
 _STANDARD = str.maketrans("-_", "+/", "= \t\n")
@@ -14,7 +16,8 @@ _BASE64 = re.compile(r"(?<![\w+/-])[\w+/-]{16,}+", re.ASCII)
 _NEXT_LINE = re.compile(r"""\n[ \t]*+([\w+/-]++={0,2}+)(?=["'\n]|\Z)""", re.ASCII)
 _WRAP_WIDTHS = (60, 64, 72, 76, 80)
 _HEX = re.compile(r"(?:0x|x)?((?:[0-9a-fA-F]{2})++)")
-_HEX_LIST = re.compile(r"(?<![\w:])(?:0x)?[0-9a-fA-F]{2}(?:(?:,\s{0,4}+|[ :-])(?:0x)?[0-9a-fA-F]{2}\b){7,}+")
+_NEXT_BYTE = r"(?:(?:,\s{0,4}|[ :-])(?:0x)?[0-9a-fA-F]{2}\b)"
+_HEX_LIST = re.compile(rf"(?<![\w:])(?:0x)?[0-9a-fA-F]{{2}}{_NEXT_BYTE}{{7,}}+")
 _TEXT = re.compile(r"[^\0-\x08\x0e-\x1a\ufffd]++")
 
 _CHARACTER = r"(?:   .|  \\[0a-z]| [0-3][0-7]{2}|  \*\*)"
@@ -48,7 +51,7 @@ def blobs(text: str) -> Iterator[Encoded]:
         elif "/" in run[0]:
             segments = re.finditer(r"[^/\n]{16,}", text[run.start() : position])
             yield from filter(None, (_decoded(run.start() + part.start(), part[0]) for part in segments))
-    for found in _HEX_LIST.finditer(text):
+    for found in _HEX_LIST.finditer(text) if occurs(f"{_NEXT_BYTE}{{7}}", text) else ():
         content = bytes.fromhex(re.sub(r"0x|[\s,:-]", "", found[0]))
         if _is_text(content):
             yield Encoded(*found.span(), content)

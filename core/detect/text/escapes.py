@@ -10,9 +10,10 @@ from pii.core.detect.text.rewrite import Edit, Rewrite
 _MAX_NESTING = 4
 _SIMPLE = {"n": "\n", "r": "\r", "t": "\t", "b": "\b", "f": "\f", "0": "\0", "e": "\x1b"}
 
+# Each form starts with a fixed character, which lets a search skip ahead.
 _CODE_POINT = (
     r"\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}|\\u[0-9a-fA-F]{4}"
-    r"|(?:\\x[0-9a-fA-F]{2})++|(?:\\[23][0-7]{2}){2,}+|\\033"
+    r"|\\x[0-9a-fA-F]{2}(?:\\x[0-9a-fA-F]{2})*+|\\[23][0-7]{2}(?:\\[23][0-7]{2})++|\\033"
 )
 _IN_STRING = re.compile(rf"""{_CODE_POINT}|\\["'\\/nrtbf]""")
 _STRING = re.compile(r"""(?<![^\Wbfu])(?:"((?:[^"\\\n]++|\\.)*+)"?|(?<!\\)'((?:[^'\\\n]++|\\.)*+)')""")
@@ -24,6 +25,7 @@ _CUT_STRING = re.compile(r"""(?:[^"\\\n]++|\\.)*+""")
 _ANYWHERE = re.compile(rf"{_CODE_POINT}|&(?:#\d{{2,7}}|#[xX][0-9a-fA-F]{{2,6}}|[A-Za-z]{{2,8}});")
 
 _PERCENT_RUN = re.compile(r"%[0-7][0-9A-Fa-f]|%[C-Fc-f][0-9A-Fa-f](?:%[89ABab][0-9A-Fa-f]){1,3}")
+_LINE_WITH_PERCENT = re.compile(r"^[^%\n]*+%.*+", re.MULTILINE)
 _PERCENT_WORD = re.compile(r"""(?<![^\s"'<>])[^\s"'<>%]*+%[^\s"'<>]++""")
 _URL_LIKE = re.compile(r"^/|://|[?&][\w.\[\]%-]{1,60}=|%(?:25)?40[\w-]{1,63}\.\w|%2[02]|%[C-E].%[89AB]", re.I)
 # Decoding `user:p%2Fss@host` would move the borders of the password.
@@ -77,7 +79,8 @@ def percent_edits(text: str) -> list[Edit]:
     if "%" not in text or not _PERCENT_RUN.search(text):
         return []
     edits = []
-    for word in _PERCENT_WORD.finditer(text):
+    lines = _LINE_WITH_PERCENT.finditer(text)
+    for word in (word for line in lines for word in _PERCENT_WORD.finditer(text, *line.span())):
         if _URL_LIKE.search(word[0]):
             credentials = _CREDENTIALS.search(text, *word.span())
             runs = _PERCENT_RUN.finditer(text, credentials.end() if credentials else word.start(), word.end())

@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable
+from itertools import pairwise
 
 Edit = tuple[int, int, str]
 """Start, end and replacement."""
@@ -32,6 +33,14 @@ class Rewrite:
             self._origins.append((start, end, len(part) == end - start))
             self._parts.append(part)
             self._length += len(part)
+
+    def carried(self, flags: bytearray) -> bytearray:
+        """Takes a flag for each character of the source, and gives one for each of the new text."""
+        sizes = (end - start for start, end in pairwise([*self._new_starts, self._length]))
+        return bytearray().join(
+            flags[start:end] if in_step else bytes([all(flags[start:end])]) * size
+            for (start, end, in_step), size in zip(self._origins, sizes, strict=True)
+        )
 
     def start_before(self, start: int) -> int:
         index = bisect_right(self._new_starts, start) - 1
