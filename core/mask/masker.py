@@ -62,7 +62,7 @@ class Masker:
 
     def __init__(self, finder: Finder, vault: Vault, project: Path) -> None:
         self._project = project
-        self._learned: set[str] = set()
+        self._issued: dict[str, str] = {}
         self._finder = finder
         self._vault = vault
 
@@ -116,6 +116,7 @@ class Masker:
         needed = {name for swaps in sent.values() for swap in swaps for name in _placeholders(swap)}
         if lost := needed - self._vault.lookup_all(needed).keys():
             spans = [[it.span for it in swaps if lost & _placeholders(it)] for swaps in sent.values()]
+            self._issued.clear()
             self.swaps(list(sent), spans)
 
     def _store(self, blocks: Sequence[Block], found: Sequence[Sequence[Span]]) -> dict[str, str]:
@@ -123,13 +124,14 @@ class Masker:
         saved: dict[str, str] = {}
         meanings: dict[str, Meaning] = {}
         for block, spans in zip(blocks, found, strict=True):
-            for span in spans:
-                if (value := block.text[span.start : span.end]) not in saved:
+            for start, end, category, _, _ in spans:
+                if (value := block.text[start:end]) not in saved and value not in self._issued:
                     saved[value] = exact = as_saved(value, block.encoding)
-                    meanings[exact] = Meaning(span.category, meaning(block.text, span.start, span.end))
+                    meanings[exact] = Meaning(category, meaning(block.text, start, end))
         issued = self._vault.issue(meanings)
         self._learn(meanings, issued)
-        return {value: issued[exact] for value, exact in saved.items()}
+        self._issued.update((value, issued[exact]) for value, exact in saved.items())
+        return self._issued
 
     def _store_words(
         self, blocks: Sequence[Block], found: Sequence[Sequence[Span]], with_titles: bool
@@ -138,8 +140,9 @@ class Masker:
         names: dict[str, list[tuple[int, int, str]]] = {}
         meanings: dict[str, Meaning] = {}
         for block, spans in zip(blocks, found, strict=True):
-            for start, end, category, *_ in spans:
-                if category == "person" and (name := block.text[start:end]) not in names:
+            for start, end, category, _, _ in spans:
+                name = block.text[start:end]
+                if category == "person" and name not in names and not name.isalpha():
                     names[name] = []
                     for first, last, decoded in words_of(name, meaning(block.text, start, end), with_titles):
                         names[name].append((first, last, exact := as_saved(name[first:last], block.encoding)))
@@ -150,9 +153,7 @@ class Masker:
         return {name: [(*it[:2], issued[it[2]]) for it in words] for name, words in names.items() if words}
 
     def _learn(self, meanings: Mapping[str, Meaning], issued: Mapping[str, str]) -> None:
-        fresh = meanings.keys() - self._learned
-        self._learned |= fresh
-        entries = (Entry(issued[it], meanings[it].category, it, meanings[it].decoded) for it in fresh)
+        entries = (Entry(issued[exact], it.category, exact, it.decoded) for exact, it in meanings.items())
         learn(self._vault, entries, str(self._project))
 
     def _repeated(self, block: Block, policy: Policy, erased: bool) -> list[Span]:

@@ -1,6 +1,7 @@
 """Strong values are masked wherever they recur. Weak ones also mean other things, and count only as data."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -59,19 +60,14 @@ def is_common(word: str) -> bool:
     return not is_distinctive(word) or bool(lists_holding(word) & Listed.ORDINARY)
 
 
-def is_code(text: str) -> bool:
-    return 6 * len(_CODE.findall(text)) > text.count("\n")
-
-
 def code_test(text: str) -> Callable[[int], bool]:
     """Whether a position is in code. A comment or a long list shows none nearby, so more text counts too."""
+    signs = cache(lambda: [sign.start() for sign in _CODE.finditer(text)])
 
-    @cache
-    def is_code_around(middle: int, reach: int) -> bool:
-        return is_code(text[max(middle - reach, 0) : middle + reach])
+    def is_code(start: int, end: int) -> bool:
+        return 6 * (bisect_left(signs(), end) - bisect_left(signs(), start)) > text.count("\n", start, end)
 
-    grids = [(reach // 3, reach) for reach in (_NEAR, _FAR)]
-    return lambda at: any(is_code_around(at - at % step + step // 2, reach) for step, reach in grids)
+    return lambda at: any(is_code(max(at - reach, 0), at + reach) for reach in (_NEAR, _FAR))
 
 
 def stands_as_data(text: str, start: int, end: int, category: str, is_in_record: bool) -> bool:

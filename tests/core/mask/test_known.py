@@ -154,8 +154,6 @@ def test_a_name_does_not_run_into_the_address_that_repeats_it(session):
     masked = session.mask_text("From: Marit Holm <marit.holm@fernpost.test>")
     assert re.fullmatch(r"From: (PII_PERSON_\w+ ){2}<PII_EMAIL_\w+>", masked)
 
-    assert re.fullmatch(r"From: PII_PERSON_\w+ <PII_EMAIL_\w+>", masked)
-
 
 @pytest.mark.parametrize("gutter", ["", "     1\t"])
 def test_a_known_value_is_masked_whole_where_a_detector_finds_only_a_part(session, elsewhere, gutter):
