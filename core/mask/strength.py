@@ -60,14 +60,18 @@ def is_common(word: str) -> bool:
     return not is_distinctive(word) or bool(lists_holding(word) & Listed.ORDINARY)
 
 
+def is_code(line: str) -> bool:
+    return _CODE.search(line) is not None
+
+
 def code_test(text: str) -> Callable[[int], bool]:
     """Whether a position is in code. A comment or a long list shows none nearby, so more text counts too."""
     signs = cache(lambda: [sign.start() for sign in _CODE.finditer(text)])
 
-    def is_code(start: int, end: int) -> bool:
+    def is_mostly_code(start: int, end: int) -> bool:
         return 6 * (bisect_left(signs(), end) - bisect_left(signs(), start)) > text.count("\n", start, end)
 
-    return lambda at: any(is_code(max(at - reach, 0), at + reach) for reach in (_NEAR, _FAR))
+    return lambda at: any(is_mostly_code(max(at - reach, 0), at + reach) for reach in (_NEAR, _FAR))
 
 
 def stands_as_data(text: str, start: int, end: int, category: str, is_in_record: bool) -> bool:
