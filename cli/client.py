@@ -12,7 +12,7 @@ from pii.cli.pii_hook import STATE
 from pii.core.errors import PiiError
 from pii.core.spans import Span
 from pii.core.system import paths
-from pii.core.system.files import locked
+from pii.core.system.files import delete, locked
 
 if TYPE_CHECKING:
     from subprocess import Popen
@@ -58,11 +58,7 @@ class ServiceClient:
         except (FileNotFoundError, ConnectionError):
             pass  # It was winding down already.
         except NoAnswer:
-            import signal
-
-            # A suspended process takes the first signal only after the second.
-            for number in (signal.SIGTERM, signal.SIGCONT):
-                os.kill(int(paths.service_pid().read_text()), number)
+            return _stop_by_force()
         with locked(paths.service_lock()):
             return True
 
@@ -93,18 +89,22 @@ class ServiceClient:
 
 
 def _spawn() -> "Popen[bytes]":
-    import subprocess
+    from pii.core.system.processes import start_detached
 
-    quiet = subprocess.DEVNULL
-    command = [sys.executable, "-P", "-m", "pii.service.main"]
     # The service leaves the caller's folder, so relative settings are resolved here.
-    folders = {"PII_CONFIG": str(paths.config_file())}
-    return subprocess.Popen(
-        command,
-        stdin=quiet,
-        stdout=quiet,
-        stderr=quiet,
-        cwd="/",
-        env=os.environ | folders,
-        start_new_session=True,
-    )
+    environment = os.environ | {"PII_CONFIG": str(paths.config_file())}
+    return start_detached([sys.executable, "-P", "-m", "pii.service.main"], env=environment)
+
+
+def _stop_by_force() -> bool:
+    from pii.core.system.processes import terminate
+
+    try:
+        with locked(paths.service_lock(), wait=False):
+            # It died long ago, and the silence comes from another program that has its port now.
+            delete(paths.socket_file())
+            return False
+    except TimeoutError:
+        terminate(int(paths.service_pid().read_bytes()))
+    with locked(paths.service_lock()):
+        return True

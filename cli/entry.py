@@ -2,8 +2,11 @@
 
 import sys
 
+from pii.core.system import set_up_process
+
 
 def main() -> None:
+    set_up_process()
     try:
         _dispatch(*sys.argv[1:])
     except BrokenPipeError:

@@ -2,11 +2,24 @@
 
 It runs before every tool call, so it imports nothing that takes time, not even `json` or `os`. It passes the
 event to the service and prints the answer. On any failure it exits 2, which hosts take as "block".
+
+`pii_hook.py post PATH SOCKET` carries any one request for Claude Code's mod, and starts no service.
 """
 
 import _socket
-import posix
 import sys
+
+if sys.platform == "win32":
+    import nt
+
+    _UNIX = _socket.AF_UNSPEC
+    _VARIABLES = {
+        name.encode(errors="replace"): text.encode(errors="replace") for name, text in nt.environ.items()
+    }
+else:
+    import posix
+
+    _UNIX, _VARIABLES = _socket.AF_UNIX, posix.environ
 
 # What says where a host sends its requests, and whether it can ask the user.
 _VARIABLE_PREFIXES = (
@@ -21,10 +34,14 @@ _UNREACHABLE = "pii: the service is not running and did not start, so this was b
 NO_ANSWER = "The service does not answer. Run `pii service stop`, then try again."
 STATE = "service/state"
 _SILENCE_SECONDS = 20.0
+# The system accepts for a busy service at once, but Windows takes two seconds to refuse.
+_CONNECT_SECONDS = 0.5
 
 
 def run(host: str, event: str, socket_path: str) -> int:
     payload = sys.stdin.buffer.read()
+    if host == "post":
+        return _relay(socket_path, event, payload)
     try:
         try:
             accepted, answer = _exchange(host, event, socket_path, payload)
@@ -41,6 +58,15 @@ def run(host: str, event: str, socket_path: str) -> int:
     return 0 if accepted else 2
 
 
+def _relay(socket_path: str, verb: str, payload: bytes) -> int:
+    try:
+        accepted, answer = post(socket_path, verb, payload)
+    except OSError:
+        return 2
+    sys.stdout.buffer.write(answer)
+    return 0 if accepted else 3
+
+
 def _logged(error: Exception) -> str:
     try:
         if sys.flags.no_site:
@@ -55,7 +81,7 @@ def _logged(error: Exception) -> str:
 def _exchange(host: str, event: str, socket_path: str, payload: bytes) -> tuple[bool, bytes]:
     wanted = [
         name + b"=" + value
-        for name, value in posix.environ.items()
+        for name, value in _VARIABLES.items()
         if name.upper().startswith(_VARIABLE_PREFIXES)
     ]
     variables = b"\0".join(wanted).hex()
@@ -64,9 +90,13 @@ def _exchange(host: str, event: str, socket_path: str, payload: bytes) -> tuple[
 
 def post(socket_path: str, verb: str, body: bytes, headers: str = "") -> tuple[bool, bytes]:
     """Whether the service accepted the request, and its answer. `http.client` is slow to import."""
-    connection = _socket.socket(_socket.AF_UNIX)
+    is_socket = socket_path.endswith(".sock")
+    connection = _socket.socket(_UNIX if is_socket else _socket.AF_INET)
     try:
-        connection.connect(socket_path)
+        if is_socket:
+            connection.connect(socket_path)
+        else:
+            headers += _connect_to_port(connection, socket_path)
         connection.settimeout(_SILENCE_SECONDS)
         connection.sendall(
             f"POST /{verb} HTTP/1.0\r\n{headers}content-length: {len(body)}\r\n\r\n".encode() + body
@@ -79,6 +109,21 @@ def post(socket_path: str, verb: str, body: bytes, headers: str = "") -> tuple[b
     if b"content-length: %d\r\n" % len(answer) not in head + b"\r\n":
         raise ConnectionError
     return head.startswith(b"HTTP/1.1 200"), answer
+
+
+def _connect_to_port(connection: _socket.socket, address_file: str) -> str:
+    """Returns the header that requests need. `core/system/control.py` explains the greeting."""
+    with open(address_file, "rb") as file:
+        port, password, proof = file.read().split()
+    connection.settimeout(_CONNECT_SECONDS)
+    if connection.connect_ex(("127.0.0.1", int(port))):
+        raise ConnectionRefusedError
+    connection.settimeout(_SILENCE_SECONDS)
+    header = f"x-pii-password: {password.decode()}\r\n"
+    connection.sendall(f"GET /hello HTTP/1.1\r\nhost: pii\r\n{header}\r\n".encode())
+    if proof not in connection.recv(1024):
+        raise ConnectionRefusedError
+    return header
 
 
 def _receive(connection: _socket.socket, socket_path: str, verb: str) -> bytes:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from pii.core.errors import PiiError
-from pii.core.system.files import write_atomically
+from pii.core.system.files import delete, write_atomically
 from pii.installer.draft import Draft, read_if_present
 from pii.installer.plan import Plan
 from pii.installer.receipt import FileRecord, Installation, Receipt, save_receipt
@@ -67,9 +67,9 @@ def _write_all(drafts: list[Draft]) -> None:
 def _write(draft: Draft, content: bytes | None) -> None:
     try:
         if content is None:
-            draft.file.resolve().unlink()
+            delete(draft.file.resolve())
         else:
-            write_atomically(draft.file, content, 0o755 if draft.executable else 0o600)
+            write_atomically(draft.file, content, draft.executable)
     except OSError as error:
         cause = f"{draft.file} cannot be written: {error.strerror}."
         raise PiiError(cause, "Make room or make it writable, and try again.") from error

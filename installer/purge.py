@@ -5,19 +5,20 @@ from contextlib import suppress
 
 from pii.core.store.keys import delete_key
 from pii.core.system import paths
+from pii.core.system.files import delete
 
 
 def purge() -> None:
     delete_key()
     folder = paths.data_dir()
     for entry in list(folder.iterdir()) if folder.exists() else ():
-        # On macOS, the config and the data share one folder.
+        # On macOS and Windows, the config and the data share one folder.
         if paths.config_file().is_relative_to(entry):
             continue
         if entry.is_dir() and not entry.is_symlink():
             shutil.rmtree(entry)
         else:
-            entry.unlink(missing_ok=True)
+            delete(entry)
     with suppress(OSError):
         folder.resolve().rmdir()
 

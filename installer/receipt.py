@@ -11,7 +11,7 @@ from pii.core.errors import PiiError
 from pii.core.setup import Key, Place
 from pii.core.store.routes import Routes
 from pii.core.system import paths
-from pii.core.system.files import write_atomically
+from pii.core.system.files import delete, write_atomically
 
 FORMAT_VERSION = 1
 
@@ -77,7 +77,7 @@ def receipt_file() -> Path:
 
 def load_receipt() -> Receipt:
     try:
-        stored = json.loads(receipt_file().read_text().replace('"~/', _quoted_home()))
+        stored = json.loads(receipt_file().read_text("utf-8").replace('"~/', _quoted_home()))
         if stored["version"] > FORMAT_VERSION:
             raise PiiError(f"{receipt_file()} was written by a newer pii.", "Upgrade pii.")
         return Receipt(
@@ -97,7 +97,7 @@ def load_receipt() -> Receipt:
 
 def save_receipt(receipt: Receipt) -> None:
     if not (receipt.installations or receipt.files):
-        return receipt_file().unlink(missing_ok=True)
+        return delete(receipt_file())
     stored = {
         "version": FORMAT_VERSION,
         "installations": [asdict(one) for one in receipt.installations.values()],
@@ -111,7 +111,7 @@ def save_receipt(receipt: Receipt) -> None:
 
 def _quoted_home() -> str:
     """The start of a JSON string that names a path in the home folder, whose name is personal."""
-    return json.dumps(f"{Path.home()}/")[:-1]
+    return json.dumps(f"{Path.home()}{os.sep}")[:-1]
 
 
 def _installation(stored: dict[str, Any]) -> Installation:

@@ -3,8 +3,8 @@
 import uvicorn
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from pii.core.system.control import BACKLOG
 from pii.core.system.crashes import record_error
-from pii.service.port import BACKLOG
 
 
 def quiet_server(app: ASGIApp) -> uvicorn.Server:
@@ -20,6 +20,8 @@ def quiet_server(app: ASGIApp) -> uvicorn.Server:
     config = uvicorn.Config(
         traced,
         interface="asgi3",
+        # The loop that Windows gets by default closes its port when one client hangs up too early.
+        loop="asyncio:SelectorEventLoop",
         http="httptools",
         ws="none",
         lifespan="off",

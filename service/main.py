@@ -3,19 +3,20 @@
 import gc
 import os
 import signal
-import socket
 import subprocess
 import sys
 from contextlib import ExitStack
 
 from pii.core.system import paths
+from pii.core.system.control import ControlSocket
 from pii.core.system.crashes import report_uncaught
-from pii.core.system.files import locked, private_dir
+from pii.core.system.files import locked
 from pii.core.system.launch import pii_command
-from pii.service.port import BACKLOG, GatewayPort
+from pii.core.system.processes import become, start_detached
+from pii.service.port import GatewayPort
 
 # If its pipe closes without a line, the service died, and a host may be in the middle of a turn.
-_WATCHDOG = 'read -r _ || exec "$0" -P -m pii service start'
+_WATCHDOG = "import sys; sys.stdin.read() or __import__('subprocess').call(sys.argv[1:])"
 
 
 def run_service(revive: bool) -> None:
@@ -28,9 +29,9 @@ def run_service(revive: bool) -> None:
         except TimeoutError:
             return
         # `pii service stop` reads it when the service does not answer.
-        paths.service_pid().write_text(str(os.getpid()))
+        paths.service_pid().write_bytes(b"%d" % os.getpid())
         port = GatewayPort()
-        control = listen_for_control()
+        control = ControlSocket()
 
         from pii.service.server import Server
 
@@ -47,21 +48,14 @@ def run_service(revive: bool) -> None:
     if watchdog and not wants_restart:
         watchdog.communicate(b"\n")
     elif wants_restart and not watchdog:
-        os.execv(sys.executable, pii_command("service", "run"))
+        become(pii_command("service", "run"))
     # Threads that are still at work must not keep a stopped service alive.
     os._exit(0)
 
 
-def listen_for_control() -> socket.socket:
-    path = private_dir(paths.socket_file().parent) / paths.socket_file().name
-    path.unlink(missing_ok=True)
-    return socket.create_server(str(path), family=socket.AF_UNIX, backlog=BACKLOG)
-
-
 def _start_watchdog() -> subprocess.Popen[bytes]:
-    return subprocess.Popen(
-        ["/bin/sh", "-c", _WATCHDOG, sys.executable], stdin=subprocess.PIPE, start_new_session=True
-    )
+    command = [sys.executable, "-I", "-S", "-c", _WATCHDOG, *pii_command("service", "start")]
+    return start_detached(command, stdin=subprocess.PIPE)
 
 
 if __name__ == "__main__":

@@ -4,16 +4,9 @@ import socket
 
 from pii.core.errors import PiiError
 from pii.core.store.routes import Routes, ensure_routes, routes_file, stored_routes
+from pii.core.system.control import listen_on_loopback
 from pii.core.system.crashes import explain
-
-BACKLOG = 512
-
-
-def listen_on_loopback(port: int) -> socket.socket:
-    listener = socket.create_server(("127.0.0.1", port), backlog=BACKLOG)
-    # Connections inherit it. Without it, the end of each reply waits 40 ms for an acknowledgement.
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    return listener
+from pii.core.system.files import change_stamp
 
 
 class GatewayPort:
@@ -22,7 +15,7 @@ class GatewayPort:
     def __init__(self) -> None:
         self.socket: socket.socket | None = None
         self.error = ""
-        self._stamp = 0
+        self._stamp: object = None
         self._routes: Routes | None = None
         try:
             self.socket = listen_on_loopback(ensure_routes().port)
@@ -38,7 +31,7 @@ class GatewayPort:
         """Raises unless this service holds the port that hosts were told."""
         if self.error:
             raise PiiError(self.error, "Nothing was sent.")
-        stamp = routes_file().stat().st_ctime_ns if routes_file().exists() else 0
+        stamp = change_stamp(routes_file())
         if stamp != self._stamp:
             self._routes, self._stamp = stored_routes(), stamp
         if self._routes is None or self._routes.port != self.number:

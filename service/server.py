@@ -1,8 +1,6 @@
 """Serves both sockets, and does the housekeeping between requests."""
 
 import asyncio
-import os
-import socket
 import threading
 import time
 from pathlib import Path
@@ -11,8 +9,9 @@ import anyio.to_thread
 from starlette.types import Receive, Scope, Send
 
 import pii
-from pii.core.system import paths
+from pii.core.system.control import ControlSocket
 from pii.core.system.crashes import explain
+from pii.core.system.files import change_stamp, delete
 from pii.core.system.worker import IDLE_SECONDS
 from pii.service.context import Context
 from pii.service.control.app import Control
@@ -27,10 +26,11 @@ _THREADS = 256
 
 
 class Server:
-    def __init__(self, control: socket.socket, port: GatewayPort) -> None:
-        self._sockets = [control, *filter(None, [port.socket])]
+    def __init__(self, control: ControlSocket, port: GatewayPort) -> None:
+        self._sockets = [control.socket, *filter(None, [port.socket])]
+        self._control_socket = control
         self._context = Context(port, self.stop)
-        self._control, self._gateway = Control(self._context), Gateway(self._context)
+        self._control, self._gateway = Control(self._context, control), Gateway(self._context)
         self._in_flight = 0
         self._wants_restart = False
         self._server = quiet_server(self._dispatch)
@@ -40,9 +40,11 @@ class Server:
         threading.Thread(target=self._context.warm, daemon=True).start()
         try:
             # Not `asyncio.run`, which would wait for every thread that is still at work.
-            asyncio.new_event_loop().run_until_complete(self._run())
+            asyncio.SelectorEventLoop().run_until_complete(self._run())
         finally:
             self._context.sessions.close()
+            if self._control_socket.is_findable:
+                delete(self._control_socket.file)
         return self._wants_restart
 
     async def _run(self) -> None:
@@ -52,7 +54,7 @@ class Server:
         housekeeping.cancel()
 
     async def _dispatch(self, scope: Scope, receive: Receive, send: Send) -> None:
-        from_gateway = (scope.get("server") or ("", None))[1] is not None
+        from_gateway = (scope.get("server") or ("", None))[1] not in (None, self._control_socket.port)
         self._in_flight += 1
         try:
             await (self._gateway if from_gateway else self._control)(scope, receive, send)
@@ -64,12 +66,12 @@ class Server:
 
     async def _keep_house(self) -> None:
         sessions = self._context.sessions
-        socket_identity, package_identity = _identity(paths.socket_file()), _identity(Path(pii.__file__))
-        tidied = time.monotonic()
-        while _identity(paths.socket_file()) == socket_identity:
+        package = Path(pii.__file__)
+        package_stamp, tidied = change_stamp(package), time.monotonic()
+        while self._control_socket.is_findable:
             await asyncio.sleep(_TICK_SECONDS)
             now, last_used = time.monotonic(), self._context.last_used
-            upgraded = _identity(Path(pii.__file__)) not in (package_identity, None)
+            upgraded = change_stamp(package) not in (package_stamp, None)
             may_restart = not self._in_flight and not sessions.holds_unsaved_values
             if may_restart and (upgraded or self._context.port.needs_rebinding()):
                 self._wants_restart = True
@@ -81,11 +83,3 @@ class Server:
                 except Exception as error:  # The next round must still notice an upgrade.
                     explain(error)
         self.stop()
-
-
-def _identity(path: Path) -> tuple[int, int] | None:
-    try:
-        found = os.stat(path)
-    except OSError:
-        return None
-    return found.st_ino, found.st_mtime_ns

@@ -74,8 +74,9 @@ def hooks(
 
 def copies(source: Path, folder: Path, place: Place, notice: str, pattern: str = "*.js") -> Iterator[OwnFile]:
     """A folder's files as they are, but for `installation.js`, which is written for this installation."""
-    start, socket = pii_command("service", "start"), str(paths.socket_file())
-    installation = json.dumps({"socket": socket, "start": start, "direct": place.direct, "gone": notice})
+    commands = {"start": pii_command("service", "start"), "relay": hook_command("post", "PATH")}
+    facts = {"socket": str(paths.socket_file()), "direct": place.direct, "gone": notice}
+    installation = json.dumps(facts | commands)
     for file in sorted(filter(Path.is_file, source.rglob(pattern))):
         text = file.read_text(encoding="utf-8")
         if file.name == "installation.js":

@@ -2,7 +2,9 @@
 // Hosts retry errors whose text sounds like a network fault, so no message here quotes one.
 
 import { execFile } from "node:child_process";
-import { request } from "node:http";
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import { Socket } from "node:net";
 import { INSTALLATION } from "./installation.js";
 
 /** @typedef {{ line: string, detail: string }} State */
@@ -37,38 +39,61 @@ let gone = false;
 
 function startService() {
   const [program = "pii", ...args] = INSTALLATION?.start ?? [];
-  starting ??= new Promise((done) => execFile(program, args, { cwd: "/", timeout: START_MS }, done)).then(
-    (error) => {
-      gone = Boolean(error?.code) && error.code !== 2;
-      starting = undefined;
-    },
-  );
+  const options = { cwd: "/", timeout: START_MS, windowsHide: true };
+  starting ??= new Promise((done) => execFile(program, args, options, done)).then((error) => {
+    gone = Boolean(error?.code) && error.code !== 2;
+    starting = undefined;
+  });
   return starting;
 }
 
 const whyUnreachable = () => (gone && INSTALLATION?.gone) || NO_ANSWER;
 
-/** @type {(verb: string, body: string, signal: AbortSignal, area?: string) => Promise<any>} */
-const post = (verb, body, signal, area = "session") =>
-  new Promise((resolve, reject) => {
-    const socketPath = INSTALLATION?.socket;
-    if (!socketPath) throw new Refusal("pii: This file is not installed. Run `pii install`.");
-    signal.throwIfAborted();
-    // A connection of its own, since the shared agent may lead to a proxy.
-    const options = { socketPath, path: `/${area}/${verb}`, method: "POST", agent: false, signal };
-    const outgoing = request(options, async (response) => {
-      try {
-        const chunks = [];
-        for await (const chunk of response) chunks.push(chunk);
-        const text = Buffer.concat(chunks).toString();
-        if (response.statusCode === 200) resolve(JSON.parse(text || "null"));
-        else reject(new Refusal(text));
-      } catch (error) {
-        reject(error);
-      }
-    });
-    outgoing.on("error", reject).end(body);
-  });
+/**
+ * Gives the header that requests need. `core/system/control.py` explains the greeting.
+ * @type {(socket: Socket, address: string) => Promise<string>}
+ */
+async function connect(socket, address) {
+  if (!address.endsWith(".port")) return once(socket.connect({ path: address }), "connect").then(() => "");
+  const [port, password, proof] = readFileSync(address, "ascii").split(" ");
+  const header = `x-pii-password: ${password}\r\n`;
+  socket.connect(Number(port), "127.0.0.1").write(`GET /hello HTTP/1.1\r\nhost: pii\r\n${header}\r\n`);
+  const [greeting] = await Promise.race([once(socket, "data"), once(socket, "close")]);
+  if (!proof || !String(greeting).includes(proof)) throw new Error("Another program has the port.");
+  return header;
+}
+
+/**
+ * On a bare socket, since a host's HTTP client may lead to a proxy, or change connections after the greeting.
+ * @type {(verb: string, body: string, signal: AbortSignal, area?: string) => Promise<any>}
+ */
+async function post(verb, body, signal, area = "session") {
+  if (!INSTALLATION) throw new Refusal("pii: This file is not installed. Run `pii install`.");
+  signal.throwIfAborted();
+  // Each step below meets an error by itself. One between two steps must not crash the host.
+  const socket = new Socket().on("error", () => {});
+  const abort = () => socket.destroy(signal.reason);
+  signal.addEventListener("abort", abort);
+  try {
+    const header = await connect(socket, INSTALLATION.socket);
+    const length = `content-length: ${Buffer.byteLength(body)}\r\n`;
+    socket.write(`POST /${area}/${verb} HTTP/1.0\r\n${header}${length}\r\n${body}`);
+    const chunks = [];
+    for await (const chunk of socket) chunks.push(chunk);
+    return parsed(Buffer.concat(chunks));
+  } finally {
+    signal.removeEventListener("abort", abort);
+    socket.destroy();
+  }
+}
+
+function parsed(/** @type {Buffer} */ response) {
+  const start = response.indexOf("\r\n\r\n") + 4;
+  const [head, text] = [response.toString("ascii", 0, start), response.toString("utf8", start)];
+  if (!head.includes(`content-length: ${response.length - start}\r\n`)) throw new Error("Half an answer.");
+  if (!head.startsWith("HTTP/1.1 200")) throw new Refusal(text);
+  return JSON.parse(text || "null");
+}
 
 /** For an error that is no refusal, the service logs the type and the frames. */
 export async function reasonOf(/** @type {any} */ error) {

@@ -1,17 +1,13 @@
 """`pii install` and `pii uninstall`."""
 
-import sys
 from enum import StrEnum
 from typing import Annotated
 
 import typer
 
 from pii.cli.confirm import Yes
-from pii.core.errors import PiiError
 
 app = typer.Typer()
-
-_PLATFORMS = ("linux", "darwin")
 
 
 class ScopeChoice(StrEnum):
@@ -36,11 +32,6 @@ def install(
     yes: Yes = False,
 ) -> None:
     """Protect coding agents. Run it again to mend or refresh an installation."""
-    if sys.platform not in _PLATFORMS:
-        raise PiiError(
-            f"pii cannot protect hosts on this platform ({sys.platform}), so nothing was changed.",
-            "Use Linux or macOS; on Windows, run the host and pii inside WSL.",
-        )
     from pii.cli.commands.install_run import InstallChoices, run
 
     raise typer.Exit(run(InstallChoices(targets or [], scope.value, no_gateway, dry_run, yes)))

@@ -13,6 +13,7 @@ from pii.core.policy.source import PolicySource, use_preset
 from pii.core.setup import Place, Scope
 from pii.core.system import paths
 from pii.core.system.crashes import explain
+from pii.core.system.files import change_stamp
 from pii.installer import operations, summary
 from pii.installer.gateway_address import readable_routes, secure_address
 from pii.installer.purge import erase_downloaded_models
@@ -106,7 +107,7 @@ def _clear_the_way() -> None:
 
 def _started_after_package() -> bool:
     """Installing anew from a clone changes the code and keeps the version."""
-    return paths.socket_file().stat().st_mtime >= Path(pii.__file__).stat().st_ctime
+    return (paths.socket_file().stat().st_mtime_ns,) >= (change_stamp(Path(pii.__file__)) or ())
 
 
 def _outdated(known: dict[str, Target], chosen: list[Target], request: InstallChoices) -> list[Place]:

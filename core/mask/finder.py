@@ -1,6 +1,5 @@
 """Finds values by the detectors, whose results are cached, and by the vault, whose results are not."""
 
-import os
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
@@ -15,10 +14,11 @@ from pii.core.policy import Policy
 from pii.core.spans import Span
 from pii.core.store.cache import Cache
 from pii.core.store.stores import Stores
+from pii.core.system.files import change_stamp
 from pii.core.system.plugins import plugin_manager
 
 # An upgrade from a clone keeps the version, and may find what the earlier detectors missed.
-_BUILD = f"{pii.__version__} {os.stat(pii.__file__).st_ctime_ns}"
+_BUILD = f"{pii.__version__} {change_stamp(Path(pii.__file__))}"
 
 
 class Detectors:

@@ -15,7 +15,7 @@ from pii.core.policy.file import Table, read_table, to_policy
 from pii.core.policy.order import without_loosening
 from pii.core.policy.rules import Rule, edit_stored, explained, with_rules
 from pii.core.system import paths
-from pii.core.system.files import write_atomically
+from pii.core.system.files import change_stamp, write_atomically
 
 PROJECT_FILE = ".pii.toml"
 _USER_ONLY = ("plugins", "vault")
@@ -45,7 +45,7 @@ class PolicySource:
     def current(self, *folders: Path | None) -> InForce:
         """Reads the files again only when one has changed."""
         projects = _project_files(*folders)
-        stamps = tuple(map(_stamp, (*self._own_files, *projects)))
+        stamps = tuple(map(change_stamp, (*self._own_files, *projects)))
         return self._read_once(projects, stamps)
 
     def loosening(self, change: PolicyEdit) -> tuple[str, ...]:
@@ -172,11 +172,3 @@ def _overlaid(policy: Policy, table: Table) -> Policy:
             theirs = mine | theirs
         merged[key] = theirs
     return replace(policy, **merged)
-
-
-def _stamp(path: Path) -> tuple[int, int, int] | None:
-    try:
-        found = path.stat()
-    except FileNotFoundError:
-        return None
-    return found.st_ino, found.st_ctime_ns, found.st_size

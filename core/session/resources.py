@@ -1,6 +1,5 @@
 """The heavy parts that all conversations share. Each is built when it is first needed."""
 
-import ctypes
 import gc
 import threading
 from collections.abc import Sequence
@@ -20,6 +19,7 @@ from pii.core.store.format_1 import move_out_of_cache
 from pii.core.store.stores import Stores, open_stores
 from pii.core.system import paths
 from pii.core.system.plugins import plugin_manager
+from pii.core.system.processes import give_memory_back
 
 
 @dataclass(frozen=True)
@@ -70,9 +70,7 @@ class Resources:
             storage.recent.clear()
         tagger.unload()
         gc.collect()
-        # glibc keeps freed memory until it is asked. Other C libraries have no such call.
-        if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
-            trim(0)
+        give_memory_back()
 
     def close(self) -> None:
         self.media.close()

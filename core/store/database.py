@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from pii.core.errors import PiiError
-from pii.core.system.files import private_dir
+from pii.core.system.files import delete, private_dir
 
 
 class Database:
@@ -29,17 +29,22 @@ class Database:
                 path.touch(0o600)
         try:
             self._connection = sqlite3.connect(path or ":memory:", timeout=30, check_same_thread=False)
-            (stored,) = self._connection.execute("PRAGMA user_version").fetchone()
-            if stored > version:
-                raise PiiError(f"{path} was written by a newer pii.", "Upgrade pii.")
-            self._connection.executescript(
-                f"PRAGMA journal_mode=WAL; PRAGMA synchronous={'FULL' if durable else 'NORMAL'};"
-                "PRAGMA secure_delete=ON; PRAGMA cache_size=-16000;"
-            )
-            if stored < version:
-                self._connection.executescript(f"BEGIN; {schema}; PRAGMA user_version={version}; COMMIT")
         except sqlite3.DatabaseError as error:
             raise self._translated(error) from error
+        try:
+            with self.transaction() as connection:
+                (stored,) = connection.execute("PRAGMA user_version").fetchone()
+                if stored > version:
+                    raise PiiError(f"{path} was written by a newer pii.", "Upgrade pii.")
+                connection.executescript(
+                    f"PRAGMA journal_mode=WAL; PRAGMA synchronous={'FULL' if durable else 'NORMAL'};"
+                    "PRAGMA secure_delete=ON; PRAGMA cache_size=-16000;"
+                )
+                if stored < version:
+                    connection.executescript(f"BEGIN; {schema}; PRAGMA user_version={version}; COMMIT")
+        except PiiError:
+            self.close()  # Windows cannot delete a damaged file that is still open.
+            raise
 
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
@@ -78,4 +83,4 @@ class Database:
 
 def delete_database(path: Path) -> None:
     for suffix in ("", "-wal", "-shm"):
-        Path(f"{path}{suffix}").unlink(missing_ok=True)
+        delete(Path(f"{path}{suffix}"))

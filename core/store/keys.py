@@ -1,13 +1,12 @@
 """The installation's key: in the OS keyring, or in an owner-only file where there is none."""
 
 import os
-import pwd
 from pathlib import Path
 from typing import Literal
 
 from pii.core.errors import PiiError
 from pii.core.system import paths
-from pii.core.system.files import locked, write_atomically
+from pii.core.system.files import delete, locked, write_atomically
 
 KEY_BYTES = 32
 _KEYRING_SERVICE = "pii"
@@ -27,12 +26,9 @@ def key_store() -> Literal["keyring", "file"] | None:
 
 def load_key() -> bytes:
     """Makes the key on first use, but never while a vault needs an earlier one."""
-    with locked(paths.data_dir() / "key.lock"):
-        if key_store() is None:
-            if paths.vault_file().exists():
-                raise _lost(f"{key_file()} is missing")
-            _create_key()
-        stored = _from_keyring() if key_store() == "keyring" else key_file().read_text(errors="replace")
+    if key_store() is None:
+        _create_key()
+    stored = _from_keyring() if key_store() == "keyring" else key_file().read_text("ascii", "replace")
     try:
         key = bytes.fromhex(stored)
     except ValueError:
@@ -52,21 +48,19 @@ def delete_key() -> None:
             pass  # Gone already.
         except keyring.errors.KeyringError as error:
             raise _locked_keyring() from error
-    key_file().unlink(missing_ok=True)
+    delete(key_file())
 
 
 def _create_key() -> None:
-    key = os.urandom(KEY_BYTES).hex()
-    in_keyring = _is_login_home() and _to_keyring(key)
-    write_atomically(key_file(), (_IN_KEYRING if in_keyring else key).encode())
-
-
-def _is_login_home() -> bool:
-    """A throwaway home must leave nothing in the user's keyring."""
-    try:
-        return Path.home() == Path(pwd.getpwuid(os.getuid()).pw_dir)
-    except KeyError:
-        return False
+    with locked(paths.data_dir() / "key.lock"):
+        if key_store():
+            return
+        if paths.vault_file().exists():
+            raise _lost(f"{key_file()} is missing")
+        key = os.urandom(KEY_BYTES).hex()
+        # A throwaway home must leave nothing in the user's keyring.
+        in_keyring = paths.is_login_home() and _to_keyring(key)
+        write_atomically(key_file(), (_IN_KEYRING if in_keyring else key).encode())
 
 
 def _to_keyring(key: str) -> bool:
@@ -75,7 +69,7 @@ def _to_keyring(key: str) -> bool:
     try:
         keyring.set_password(_KEYRING_SERVICE, paths.installation_id(), key)
         return keyring.get_password(_KEYRING_SERVICE, paths.installation_id()) == key
-    except keyring.errors.KeyringError:
+    except Exception:  # Backends raise their system's errors too, as in a Windows login over SSH.
         return False
 
 

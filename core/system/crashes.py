@@ -16,7 +16,7 @@ from pii.core.system.files import locked, write_atomically
 
 MAX_BYTES = 100_000
 _INNERMOST_FRAMES = 30
-_SCRIPT_FRAME = re.compile(r"(?m)^ +at (?:async )?(?:([\w.<>#]+) \()?.*/([\w.-]+:\d+)")
+_SCRIPT_FRAME = re.compile(r"(?m)^ +at (?:async )?(?:([\w.<>#]+) \()?.*[/\\]([\w.-]+:\d+)")
 
 
 def explain(error: BaseException) -> str:

@@ -68,7 +68,7 @@ def would_commit(path: Path) -> bool:
 def committed_text(path: Path) -> str:
     """Empty for a file that the last commit lacks."""
     root = root_of(path.parent)
-    return (root and git(root, "cat-file", "blob", f"HEAD:{path.relative_to(root)}")) or ""
+    return (root and git(root, "cat-file", "blob", f"HEAD:{path.relative_to(root).as_posix()}")) or ""
 
 
 def listed_files(cwd: Path, *arguments: str, own_options: Sequence[str] = ()) -> list[Path]:

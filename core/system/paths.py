@@ -1,35 +1,54 @@
-"""Where one installation keeps its files. A different HOME gives a separate installation."""
+"""Where one installation keeps its files. A different home gives a separate installation."""
 
 import hashlib
 import os
+import sys
 from pathlib import Path
 
 import platformdirs
 
+HOME_VARIABLE, USER_VARIABLE = ("USERPROFILE", "USERNAME") if sys.platform == "win32" else ("HOME", "USER")
 # A Unix socket's path holds 104 bytes on macOS.
 _SOCKET_PATH_LIMIT = 100
 
 
+def user_name() -> str:
+    return os.environ.get(USER_VARIABLE, "")
+
+
+def is_login_home() -> bool:
+    if sys.platform == "win32":
+        from pii.core.system.windows import profile_folder
+
+        return Path.home() == profile_folder()
+    import pwd
+
+    try:
+        return Path.home() == Path(pwd.getpwuid(os.getuid()).pw_dir)
+    except KeyError:
+        return False
+
+
 def data_dir() -> Path:
+    if sys.platform == "win32":  # platformdirs gives the same folder, but for the account, in any home.
+        return Path.home() / "AppData/Local/pii"
     return platformdirs.user_data_path("pii")
 
 
 def config_file() -> Path:
-    return Path(
-        os.environ.get("PII_CONFIG") or platformdirs.user_config_path("pii") / "config.toml"
-    ).absolute()
+    folder = data_dir() if sys.platform == "win32" else platformdirs.user_config_path("pii")
+    return Path(os.environ.get("PII_CONFIG") or folder / "config.toml").absolute()
 
 
 def installation_id() -> str:
-    return hashlib.sha256(os.fsencode(data_dir())).hexdigest()[:16]
+    return hashlib.sha256(os.fsencode(os.path.normcase(data_dir()))).hexdigest()[:16]
 
 
 def socket_file() -> Path:
-    beside_data = data_dir() / "control.sock"
-    if len(os.fsencode(beside_data)) <= _SOCKET_PATH_LIMIT:
-        return beside_data
-    # Not TMPDIR: hosts change it, and every client must arrive at the same path.
-    return Path("/tmp") / f"pii-{os.getuid()}-{installation_id()}" / "control.sock"
+    """The control socket, or the file that names the port which stands in for it."""
+    path = data_dir() / "control.sock"
+    can_be_socket = sys.platform != "win32" and len(os.fsencode(path)) <= _SOCKET_PATH_LIMIT
+    return path if can_be_socket else path.with_suffix(".port")
 
 
 def service_lock() -> Path:
@@ -46,7 +65,7 @@ def crash_log() -> Path:
 
 def short(path: Path) -> str:
     """For messages: the home folder's name is personal."""
-    return f"~/{path.relative_to(Path.home())}" if Path.home() in path.parents else str(path)
+    return str("~" / path.relative_to(Path.home())) if Path.home() in path.parents else str(path)
 
 
 def vault_file() -> Path:

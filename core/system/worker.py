@@ -3,11 +3,12 @@
 import importlib
 import os
 import pickle
-import select
 import subprocess
 import sys
-from collections.abc import Callable
+import threading
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from typing import Any
 
@@ -43,7 +44,8 @@ class Worker:
         process, self._process = self._process, None
         if process:
             process.kill()
-            process.communicate()
+            with suppress(OSError):
+                process.communicate()
         return process.returncode if process else None
 
     def _call(self, request: object, seconds: float) -> Any:
@@ -51,7 +53,7 @@ class Worker:
         for _ in range(2):
             try:
                 failure, result = self._exchange(request, seconds)
-            except (EOFError, BrokenPipeError, pickle.UnpicklingError):
+            except (EOFError, OSError, pickle.UnpicklingError):
                 status = self.close()
                 continue
             if failure:
@@ -73,22 +75,42 @@ class Worker:
             )
         requests, answers = self._process.stdin, self._process.stdout
         assert requests and answers
-        pickle.dump((self._recipe, request), requests)
-        requests.flush()
-        if not select.select([answers], [], [], seconds)[0]:
-            self.close()
-            raise PiiError(
-                f"The process for {self._purpose} took over {seconds:.0f} s.", "Try a smaller input."
-            )
-        return pickle.load(answers)
+        with _limited(seconds, self._process.kill) as is_late:
+            try:
+                pickle.dump((self._recipe, request), requests)
+                requests.flush()
+                return pickle.load(answers)
+            finally:
+                if is_late.is_set():
+                    self.close()
+                    late = f"The process for {self._purpose} took over {seconds:.0f} s."
+                    raise PiiError(late, "Try a smaller input.")
+
+
+@contextmanager
+def _limited(seconds: float, end: Callable[[], object]) -> Iterator[threading.Event]:
+    """Windows cannot wait for a pipe with a timeout, so a thread ends the process that holds it."""
+    is_late = threading.Event()
+
+    def expire() -> None:
+        is_late.set()
+        end()
+
+    timer = threading.Timer(seconds, expire)
+    timer.start()
+    try:
+        yield is_late
+    finally:
+        timer.cancel()
 
 
 def _serve() -> None:
     answers = open(os.dup(1), "wb")  # noqa: SIM115
     os.dup2(2, 1)  # Libraries print.
     subject = None
-    while select.select([sys.stdin], [], [], IDLE_SECONDS)[0]:
-        (factory, factory_arguments), (method, arguments) = pickle.load(sys.stdin.buffer)
+    while True:
+        with _limited(IDLE_SECONDS, lambda: os._exit(0)):
+            (factory, factory_arguments), (method, arguments) = pickle.load(sys.stdin.buffer)
         answer: tuple[PiiError | None, object]
         try:
             if subject is None:

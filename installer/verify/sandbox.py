@@ -3,7 +3,6 @@
 import os
 import secrets
 import shutil
-import signal
 import site
 import subprocess
 import tempfile
@@ -14,12 +13,20 @@ from typing import Any, Self
 
 from pii.core.errors import PiiError, unknown_name
 from pii.core.hosts import Host
+from pii.core.system import by_system
+from pii.core.system.files import delete_folder, private_dir
 from pii.core.system.launch import pii_command
+from pii.core.system.processes import kill_detached, start_detached
 from pii.core.trial import Site
 from pii.installer.verify.provider import Provider
 from pii.installer.verify.script import Reply, Step
 
 TIMEOUT_SECONDS = 180
+# Without these, sockets fail there and programs do not find their shell.
+_WINDOWS_NEEDS = (
+    *("SYSTEMROOT", "SYSTEMDRIVE", "WINDIR", "COMSPEC", "PATHEXT", "PROGRAMDATA", "PROGRAMFILES"),
+    *("PROGRAMFILES(X86)", "PROCESSOR_ARCHITECTURE", "CLAUDE_CODE_GIT_BASH_PATH"),
+)
 Finished = subprocess.CompletedProcess[str]
 
 
@@ -29,7 +36,23 @@ def _new_root() -> Path:
         root = Path(tempfile.gettempdir(), f"pii-test-{10_000 + secrets.randbelow(90_000)}")
         with suppress(FileExistsError):
             root.mkdir(0o700)
-            return root.resolve()
+            return private_dir(root).resolve()
+
+
+def _account_variables(home: Path, temp: Path) -> dict[str, str]:
+    shell = shutil.which("bash") or "/bin/sh"
+    unix = {"USER": home.name, "LOGNAME": home.name, "TMPDIR": str(temp), "SHELL": shell}
+    windows = {
+        **{name: os.environ[name] for name in _WINDOWS_NEEDS if name in os.environ},
+        "USERNAME": home.name,
+        "USERPROFILE": str(home),
+        "HOMEDRIVE": home.drive,
+        "HOMEPATH": str(home).removeprefix(home.drive),
+        "APPDATA": str(home / "AppData/Roaming"),
+        "LOCALAPPDATA": str(home / "AppData/Local"),
+        **dict.fromkeys(("TEMP", "TMP"), str(temp)),
+    }
+    return {"HOME": str(home), **by_system(linux=unix, macos=unix, windows=windows)}
 
 
 class Sandbox:
@@ -66,7 +89,7 @@ class Sandbox:
             if self.service_lock():
                 self.pii("service", "stop")
         finally:
-            shutil.rmtree(self.root, ignore_errors=True)
+            delete_folder(self.root)
 
     def service_lock(self) -> Path | None:
         """Hosts remove folders as they work, which `os.walk` passes over and `rglob` fails on."""
@@ -117,18 +140,17 @@ class Sandbox:
                 cause = f"`{Path(command[0]).name}` did not finish in {timeout:g} seconds."
                 raise PiiError(cause, "Run `pii doctor`, then try again.") from None
             finally:
-                # Hosts start helpers. The service has a session of its own, and lives on.
-                with suppress(ProcessLookupError, PermissionError):
-                    os.killpg(process.pid, signal.SIGKILL)
+                kill_detached(process)
         return subprocess.CompletedProcess(command, process.returncode, *output)
 
     def start(self, command: Sequence[str]) -> subprocess.Popen[str]:
         """Starts a program in the project, with pipes. The caller ends it."""
-        if not shutil.which(command[0], path=self.environment["PATH"]):
+        # By its whole path, since on Windows npm makes a host a `.cmd` file.
+        if not (program := shutil.which(command[0], path=self.environment["PATH"])):
             raise PiiError(f"`{command[0]}` is not on PATH.", "Install it, or add its folder to PATH.")
         pipe = subprocess.PIPE
-        return subprocess.Popen(
-            command,
+        return start_detached(
+            [program, *command[1:]],
             cwd=self.project,
             env=self.environment,
             stdin=pipe,
@@ -136,7 +158,6 @@ class Sandbox:
             stderr=pipe,
             encoding="utf-8",
             errors="replace",
-            start_new_session=True,
         )
 
     def shell(self, command: str) -> Reply:
@@ -161,14 +182,10 @@ class Sandbox:
             **proxies,
             **{name.upper(): value for name, value in proxies.items()},
             "PATH": os.environ.get("PATH", os.defpath),
-            "HOME": str(self.home),
-            "PWD": str(self.project),
-            "USER": self.home.name,
-            "LOGNAME": self.home.name,
-            "SHELL": shutil.which("bash") or "/bin/sh",
-            "LANG": "C.UTF-8",
             # Some hosts refuse a home inside the temp folder, so that folder lies beside the home.
-            "TMPDIR": str(self.root / "tmp"),
+            **_account_variables(self.home, self.root / "tmp"),
+            "PWD": str(self.project),
+            "LANG": "C.UTF-8",
             "GIT_CONFIG_NOSYSTEM": "1",
             # Git over SSH would go round the proxy.
             "GIT_ALLOW_PROTOCOL": "file:http:https",

@@ -102,7 +102,7 @@ def _do_job(box: Sandbox, texts: Mapping[str, str], echoed: str) -> Finished:
         "Answer the ticket.",
         box.read("ticket.txt"),
         box.shell("cat out.txt"),
-        box.shell("cat err.txt missing.txt"),
+        box.shell("cat err.txt; cat missing.txt"),
         lambda seen: box.write("reply.txt", _seen_after([seen], echoed) + "\n"),
         lambda seen: say(f"I wrote {_seen_after([seen], echoed)} down."),
     )
@@ -128,7 +128,7 @@ def _judge_home(provider: Provider) -> ChannelResult:
 def _judge_restoring(box: Sandbox, job: Finished, value: str) -> list[ChannelResult]:
     written = box.project / "reply.txt"
     restored = {
-        "written file": written.exists() and written.read_text() == value + "\n",
+        "written file": written.exists() and written.read_text("utf-8") == value + "\n",
         "reply": f"I wrote {value} down." in job.stdout,
     }
     return [

@@ -1,4 +1,4 @@
-"""The control socket: hooks, shims and the command line. Only its owner can open it."""
+"""The control socket: hooks, shims and the command line. Only its owner can use it."""
 
 import asyncio
 import os
@@ -16,6 +16,7 @@ from pii import __version__
 from pii.adapters.shared.hook_protocol import Payload, unreadable
 from pii.core.errors import PiiError, unknown_name
 from pii.core.events import Handled, Hook
+from pii.core.system.control import ControlSocket
 from pii.core.system.crashes import explain, record_script
 from pii.core.system.worker import is_abandoned
 from pii.service.bodies import NotJson, parse_body, read_body
@@ -27,22 +28,31 @@ from pii.service.gateway.wire.wire import Json, encode
 class Control:
     """Answers 200 with JSON, a file or nothing, and any other status with a reason in plain text."""
 
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: Context, socket: ControlSocket) -> None:
         self._context = context
+        self._socket = socket
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         request = Request(scope, receive)
+        if not self._socket.admits(request.headers.get("x-pii-password", "")):
+            response = Response(status_code=HTTPStatus.FORBIDDEN, headers={"connection": "close"})
+        elif scope["path"] == "/hello":
+            response = Response(headers={"x-pii-proof": self._socket.proof})
+        else:
+            response = await self._respond(request)
+        await response(scope, receive, send)
+
+    async def _respond(self, request: Request) -> Response:
         try:
             body = await read_body(request)
-            is_abandoned.set(asyncio.ensure_future(receive()).done)
-            response = Response(
+            is_abandoned.set(asyncio.ensure_future(request.receive()).done)
+            return Response(
                 await run_in_threadpool(self._answer, request, body), media_type="application/json"
             )
         except Handled as handled:
-            response = _refusal(handled.cause)
+            return _refusal(handled.cause)
         except Exception as error:  # The edge of the process: clients turn this into their host's refusal.
-            response = _refusal(f"pii: {explain(error)}")
-        await response(scope, receive, send)
+            return _refusal(f"pii: {explain(error)}")
 
     def _answer(self, request: Request, body: bytes) -> bytes:
         area, _, name = request.scope["path"].strip("/").partition("/")

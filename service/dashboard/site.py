@@ -13,12 +13,12 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from starlette.types import Receive, Scope, Send
 
+from pii.core.system.control import listen_on_loopback
 from pii.core.system.crashes import explain
 from pii.service.bodies import read_body
 from pii.service.context import Context
 from pii.service.dashboard.pages import Pages
 from pii.service.listener import quiet_server
-from pii.service.port import listen_on_loopback
 
 _LINK_SECONDS = 300
 _SIGN_IN_SECONDS = 12 * 3600

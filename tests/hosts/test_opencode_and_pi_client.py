@@ -21,6 +21,7 @@ const told = [];
 const screen = { tell: (text) => told.push(text) };
 const conversation = new Conversation({ host: "pi", session: "s", cwd: "/" }, screen);
 const serve = (handle) => new Promise((ready) => createServer(handle).listen(INSTALLATION.socket, ready));
+const answer = (response, text) => response.setHeader("content-length", Buffer.byteLength(text)).end(text);
 const report = (outcome) => process.stdout.write(JSON.stringify({ outcome, told }), () => process.exit());
 """
 
@@ -49,7 +50,7 @@ def test_a_service_that_hangs_or_is_gone_blocks_a_call(run):
 @pytest.mark.parametrize("answer", ["", "{}", "<html>"])
 def test_an_answer_that_makes_no_sense_blocks_a_call(run, answer):
     program = f"""
-    await serve((_, response) => response.end({json.dumps(answer)}));
+    await serve((_, response) => answer(response, {json.dumps(answer)}));
     report(await conversation.guard({{ tool: "bash", arguments: {{}} }}));
     """
     assert run(program)["outcome"].startswith("pii")
@@ -59,8 +60,8 @@ def test_a_slow_service_that_is_alive_is_waited_for(run):
     program = """
     let pulses = 0, finish;
     await serve((request, response) => {
-      if (!request.url.endsWith("state")) return (finish = () => response.end('"masked"'));
-      response.end(JSON.stringify({ line: "" }));
+      if (!request.url.endsWith("state")) return (finish = () => answer(response, '"masked"'));
+      answer(response, JSON.stringify({ line: "" }));
       if (++pulses > 10) finish();
     });
     report(await conversation.ask("request"));
@@ -71,7 +72,10 @@ def test_a_slow_service_that_is_alive_is_waited_for(run):
 def test_a_request_is_sent_again_when_the_service_dies_under_it_and_keeps_a_lone_surrogate(run):
     program = """
     let attempts = 0;
-    await serve((request, response) => (attempts++ ? request.pipe(response) : request.socket.destroy()));
+    await serve((request, response) => {
+      if (attempts++) request.on("data", (body) => answer(response, body));
+      else request.socket.destroy();
+    });
     report((await conversation.ask("request", { text: "🧾 \\ud83e" })).text);
     """
     assert run(program)["outcome"] == "🧾 \ud83e"
@@ -90,7 +94,7 @@ def test_a_failure_of_the_shim_goes_to_the_log_without_its_text(run):
     program = """
     await serve(async (request, response) => {
       for await (const chunk of request) told.push(JSON.parse(chunk));
-      response.end('" It is logged."');
+      answer(response, '" It is logged."');
     });
     const fail = () => new RangeError("ines@fernpost.de\\n    at Ines Varga");
     report(await reasonOf(fail()));

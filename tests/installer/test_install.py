@@ -163,13 +163,6 @@ def test_an_unknown_target_gets_the_nearest_name(machine):
     assert "`claude-code`" in machine.install("claude", code=2)
 
 
-def test_an_unsupported_platform_is_told_and_nothing_changes(machine, monkeypatch):
-    before = machine.snapshot(with_data=True)
-    monkeypatch.setattr(sys, "platform", "win32")
-    assert "WSL" in machine.install("all", code=2)
-    assert machine.snapshot(with_data=True) == before
-
-
 def test_a_dry_run_shows_a_diff_without_secrets_and_writes_nothing(machine):
     key = new_key()
     machine.put(CLAUDE, json.dumps({"env": {"AWS_ACCESS_KEY_ID": key}}))

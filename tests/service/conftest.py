@@ -6,9 +6,9 @@ import pytest
 from pii.cli.client import ServiceClient
 from pii.core.store.routes import ANY_CLIENT, ensure_routes
 from pii.core.system import paths
+from pii.core.system.control import ControlSocket
 from pii.core.system.files import locked
 from pii.installer.verify.provider import Provider
-from pii.service.main import listen_for_control
 from pii.service.port import GatewayPort
 from pii.service.server import Server
 
@@ -27,7 +27,7 @@ def service(configure):
 
     def serve():
         with locked(paths.service_lock()):
-            server = Server(listen_for_control(), GatewayPort())
+            server = Server(ControlSocket(), GatewayPort())
             listening.set()
             server.serve()
 

@@ -32,7 +32,7 @@ def _held_ports() -> set[int]:
     import psutil
 
     try:
-        service = psutil.Process(int(paths.service_pid().read_text()))
+        service = psutil.Process(int(paths.service_pid().read_bytes()))
         return {held.laddr.port for held in service.net_connections("tcp4") if held.status == "LISTEN"}
     except (FileNotFoundError, ValueError, psutil.Error):
         return set()

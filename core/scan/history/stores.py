@@ -43,13 +43,15 @@ class FileStore:
     def write(self, patches: Patches) -> int:
         """Returns how many patches no longer fit. Hosts order conversations by time, so that is kept."""
         before, missed = self.path.stat(), 0
-        with open(self.path, "r+b") as file:
+        with open(self.path, "r+b", buffering=0) as file:
             for address, record_patches in patches:
                 assert isinstance(address, int)
                 for offset, old, new in record_patches:
-                    found = os.pread(file.fileno(), len(old), address + offset)
+                    file.seek(address + offset)
+                    found = file.read(len(old))
                     if found == old:
-                        os.pwrite(file.fileno(), new, address + offset)
+                        file.seek(address + offset)
+                        file.write(new)
                     missed += found not in (old, new)
             os.fsync(file.fileno())
         if self.path.stat().st_size == before.st_size:

@@ -14,6 +14,7 @@ from pii.core.hosts import Host
 from pii.core.policy import Policy
 from pii.core.scan.history.redaction import Redactor
 from pii.core.scan.history.stores import DatabaseStore, FileStore, Patches, Store
+from pii.core.system import paths
 
 # The system counts a process's start from boot, which it knows to the second only.
 _CLOCK_SLACK_SECONDS = 1
@@ -86,7 +87,7 @@ def _running_since(host: Host, processes: list[psutil.Process]) -> float | None:
     for process in processes:
         if (process.info["name"] or "").lstrip(".").removesuffix(".exe") == host.switches.program:
             with contextlib.suppress(psutil.Error):
-                if process.environ().get("HOME") in (None, str(Path.home())):
+                if process.environ().get(paths.HOME_VARIABLE) in (None, str(Path.home())):
                     starts.append(process.info["create_time"] - _CLOCK_SLACK_SECONDS)
     return min(starts, default=None)
 

@@ -184,7 +184,7 @@ def test_a_throwaway_home_leaves_the_keyring_alone(os_keyring):
 
 
 def test_a_locked_keyring_is_reported_and_unlocking_it_is_enough(os_keyring, monkeypatch):
-    monkeypatch.setattr(keys, "_is_login_home", lambda: True)
+    monkeypatch.setattr(paths, "is_login_home", lambda: True)
     placeholder = stored_email()
     assert keys.key_store() == "keyring"
     os_keyring.locked = True

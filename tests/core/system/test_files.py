@@ -3,7 +3,6 @@ import os
 import pytest
 
 from pii.core.errors import PiiError
-from pii.core.system import paths
 from pii.core.system.files import locked, private_dir
 
 
@@ -20,11 +19,3 @@ def test_a_private_folder_is_closed_to_others_and_must_be_our_own(home, monkeypa
     monkeypatch.setattr(os, "getuid", lambda: home.stat().st_uid + 1)
     with pytest.raises(PiiError, match="another user"):
         private_dir(home)
-
-
-def test_long_homes_get_short_sockets_of_their_own(home, monkeypatch):
-    sockets = set()
-    for name in "ab":
-        monkeypatch.setenv("HOME", str(home / (name * 120)))
-        sockets.add(str(paths.socket_file()))
-    assert len(sockets) == 2 and max(map(len, sockets)) < 100

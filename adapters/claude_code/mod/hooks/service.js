@@ -6,6 +6,8 @@ const HOST = "claude-code";
 // The host's ceilings for a fetch and a process.
 const LONGEST_WAIT_MS = 600_000;
 const LARGEST_BODY = 4_000_000;
+// The relay's exit code for the service's refusal. Python itself ends with 1 or 2.
+const REFUSED = 3;
 
 let found = INSTALLATION;
 
@@ -31,6 +33,9 @@ export async function installation($) {
   return found;
 }
 
+/** Where each request starts a process, the state is asked for less often. */
+export const pollMs = () => (found?.socket.endsWith(".port") ? 5000 : 1000);
+
 async function askStatus($) {
   const run = await $.process.run(["pii", "status", "--json"]).catch(() => undefined);
   if (!run?.stdout) {
@@ -41,7 +46,8 @@ async function askStatus($) {
   if (!host.installed) {
     throw new NotInstalled("Run `pii install --target claude-code`, then restart Claude Code.");
   }
-  return { socket: status.socket, start: ["pii", "service", "start"], direct: !host.gateway };
+  const commands = { start: ["pii", "service", "start"], relay: ["pii", "hook", "post", "PATH"] };
+  return { socket: status.socket, ...commands, direct: !host.gateway };
 }
 
 /** One of the verbs that all hosts share. With `start` off, a stopped service stays stopped. */
@@ -52,22 +58,18 @@ export async function ask($, verb, fields = {}, { start = true } = {}) {
 
 /** An event for Claude Code's own adapter. It goes the way of a settings hook. */
 export async function raise($, event, fields) {
-  const { direct, start } = await installation($);
+  const { direct } = await installation($);
   const target = direct ? `${HOST}:direct` : HOST;
   const folders = { cwd: await $.session.cwd(), root: await $.session.root() };
   const body = JSON.stringify({ session_id: await $.session.id(), ...folders, ...fields });
-  if (body.length <= LARGEST_BODY) return post($, `hook/${target}/${event}`, body, true);
-  const command = [...start.slice(0, -2), "hook", target, event];
-  const run = await $.process.run(command, { stdin: body, timeoutMs: LONGEST_WAIT_MS });
-  return parsed(run.exitCode === 0, run.stdout || run.stderr);
+  return post($, `hook/${target}/${event}`, body, true);
 }
 
 async function post($, path, body, mayStart) {
   for (const crash of crashes.splice(0))
     await post($, "service/crash", JSON.stringify(crash)).catch(() => {});
-  const { socket, start, gone } = await installation($);
-  const init = { method: "POST", body, socketPath: socket, timeoutMs: LONGEST_WAIT_MS };
-  const send = () => $.http.fetch(`http://pii/${path}`, init).catch(() => undefined);
+  const { start, gone } = await installation($);
+  const send = () => deliver($, path, body).catch(() => undefined);
   let response = await send();
   if (!response && mayStart) {
     const run = await $.process.run(start, { timeoutMs: 60_000 }).catch(() => undefined);
@@ -78,6 +80,17 @@ async function post($, path, body, mayStart) {
   if (!response)
     throw new Refusal("The service is not running. If a prompt does not start it, run `pii doctor`.");
   return parsed(response.ok, response.text);
+}
+
+/** To a port the host's own fetch would take a proxy, so the hook's program carries those requests too. */
+async function deliver($, path, body) {
+  const { socket, relay } = await installation($);
+  const timeoutMs = LONGEST_WAIT_MS;
+  if (!socket.endsWith(".port") && body.length <= LARGEST_BODY)
+    return $.http.fetch(`http://pii/${path}`, { method: "POST", body, socketPath: socket, timeoutMs });
+  const command = relay.map((word) => (word === "PATH" ? path : word));
+  const { exitCode, stdout } = await $.process.run(command, { stdin: body, timeoutMs });
+  return exitCode === 0 || exitCode === REFUSED ? { ok: !exitCode, text: stdout } : undefined;
 }
 
 function parsed(accepted, text) {

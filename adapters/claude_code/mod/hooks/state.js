@@ -1,8 +1,6 @@
 // The state line. It stands in the footer, since the host puts a warning sign before a pinned line.
 
-import { ask, NotInstalled, reasonOf } from "./service.js";
-
-const REFRESH_MS = 1000;
+import { ask, NotInstalled, pollMs, reasonOf } from "./service.js";
 
 let state = { line: "", detail: "" };
 
@@ -23,7 +21,7 @@ export async function refresh($, start = false) {
 
 export async function watchState($, start = true) {
   const { final } = await refresh($, start);
-  if (!final) $.clock.after(REFRESH_MS, () => watchState($, false));
+  if (!final) $.clock.after(pollMs(), () => watchState($, false));
 }
 
 export function drawState(_, e, next) {
