@@ -1,12 +1,8 @@
-"""Times each real host's first turn after `pii install`, and a later one, beside the same turn without pii.
-
-python -m benchmarks.first_request
-"""
+"""Times each real host's first turn after `pii install`, and a later one, beside a turn without pii."""
 
 from collections.abc import Iterator
 
-from benchmarks.latency import milliseconds
-from benchmarks.tables import show
+from benchmarks.home import milliseconds
 from pii.adapters.registry import hosts
 from pii.installer.verify.provider import Provider
 from pii.installer.verify.sandbox import Sandbox
@@ -47,7 +43,3 @@ def _turn(box: Sandbox, calls: int, runs: int = 3) -> float:
         box.run("Tidy the build script.", *steps).check_returncode()
 
     return milliseconds(run, runs)
-
-
-if __name__ == "__main__":
-    show(HEADER, rows())

@@ -1,21 +1,22 @@
-"""A provider that does no work, and a growing conversation to send to it."""
+"""A provider that does no work, and a growing conversation to send to it as Claude Code would."""
 
 import json
 import threading
 import time
+import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import cycle
-from typing import Self
+from pathlib import Path
+from typing import Any, Self
 
 import httpx
 
 from benchmarks.corpora import corpus
-from benchmarks.throughput import Installation
 
 _RESULT_SIZE = 4000
 _CHUNKS = 100
+_TOOLS = [{"name": "Bash", "input_schema": {"type": "object"}}]
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -32,7 +33,7 @@ class _Handler(BaseHTTPRequestHandler):
         self.send_header("content-type", "text/event-stream" if streams else "application/json")
         self.send_header("transfer-encoding", "chunked")
         self.end_headers()
-        for chunk in _timed_events() if streams else [b'{"content":[{"type":"text","text":"Done."}]}']:
+        for chunk in _timed_events() if streams else [json.dumps({"content": [self.server.says]}).encode()]:
             self.wfile.write(b"%x\r\n%b\r\n" % (len(chunk), chunk))
         self.wfile.write(b"0\r\n\r\n")
 
@@ -48,50 +49,55 @@ def _timed_events() -> Iterator[bytes]:
         )
 
 
-@contextmanager
-def idle_provider(forbidden: bytes = b"") -> Iterator[str]:
-    """A request that holds `forbidden` fails, and the benchmark with it."""
-    with ThreadingHTTPServer(("127.0.0.1", 0), _Handler) as server:
-        server.forbidden = forbidden
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}"
-        server.shutdown()
+class IdleProvider(ThreadingHTTPServer):
+    forbidden = b""
+    """A request that holds this fails, and the benchmark with it."""
+    says: dict[str, Any] = {"type": "text", "text": "Done."}
 
+    def __init__(self) -> None:
+        super().__init__(("127.0.0.1", 0), _Handler)
+        self.url = f"http://127.0.0.1:{self.server_port}"
+        threading.Thread(target=self.serve_forever, daemon=True).start()
 
-def gateway_of(installation: Installation, provider: str) -> httpx.Client:
-    url = installation.run("service", "url", "--upstream", provider)[0].strip()
-    return httpx.Client(base_url=url, trust_env=False, timeout=None)
+    def __exit__(self, *_: object) -> None:
+        self.shutdown()
+        self.server_close()
 
 
 class Conversation:
-    """About `size` characters of tool calls and their results."""
+    """About `size` characters of tool calls and their results. Each request holds the whole history."""
 
-    def __init__(self, size: int) -> None:
-        self._messages: list[object] = [{"role": "user", "content": "Look into it."}]
+    def __init__(self, project: Path, size: int = 0) -> None:
+        self.id = str(uuid.uuid4())
+        self._system = f"Working directory: {project}"
+        self._messages = [json.dumps({"role": "user", "content": "Look into it."})]
         for seed, kind in zip(range(size // _RESULT_SIZE), cycle(("code", "logs", "code", "table", "prose"))):
             self.add(corpus(kind, _RESULT_SIZE, seed))
         self._encode()
 
-    def add(self, result: str, keep: int = 10**6) -> Self:
-        """`keep` stands in for compaction: older messages are dropped."""
+    def add(self, result: str, command: str = "make check") -> Self:
         call_id = f"call_{time.time_ns()}"
-        call = {"type": "tool_use", "id": call_id, "name": "Bash", "input": {"command": "cat next"}}
+        call = {"type": "tool_use", "id": call_id, "name": "Bash", "input": {"command": command}}
         answer = {"type": "tool_result", "tool_use_id": call_id, "content": result}
-        self._messages += [{"role": "assistant", "content": [call]}, {"role": "user", "content": [answer]}]
-        del self._messages[1:-keep]
+        self._messages += (
+            json.dumps({"role": role, "content": [part]})
+            for role, part in (("assistant", call), ("user", answer))
+        )
         self._encode()
         return self
 
     def send(self, client: httpx.Client) -> None:
-        client.post("/v1/messages", content=self._body).raise_for_status()
+        headers = {"x-claude-code-session-id": self.id}
+        client.post("/v1/messages", content=self.body, headers=headers).raise_for_status()
 
     def _encode(self) -> None:
-        self._body = json.dumps({"model": "m", "messages": self._messages}).encode()
-        self._body = self._body.replace(rb"\udcff\udc80", b"\xff\x80")  # These stand for invalid UTF-8.
+        head = json.dumps({"model": "m", "system": self._system, "tools": _TOOLS})[:-1]
+        self.body = f'{head}, "messages": [{",".join(self._messages)}]}}'.encode()
+        self.body = self.body.replace(rb"\udcff\udc80", b"\xff\x80")  # These stand for invalid UTF-8.
 
-    @staticmethod
-    def chunk_delays(client: httpx.Client) -> Iterator[float]:
-        with client.stream("POST", "/v1/messages", content=b'{"stream":true,"messages":[]}') as response:
-            for line in response.iter_lines():
-                if "text_delta" in line:
-                    yield time.perf_counter() - float(json.loads(line[6:])["delta"]["text"].split()[0])
+
+def chunk_delays(client: httpx.Client) -> Iterator[float]:
+    with client.stream("POST", "/v1/messages", content=b'{"stream":true,"messages":[]}') as response:
+        for line in response.iter_lines():
+            if "text_delta" in line:
+                yield time.perf_counter() - float(json.loads(line[6:])["delta"]["text"].split()[0])
