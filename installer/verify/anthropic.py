@@ -20,7 +20,12 @@ def whole(reply: Reply, request: Request) -> dict[str, Any]:
         "type": "message",
         "role": "assistant",
         "model": request.body.get("model"),
-        "content": [*([thinking] if reply.thinking else []), *([text] if reply.text else []), *calls],
+        "content": [
+            *([thinking] if reply.thinking else []),
+            *reply.made,
+            *([text] if reply.text else []),
+            *calls,
+        ],
         "stop_reason": "tool_use" if calls else "end_turn",
         "stop_sequence": None,
         "usage": {"input_tokens": reply.input_tokens, "output_tokens": 10},
@@ -33,8 +38,8 @@ def whole(reply: Reply, request: Request) -> dict[str, Any]:
     return message
 
 
-def events(reply: Reply, request: Request) -> Iterator[Event]:
-    message = whole(reply, request)
+def events(whole: dict[str, Any]) -> Iterator[Event]:
+    message = dict(whole)
     ending = {key: message.pop(key) for key in ("stop_reason", "safeguard_results") if key in message}
     yield {"type": "message_start", "message": {**message, "content": [], "stop_reason": None}}
     yield {"type": "ping"}
@@ -53,6 +58,8 @@ def _in_pieces(block: dict[str, Any]) -> tuple[dict[str, Any], list[Event]]:
     if kind == "tool_use":
         parts = pieces(json.dumps(block["input"]))
         return {"input": {}}, [{"type": "input_json_delta", "partial_json": part} for part in parts]
+    if kind not in ("text", "thinking"):
+        return {}, []
     deltas = [{"type": f"{kind}_delta", kind: part} for part in pieces(block[kind])]
     if kind == "thinking":
         signature = {"type": "signature_delta", "signature": block["signature"]}

@@ -14,6 +14,7 @@ def whole(reply: Reply, request: Request) -> dict[str, Any]:
         "role": "assistant",
         "content": reply.text or None,
         **({"reasoning_content": reply.thinking} if reply.thinking else {}),
+        **({"thinking_blocks": list(reply.made)} if reply.made else {}),
         **({"tool_calls": calls} if calls else {}),
     }
     tokens = reply.input_tokens
@@ -27,22 +28,23 @@ def whole(reply: Reply, request: Request) -> dict[str, Any]:
     }
 
 
-def events(reply: Reply, request: Request) -> Iterator[Event | str]:
-    completion = whole(reply, request)
+def events(whole: dict[str, Any]) -> Iterator[Event | str]:
+    completion = dict(whole)
     (choice,), usage = completion.pop("choices"), completion.pop("usage")
     chunk = {**completion, "object": "chat.completion.chunk"}
-    for delta in _deltas(reply, choice["message"].get("tool_calls", [])):
+    for delta in _deltas(choice["message"]):
         yield {**chunk, "choices": [{"index": 0, "delta": delta, "finish_reason": None}]}
     yield {**chunk, "choices": [{"index": 0, "delta": {}, "finish_reason": choice["finish_reason"]}]}
     yield {**chunk, "choices": [], "usage": usage}
     yield "[DONE]"
 
 
-def _deltas(reply: Reply, calls: list[dict[str, Any]]) -> Iterator[dict[str, Any]]:
+def _deltas(message: dict[str, Any]) -> Iterator[dict[str, Any]]:
     yield {"role": "assistant", "content": ""}
-    yield from ({"reasoning_content": part} for part in pieces(reply.thinking))
-    yield from ({"content": part} for part in pieces(reply.text))
-    for index, call in enumerate(calls):
+    yield from ({"reasoning_content": part} for part in pieces(message.get("reasoning_content", "")))
+    yield from ({"content": part} for part in pieces(message["content"] or ""))
+    yield from ({"thinking_blocks": [block]} for block in message.get("thinking_blocks", ()))
+    for index, call in enumerate(message.get("tool_calls", ())):
         yield {"tool_calls": [{**call, "index": index, "function": {**call["function"], "arguments": ""}}]}
         for part in pieces(call["function"]["arguments"]):
             yield {"tool_calls": [{"index": index, "function": {"arguments": part}}]}

@@ -9,18 +9,7 @@ from pii.installer.verify.script import Event, Reply, new_signature, pieces
 
 def whole(reply: Reply, request: Request) -> dict[str, Any]:
     thoughts = [{"text": reply.thinking, "thought": True}] if reply.thinking else []
-    return _last(reply, [*thoughts, *([{"text": reply.text}] if reply.text else [])])
-
-
-def events(reply: Reply, request: Request) -> Iterator[Event]:
-    thoughts: list[dict[str, Any]] = [{"text": part, "thought": True} for part in pieces(reply.thinking)]
-    for part in (*thoughts, *({"text": part} for part in pieces(reply.text))):
-        yield {"candidates": [_candidate([part])]}
-    yield _last(reply, [] if reply.calls else [{"text": ""}])
-
-
-def _last(reply: Reply, parts: list[dict[str, Any]]) -> dict[str, Any]:
-    """Gemini sends each call whole."""
+    parts = [*thoughts, *reply.made, *([{"text": reply.text}] if reply.text else [])]
     calls = [
         {"functionCall": {"name": call.tool, "args": call.arguments}, "thoughtSignature": new_signature()}
         for call in reply.calls
@@ -36,5 +25,15 @@ def _last(reply: Reply, parts: list[dict[str, Any]]) -> dict[str, Any]:
     }
 
 
-def _candidate(parts: list[dict[str, Any]]) -> dict[str, Any]:
+def events(whole: dict[str, Any]) -> Iterator[Event]:
+    """Text comes in pieces, and the other parts whole, at the end."""
+    parts = whole["candidates"][0]["content"]["parts"]
+    for part in parts:
+        for piece in pieces(part.get("text", "")):
+            yield {"candidates": [_candidate([{**part, "text": piece}])]}
+    others = [part for part in parts if "text" not in part] or [{"text": ""}]
+    yield {**whole, "candidates": [{**_candidate(others), "finishReason": "STOP"}]}
+
+
+def _candidate(parts: list[Any]) -> dict[str, Any]:
     return {"index": 0, "content": {"role": "model", "parts": parts}}

@@ -96,6 +96,11 @@ class Provider(ThreadingTCPServer):
             self._error = self._error or error
             return fail(HTTPStatus.BAD_REQUEST, "A step of the script failed.")
 
+    def answer(self, wire: Any, request: Request) -> tuple[Reply, dict[str, Any]]:
+        """The reply, and its body in the format `wire`."""
+        reply = self.reply_to(request)
+        return reply, wire.whole(reply, request)
+
     def raise_error(self) -> None:
         """Raises, once, what a step raised."""
         error, self._error = self._error, None
@@ -132,13 +137,13 @@ class _Handler(BaseHTTPRequestHandler):
             return self._send_json(fixed, Reply())
         if not (wire := _by_ending(_FORMATS, request)):
             return self._send_error(fail(HTTPStatus.NOT_FOUND, "No such endpoint."))
-        reply = self.server.reply_to(request)
+        reply, body = self.server.answer(wire, request)
         if reply.status != HTTPStatus.OK:
             self._send_error(reply)
         elif request.body.get("stream") or request.endpoint.endswith(":streamGenerateContent"):
-            self._send([_frame(event) for event in wire.events(reply, request)], "text/event-stream", reply)
+            self._send([_frame(event) for event in wire.events(body)], "text/event-stream", reply)
         else:
-            self._send_json(wire.whole(reply, request), reply)
+            self._send_json(body, reply)
 
     do_CONNECT = do_DELETE = do_GET = do_HEAD = do_PATCH = do_POST = do_PUT = _serve
 
@@ -177,6 +182,7 @@ class _Handler(BaseHTTPRequestHandler):
             if index == len(chunks) // 2 and (self.server.closed.wait(reply.stall_seconds) or reply.drops):
                 self.close_connection = True
                 return
+            self.server.closed.wait(reply.seconds / len(chunks))
             self.wfile.write(b"%x\r\n%b\r\n" % (len(chunk), chunk))
 
 

@@ -27,8 +27,8 @@ def whole(reply: Reply, request: Request) -> dict[str, Any]:
     }
 
 
-def events(reply: Reply, request: Request) -> Iterator[Event]:
-    for number, event in enumerate(_events(whole(reply, request))):
+def events(whole: dict[str, Any]) -> Iterator[Event]:
+    for number, event in enumerate(_events(whole)):
         yield {**event, "sequence_number": number}
 
 
@@ -44,6 +44,7 @@ def _items(reply: Reply, request: Request) -> Iterator[dict[str, Any]]:
             "summary": summary,
             "encrypted_content": new_signature(),
         }
+    yield from map(dict, reply.made)
     if reply.text:
         content = [{"type": "output_text", "text": reply.text, "annotations": []}]
         yield {"type": "message", "id": new_id("msg"), "role": "assistant", "content": content}
@@ -69,7 +70,7 @@ def _events(response: dict[str, Any]) -> Iterator[Event]:
     for index, item in enumerate(response["output"]):
         empty, filling = _in_pieces(item)
         yield {"type": "response.output_item.added", "output_index": index, "item": {**item, **empty}}
-        yield from ({**event, "output_index": index, "item_id": item["id"]} for event in filling)
+        yield from ({**event, "output_index": index, "item_id": item.get("id")} for event in filling)
         yield {"type": "response.output_item.done", "output_index": index, "item": item}
     yield {"type": "response.completed", "response": response}
 

@@ -20,11 +20,15 @@ class Reply:
     text: str = ""
     calls: tuple[ScriptedCall, ...] = ()
     thinking: str = ""
+    made: tuple[Mapping[str, Any], ...] = ()
+    """Blocks of the provider's own, in its format, such as the result of a tool that it ran."""
     input_tokens: int = 100
     """A huge count makes a host compact."""
     status: int = 200
     """With any other status, `text` is the error's message."""
     headers: Mapping[str, str] = field(default_factory=dict)
+    seconds: float = 0
+    """How long the whole stream takes, at an even pace."""
     stall_seconds: float = 0
     drops: bool = False
     """Stalling and dropping happen halfway through a stream."""
