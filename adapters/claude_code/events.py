@@ -63,7 +63,8 @@ def _before_prompt(hook: Hook, session: Session) -> Output:
     if hook.direct:
         no_gateway.stop_unmasked_prompt(hook, session)
     session.live.of(Turn).check_in(can_ask(hook))
-    return {"systemMessage": notice} if notice else None
+    told = f"{session.take_notice()} {notice}".strip()
+    return {"systemMessage": told} if told else None
 
 
 def _confirm_route(hook: Hook) -> None:

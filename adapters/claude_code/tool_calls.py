@@ -86,7 +86,7 @@ def after_tool(hook: Hook, session: Session) -> Output:
     if decided and decided.action == "ask" and has_run and _ASKED_EACH_TIME.isdisjoint(decided.rules):
         call = HOST.call(hook.payload["tool_name"], decided.arguments, Path(hook.payload["cwd"]))
         consent.give(session, consent.needed_for(session, call, decided), "conversation")
-    told = decided and calls.let_run(session, decided)
+    told = (decided and calls.let_run(session, decided)) or session.take_notice()
     return {"systemMessage": told} if told else None
 
 

@@ -121,7 +121,7 @@ def _after_tool(hook: Hook, session: Session) -> Output:
 
 
 def _at_stop(hook: Hook, session: Session) -> Output:
-    lines = [_BYPASSED if _is_bypassed(hook, session) else _news(session)]
+    lines = [_BYPASSED if _is_bypassed(hook, session) else _news(session), session.take_notice()]
     reply = hook.payload.get("last_assistant_message") or ""
     if (hook.direct or _is_bypassed(hook, session)) and (shown := session.show(reply)) != reply:
         lines.append(f"pii: the reply with its real values:\n{shown}")

@@ -23,13 +23,13 @@ const shared = /** @type {any} */ (globalThis)[Symbol.for("pii.pi")] ?? {
 Object.assign(globalThis, { [Symbol.for("pii.pi")]: shared });
 
 /** @type {Mask} */
-async function mask(path, body, options) {
+async function mask(path, body, options, recipient) {
   // Summaries and other extensions' calls have ids of their own, and retell the first session.
   const own = shared.sessions.get(options?.sessionId ?? "");
   const [first] = shared.sessions.values();
   const { conversation, values } = own ??
     first ?? { conversation: conversationOf("none", process.cwd(), HEADLESS) };
-  const masked = await conversation.ask("request", { path, body, retold: !own }, options?.signal);
+  const masked = await conversation.ask("request", { path, body, recipient, retold: !own }, options?.signal);
   // Drawing cannot wait for the service, and a model can only write placeholders that it was sent.
   if (values) await conversation.learn(JSON.stringify(masked.body), values);
   return masked.body;

@@ -5,7 +5,7 @@ import * as ai from "@earendil-works/pi-ai";
 
 /** @import { Provider, StreamOptions } from "@earendil-works/pi-ai" */
 /** @import { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent" */
-/** @typedef {(path: string, body: unknown, options?: StreamOptions) => Promise<any>} Mask */
+/** @typedef {(path: string, body: unknown, options?: StreamOptions, recipient?: string) => Promise<any>} Mask */
 
 const TRANSCRIPT = "/pi/transcript";
 const UNWRAPPED = Symbol.for("pii.unwrapped");
@@ -36,7 +36,7 @@ const withAdditionsMasked = (mask, options) => {
     const changed = (await options.onPayload(payload, model)) ?? payload;
     const added = [...stringsIn(changed)].filter((text) => !checked.has(text));
     if (added.length) {
-      const masked = await mask("", added, options);
+      const masked = await mask("", added, options, model.provider);
       const swaps = new Map(added.map((text, index) => [text, masked[index]]));
       replaceStrings(changed, (text) => swaps.get(text) ?? text);
     }
@@ -55,7 +55,7 @@ const wrapped = (provider, mask) => {
     const send = async (model, context, options) => {
       // One wrapped provider can hand a request on to another.
       if (options?.[MASKED] === context) return inner[name](model, context, options);
-      const masked = await mask(TRANSCRIPT, context, options);
+      const masked = await mask(TRANSCRIPT, context, options, model.provider);
       return inner[name](model, masked, { ...withAdditionsMasked(mask, options), [MASKED]: masked });
     };
     /** @type {(...args: Parameters<typeof send>) => unknown} */

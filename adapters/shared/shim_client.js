@@ -138,6 +138,7 @@ export class Conversation {
       try {
         const answer = await this.#whileAlive(verb, body, cancel);
         this.#unreachable = false;
+        if (answer?.tell) this.#screen.tell(answer.tell);
         return answer;
       } catch (error) {
         if (error instanceof Refusal || cancel?.aborted) throw error;

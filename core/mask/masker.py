@@ -38,6 +38,8 @@ class Block(NamedTuple):
     encoding: str = "utf_8"
     is_id: bool = False
     """An id is random by design, and may hold a date. Only a known secret counts as one there."""
+    place: int = -1
+    """The number of the message that holds it. The same text in a later message is a new block."""
 
 
 class Swap(NamedTuple):

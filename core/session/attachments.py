@@ -2,13 +2,15 @@
 
 import base64
 import re
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from pii.core.mask.masker import Block, Swap
 from pii.core.media.formats import is_media, media_type_of
+from pii.core.media.layout import set_out
 from pii.core.media.reader import Interrupted, MaskedMedia, Withheld
 from pii.core.session.history import Fact
 from pii.core.session.session import Session
+from pii.core.session.tightening import Tightening
 from pii.core.spans import Span
 
 _DATA_URL = re.compile(r"data:[^,]{0,200};base64,")
@@ -28,7 +30,16 @@ class Attachment(NamedTuple):
         return f"data:{self.media_type};base64,{self.picture}"
 
 
+class _Placed(NamedTuple):
+    """How an attachment went out in one message. Both are fingerprints of policies."""
+
+    follows: str
+    made_under: str | None
+    """None if it went as it is, and empty while its reading is unfinished."""
+
+
 _SENT = Fact("attachment", Attachment._make)
+_PLACED = Fact("attachment in place", _Placed._make)
 
 
 def withheld(reason: str) -> Attachment:
@@ -53,22 +64,58 @@ def _base64_offset(text: str) -> int:
     return prefix.end() if prefix else 0
 
 
-def mask_attachment(session: Session, encoded: str) -> Attachment | None:
-    """Takes base64 or a data URL. None while the conversation is paused, when it goes as it is."""
-    encoded = encoded[_base64_offset(encoded) :]
-    key = session.policy.fingerprint, encoded
-    attachment: Attachment | None = session.storage.recent.get((session.id, key))
-    if attachment is None:
-        attachment = session.history.get(_SENT, *key)
-        if session.paused:
-            return attachment
-        if attachment is None or attachment.text.startswith(_WITHHELD):
-            attachment, is_final = _read(session, encoded)
-            session.history.put(_SENT, *key, value=attachment)
-            if not is_final:
-                return attachment
-        session.storage.recent.put((session.id, key), attachment, 2 * len(encoded))
+def mask_attachment(session: Session, encoded: str, place: int = -1) -> Attachment | None:
+    """Takes base64 or a data URL. None means that it goes as it is, because of a pause."""
+    encoded, now = encoded[_base64_offset(encoded) :], session.policy.fingerprint
+    key = session.id, session.recipient, now, place, encoded
+    if remembered := session.storage.recent.get(key):
+        return cast(Attachment | None, remembered[0])
+    where = session.recipient, str(place), encoded
+    before = session.history.get(_PLACED, *where) if session.recipient else None
+    attachment, placed = _in_place(session, encoded, before or _Placed(now, None if session.paused else ""))
+    if session.recipient and placed != before:
+        session.history.put(_PLACED, *where, value=placed)
+        session.history.remember_policy(session.policy)
+        if not attachment:
+            session.note_unmasked()
+        elif before and placed.made_under and attachment != _as_made(session, encoded, before):
+            session.note_changed([place])
+    if placed.made_under or (session.recipient and not attachment):
+        session.storage.recent.put(key, (attachment,), 2 * len(encoded))
     return attachment
+
+
+def _as_made(session: Session, encoded: str, placed: _Placed) -> Attachment | None:
+    return session.history.get(_SENT, placed.made_under, encoded) if placed.made_under else None
+
+
+def _in_place(session: Session, encoded: str, placed: _Placed) -> tuple[Attachment | None, _Placed]:
+    now, attachment = session.policy.fingerprint, _as_made(session, encoded, placed)
+    if attachment or placed.made_under is None:
+        if placed.follows == now or not (tightening := session.tightening_since(placed.follows)):
+            return attachment, placed
+        if not _concerns(tightening, session, encoded):
+            return attachment, placed._replace(follows=now)
+    attachment, is_final = _masked(session, encoded)
+    return attachment, _Placed(now, now if is_final else "")
+
+
+def _masked(session: Session, encoded: str) -> tuple[Attachment, bool]:
+    """Also tells whether another try would give the same."""
+    attachment = session.history.get(_SENT, session.policy.fingerprint, encoded)
+    if attachment and not attachment.text.startswith(_WITHHELD):
+        return attachment, True
+    attachment, is_final = _read(session, encoded)
+    session.history.put(_SENT, session.policy.fingerprint, encoded, value=attachment)
+    return attachment, is_final
+
+
+def _concerns(tightening: Tightening, session: Session, encoded: str) -> bool:
+    try:
+        text = set_out(session.resources.media.read(base64.b64decode(encoded))).text
+    except (ValueError, Withheld):
+        return True
+    return bool(tightening.concerned({Block(text): []}))
 
 
 def mask_media(session: Session, data: bytes) -> MaskedMedia:
@@ -92,7 +139,6 @@ def mask_media(session: Session, data: bytes) -> MaskedMedia:
 
 
 def _read(session: Session, encoded: str) -> tuple[Attachment, bool]:
-    """Also tells whether another try would give the same."""
     try:
         data = base64.b64decode(encoded)
     except ValueError:

@@ -2,11 +2,12 @@
 
 import json
 import re
-from collections.abc import Callable, Mapping, Sequence, Set
-from dataclasses import dataclass
-from typing import Any, Generic, NamedTuple, TypeVar
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
+from dataclasses import asdict, dataclass, replace
+from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 from pii.core.mask.masker import Block, Swap
+from pii.core.policy import Policy
 from pii.core.restore.arguments import strings
 from pii.core.restore.text import substituted, written_placeholders
 from pii.core.spans import Span
@@ -17,6 +18,10 @@ Value = TypeVar("Value")
 
 # A forked conversation has a new id, and must not send back what we restored either.
 _ANY_CONVERSATION = ""
+# A model that has seen unmasked text may repeat it, which no other conversation may send unchecked.
+_ANY_AFTER_A_PAUSE = "after a pause"
+_SECRET_SETTINGS = ("always_mask", "always_mask_patterns")
+_DEFAULT = Policy()
 _QUOTING = re.compile(r"""[\s'"\\]+""")
 
 
@@ -28,6 +33,13 @@ class Fact(Generic[Value]):
     read: Callable[[Any], Value]
 
 
+class Sent(NamedTuple):
+    swaps: list[Swap] | None
+    """None if it went out in a pause, and has not been searched since."""
+    policy: str
+    """The fingerprint of the policy that it follows."""
+
+
 class WrittenCall(NamedTuple):
     name: str
     written: Any
@@ -36,11 +48,14 @@ class WrittenCall(NamedTuple):
 
 
 class History:
-    def __init__(self, stores: Stores, conversation_id: str, folder: str = "") -> None:
+    def __init__(
+        self, stores: Stores, conversation_id: str, folder: str = "", was_paused: bool = False
+    ) -> None:
         self._vault = stores.vault
         self._items = stores.conversations
         self._id = conversation_id
         self._folder = folder
+        self._shared = _ANY_AFTER_A_PAUSE if was_paused else _ANY_CONVERSATION
         self._is_fork = False
 
     def get(self, fact: Fact[Value], *key: str) -> Value | None:
@@ -50,21 +65,50 @@ class History:
     def put(self, fact: Fact[Value], *key: str, value: Value) -> None:
         self._items.put({("fact", self._id, fact.name, *key): value})
 
-    def frozen(self, blocks: Sequence[Block], fingerprint: str) -> dict[Block, list[Swap]]:
-        """The swaps of the blocks that were sent before, under a policy that masks alike."""
-        stored = self._items.get_all(self._block_key(block, fingerprint) for block in blocks if self._id)
-        pairs = zip(blocks, stored, strict=False)
-        return {block: [Swap(*it) for it in swaps] for block, swaps in pairs if swaps is not None}
+    def frozen(self, blocks: Sequence[Block], recipient: str, policy: Policy) -> dict[Block, Sent]:
+        """How blocks went to `recipient`, under any policy. Without one, how they were masked under this."""
+        keys = (self._block_key(block, recipient, policy.fingerprint) for block in blocks if self._id)
+        pairs = zip(blocks, self._items.get_all(keys), strict=False)
+        found = {block: _sent(stored, policy) for block, stored in pairs if stored is not None}
+        # A prompt hook knows no recipient. Nor did format 1, whose policy may have been the default.
+        for settled in {it.fingerprint: it for it in (policy, _DEFAULT)}.values() if recipient else ():
+            taken = self.frozen([block for block in blocks if block not in found], "", settled)
+            self.freeze(taken, recipient, policy)
+            found |= taken
+        return found
 
-    def freeze(self, swaps: Mapping[Block, list[Swap]], fingerprint: str) -> None:
-        if self._id:
-            self._items.put({self._block_key(block, fingerprint): found for block, found in swaps.items()})
+    def freeze(self, sent: Mapping[Block, Sent], recipient: str, policy: Policy) -> None:
+        if self._id and sent:
+            items: dict[Key, Any] = {
+                self._block_key(block, recipient, it.policy): it._asdict() if recipient else it.swaps
+                for block, it in sent.items()
+            }
+            self._items.put(items)
+            self.remember_policy(policy)
 
-    def _block_key(self, block: Block, fingerprint: str) -> Key:
-        return "block", self._id, fingerprint, block.label + " id" * block.is_id, *block.echoes, block.text
+    def _block_key(self, block: Block, recipient: str, fingerprint: str) -> Key:
+        scope = f"{recipient} {block.place}" if recipient else fingerprint
+        return "block", self._id, scope, block.label + " id" * block.is_id, *block.echoes, block.text
+
+    def remember_policy(self, policy: Policy) -> None:
+        if self._items.get(key := ("policy", policy.fingerprint)) is None:
+            hashed = {name: self._items.outline(list(getattr(policy, name))) for name in _SECRET_SETTINGS}
+            self._items.put({key: asdict(policy) | hashed})
+
+    def policy_then(self, fingerprint: str, now: Policy) -> Policy:
+        """Of its always rules, only those that still hold. A setting that it lacked counts as it is now."""
+        stored = self._items.get(("policy", fingerprint)) or asdict(_DEFAULT)
+        for name in _SECRET_SETTINGS:
+            stored[name] = [it for it in getattr(now, name) if self._items.outline(it) in stored[name]]
+        known: dict[str, Any] = {
+            name: tuple(it) if isinstance(it, list) else it
+            for name, it in stored.items()
+            if hasattr(now, name)
+        }
+        return replace(now, **known)
 
     def remember_findings(self, spans: Mapping[Block, list[Span]]) -> None:
-        """After a change of policy a block is masked afresh, perhaps by detectors that find less."""
+        """In another place a block is masked afresh, perhaps without what gave its ordinary words away."""
         items = {self._findings_key(block): found for block, found in spans.items() if found}
         self._items.put(items, overwrite=False, for_good=True)
 
@@ -82,7 +126,28 @@ class History:
         items: dict[Key, Any] = {
             ("reply", owner, key): text for owner in owners for key, text in forms.items()
         }
-        self._items.put(items, overwrite=False)
+        self._items.put(items | self._turn_marks(shown.strip()), overwrite=False)
+
+    def _turn_marks(self, *turns: str) -> dict[Key, Any]:
+        return {("turn", owner, turn): True for owner in (self._id, self._shared) for turn in turns}
+
+    def source_of(self, turn: str) -> Literal["here", "after a pause", "elsewhere", "unknown"]:
+        """Where the model wrote a reply's text, or the call with this id."""
+        if self._items.get(("turn", self._id, turn)):
+            return "here"
+        if self._items.get(("turn", _ANY_AFTER_A_PAUSE, turn)):
+            return "after a pause"
+        return "elsewhere" if self._items.get(("turn", _ANY_CONVERSATION, turn)) else "unknown"
+
+    def remember_made(self, texts: Iterable[str], recipient: str) -> None:
+        """Strings of a provider's own, such as a signature or the result of a tool that it ran."""
+        owners = f"{self._id} {recipient}", self._shared
+        self._items.put({("made", owner, text): True for text in texts for owner in owners})
+
+    def was_made(self, text: str, recipient: str) -> bool:
+        return any(
+            self._items.get(("made", it, text)) for it in (f"{self._id} {recipient}", _ANY_CONVERSATION)
+        )
 
     def reply_as_written(self, shown: str) -> str | None:
         written: str | None = self._items.get(("reply", self._id, shown))
@@ -104,7 +169,9 @@ class History:
         key, item = self._items.call_item(call.name, call.written, given, call.refusal)
         ids = (call_id, call.name) if by_name else (call_id,)
         ways = [way for one in ids for form in (call.written, given) for way in self._call_keys(one, form)]
-        self._items.put({**item, **dict.fromkeys([*ways, ("call", self._id, call_id)], key)})
+        self._items.put(
+            {**item, **dict.fromkeys([*ways, ("call", self._id, call_id)], key), **self._turn_marks(*ids)}
+        )
 
     def call_as_written(self, call_id: str, replayed: Any) -> WrittenCall | None:
         own, shared = self._call_keys(call_id, replayed)
@@ -154,3 +221,8 @@ class History:
             words = self._items.get(("words in", self._folder)) or ()
             self.remember_words(set(words))
         return list(words)
+
+
+def _sent(stored: Any, policy: Policy) -> Sent:
+    swaps, fingerprint = stored.values() if isinstance(stored, dict) else (stored, policy.fingerprint)
+    return Sent(swaps and [Swap(*it) for it in swaps], fingerprint)

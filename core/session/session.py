@@ -19,8 +19,9 @@ from pii.core.policy import Policy
 from pii.core.policy.source import InForce, PolicySource
 from pii.core.restore.text import opens_json, substituted, written_placeholders
 from pii.core.session.audit import Audit, Masked, Sources
-from pii.core.session.history import Fact, History, WrittenCall
+from pii.core.session.history import Fact, History, Sent, WrittenCall
 from pii.core.session.resources import Resources, Storage
+from pii.core.session.tightening import Tightening
 from pii.core.spans import Span
 from pii.core.store.conversations import Conversation
 from pii.core.store.log import Event
@@ -72,6 +73,14 @@ class Session:
     told: Mapping[str, Any]
     """Fields of the conversation that the host has just named."""
     live: Live = field(default_factory=Live)
+    recipient: str = ""
+    """The provider that this request goes to. Only what went to one must keep its bytes."""
+    starts_anew: bool = False
+    """Whether it only shares its id with an earlier conversation, by beginning alike."""
+    new_places: set[int] = field(default_factory=set)
+    """Of the blocks that this request sends for the first time."""
+    changed_places: set[int] = field(default_factory=set)
+    """Of those that it sends otherwise than before."""
 
     @cached_property
     def storage(self) -> Storage:
@@ -93,7 +102,7 @@ class Session:
 
     @cached_property
     def history(self) -> History:
-        return History(self.stores, self.id, str(self.conversation.cwd))
+        return History(self.stores, self.id, str(self.conversation.cwd), bool(self.conversation.unmasked_for))
 
     @property
     def audit(self) -> Audit:
@@ -148,19 +157,84 @@ class Session:
 
     def recall(self, block: Block) -> str | None:
         """The masked text, if this conversation sent the block lately."""
-        masked: str | None = self.storage.recent.get((self.id, self.policy.fingerprint, block))
+        masked: str | None = self.storage.recent.get(
+            (self.id, self.recipient, self.policy.fingerprint, block)
+        )
         return masked
 
     def mask(self, blocks: Iterable[Block], calls: Mapping[Block, str] = {}) -> dict[Block, str]:
         """For a block of a tool's result, `calls` has the text of that call's arguments."""
         wanted = list(dict.fromkeys(blocks))
-        swaps = self.history.frozen(wanted, self.policy.fingerprint)
-        self.masker.store_again(swaps)
-        unseen = [block for block in wanted if block not in swaps]
-        if self.paused:
+        sent = self.history.frozen(wanted, self.recipient, self.policy)
+        if self.starts_anew:
+            sent = {block: it for block, it in sent.items() if it.policy == self.policy.fingerprint}
+        self.masker.store_again({block: it.swaps for block, it in sent.items() if it.swaps})
+        self.new_places.update(block.place for block in wanted if block not in sent)
+        if not self.paused:
+            sent |= self._search(
+                [it for it in wanted if it not in sent or sent[it].swaps is None], sent, calls
+            )
+        elif unseen := [block for block in wanted if block not in sent]:
             self.audit.sent_in_pause(unseen, calls)
-            return {block: block.text for block in unseen} | self._sent(swaps)
-        return self._sent(swaps | (self._mask_afresh(unseen, calls=calls) if unseen else {}))
+            if self.recipient:
+                self.note_unmasked()
+                self._freeze(dict.fromkeys(unseen))
+        return {block: block.text for block in wanted} | self._sent(self._tightened(sent, calls))
+
+    def _search(
+        self, blocks: list[Block], sent: Mapping[Block, Sent], calls: Mapping[Block, str]
+    ) -> dict[Block, Sent]:
+        """What went out in a pause stays as it went. Its values are still learned, to be masked elsewhere."""
+        found = self._mask_afresh(blocks, calls=calls) if blocks else {}
+        self._learn_words({block: swaps for block, swaps in found.items() if block in sent})
+        now = {block: Sent(swaps, self.policy.fingerprint) for block, swaps in found.items()}
+        now |= {block: Sent([], sent[block].policy) for block in blocks if block in sent}
+        self.history.freeze(now, self.recipient, self.policy)
+        return now
+
+    def _tightened(self, sent: Mapping[Block, Sent], calls: Mapping[Block, str]) -> dict[Block, list[Swap]]:
+        swaps = {block: it.swaps for block, it in sent.items() if it.swaps is not None}
+        for fingerprint in {it.policy for it in sent.values()} - {self.policy.fingerprint}:
+            if not (tightening := self.tightening_since(fingerprint)):
+                continue
+            blocks = [block for block in swaps if sent[block].policy == fingerprint]
+            masked = {block: [swap.span for swap in swaps[block]] for block in blocks}
+            changed = tightening.concerned(masked, self._by_source(blocks, calls))
+            swaps |= self._swaps(changed, calls)
+            self._freeze({block: swaps[block] for block in blocks})
+            self.note_changed(block.place for block in changed)
+        return swaps
+
+    def tightening_since(self, fingerprint: str) -> Tightening:
+        before = self.history.policy_then(fingerprint, self.policy)
+        return Tightening(before, self.policy, self.masker, self.resources.detectors)
+
+    def _freeze(self, swaps: Mapping[Block, list[Swap] | None]) -> None:
+        sent = {block: Sent(found, self.policy.fingerprint) for block, found in swaps.items()}
+        self.history.freeze(sent, self.recipient, self.policy)
+
+    def note_changed(self, places: Iterable[int]) -> None:
+        if changed := set(places):
+            self.changed_places |= changed
+            # The former bytes would come back with the former policy.
+            self.storage.recent.clear()
+
+    def note_unmasked(self) -> None:
+        self.update(lambda now: now._replace(unmasked_for=tuple(sorted({*now.unmasked_for, self.recipient}))))
+
+    def take_notice(self) -> str:
+        if notice := self.conversation.notice:
+            self.update(lambda now: now._replace(notice=""))
+        return notice
+
+    def was_made(self, text: str) -> bool:
+        """Whether the provider sent us this very string."""
+        key = self.id, self.recipient, "made", text
+        if self.storage.recent.get(key):
+            return True
+        if was_made := self.history.was_made(text, self.recipient):
+            self.storage.recent.put(key, True, len(text))
+        return was_made
 
     def mask_text(self, text: str, encoding: str = "utf_8") -> str:
         block = Block(text, encoding=encoding)
@@ -176,18 +250,22 @@ class Session:
 
     def mask_except(self, text: str, readable: Collection[str]) -> None:
         """Settles that a prompt will be sent with the `readable` values as they are."""
-        self._sent(self._mask_afresh(list({Block(text), Block(text.strip())}), readable))
+        self._settle(self._mask_afresh(list({Block(text), Block(text.strip())}), readable), bool(readable))
 
     def send_as_it_is(self, text: str) -> None:
         if not self.paused:
-            swaps = {Block(form): list[Swap]() for form in (text, text.strip())}
-            self.history.freeze(swaps, self.policy.fingerprint)
-            self._sent(swaps)
+            self._settle({Block(form): [] for form in (text, text.strip())}, True)
+
+    def _settle(self, swaps: dict[Block, list[Swap]], releases: bool) -> None:
+        if releases:
+            self.note_unmasked()
+        self._freeze(swaps)
+        self._sent(swaps)
 
     def _mask_afresh(
         self, blocks: Sequence[Block], readable: Collection[str] = (), calls: Mapping[Block, str] = {}
     ) -> dict[Block, list[Swap]]:
-        by_source = self._by_source({block: calls.get(block, "") for block in blocks if self.id})
+        by_source = self._by_source(blocks, calls)
         found = self.masker.find(blocks, self.policy, bool(self.id), by_source)
         readable = {*readable, Path.home().name} if self.conversation.home_readable else readable
         for index, earlier in enumerate(self.history.findings(blocks)):
@@ -198,20 +276,25 @@ class Session:
                 else found[index]
             )
             found[index] = without(spans, text, readable) if readable else spans
-        swaps = dict(zip(blocks, self.masker.swaps(blocks, found, self.policy.masks("title")), strict=True))
-        self.history.freeze(swaps, self.policy.fingerprint)
+        return self._swaps(dict(zip(blocks, found, strict=True)), calls)
+
+    def _swaps(
+        self, found: Mapping[Block, list[Span]], calls: Mapping[Block, str]
+    ) -> dict[Block, list[Swap]]:
+        issued = self.masker.swaps(list(found), list(found.values()), self.policy.masks("title"))
+        swaps = dict(zip(found, issued, strict=True))
         self.audit.masked(swaps, calls)
         return swaps
 
-    def _by_source(self, calls: Mapping[Block, str]) -> dict[Block, list[Span]]:
-        if not calls:
+    def _by_source(self, blocks: Sequence[Block], calls: Mapping[Block, str]) -> dict[Block, list[Span]]:
+        if not self.id:
             return {}
         folders = list(dict.fromkeys(filter(None, (self.conversation.cwd, self.conversation.root))))
         seen = self.history.get(_HEADERS) or []
         evidence = Evidence(folders, seen, lambda text: self.storage.finder.detected([text], self.policy)[0])
         found = {
             block: evidence.find(block.text, substituted(call, self.entries_in(call), "decoded"))
-            for block, call in calls.items()
+            for block, call in ((block, calls.get(block, "")) for block in blocks)
         }
         if evidence.seen != seen:
             self.history.put(_HEADERS, value=evidence.seen)
@@ -219,18 +302,20 @@ class Session:
 
     def _sent(self, swaps: dict[Block, list[Swap]]) -> dict[Block, str]:
         masked = {block: swapped(block.text, found) for block, found in swaps.items()}
+        self._learn_words(swaps)
+        for block, text in masked.items() if self.id else ():
+            key = self.id, self.recipient, self.policy.fingerprint, block
+            self.storage.recent.put(key, text, len(block.text) + len(text))
+            self.live.masked.update((swap.placeholder, swap.category) for swap in swaps[block])
+        return masked
+
+    def _learn_words(self, swaps: Mapping[Block, list[Swap]]) -> None:
         if self.id and swaps:
             words = {block: _ordinary_words(block.text, found) for block, found in swaps.items()}
             self._remember_words({swap.placeholder for found in words.values() for swap in found})
             self.history.remember_findings(
                 {block: [one.span for one in found if one.rule != RESTORED] for block, found in words.items()}
             )
-            for block, text in masked.items():
-                self.storage.recent.put(
-                    (self.id, self.policy.fingerprint, block), text, len(block.text) + len(text)
-                )
-                self.live.masked.update((swap.placeholder, swap.category) for swap in swaps[block])
-        return masked
 
     def detect(self, texts: Sequence[str], policy: Policy | None = None) -> list[list[Span]]:
         """By the detectors alone. Nothing is stored."""
@@ -266,16 +351,13 @@ class Session:
     def take_reply(self, written: str, is_shown: bool = True, words: bool = True) -> str:
         """A whole reply as the host gets it. It will go back to the model as it was written."""
         given = self.show(written, words, opens_json(written)) if is_shown else written
-        if given != written or not self.paused:
-            self.history.remember_reply(given, written)
+        self.history.remember_reply(given, written)
         entries = self._shown_in(written, words).values() if is_shown else ()
         self.log(Event("restore", entry.category, "screen", 1, entry.placeholder) for entry in entries)
         return given
 
     def take_call(self, call_id: str, call: WrittenCall, given: Any, by_name: bool = False) -> None:
-        """In a pause the model sees real values, so what it writes then is masked like any other text."""
-        if given != call.written or call.refusal or not self.paused:
-            self.history.remember_call(call_id, call, given, by_name)
+        self.history.remember_call(call_id, call, given, by_name)
 
     def note_words(self, restored: Iterable[Entry]) -> None:
         """Not the user's name, which is found again in each home path."""
@@ -306,8 +388,6 @@ class Session:
             held = {name for name, one in known.items() if one and (one.exact in text or one.decoded in text)}
             erased = (name for _, name in self.stores.vault.erased_in(text) if name in known)
             words = tuple(sorted(held.union(erased)))
-            if self.paused:
-                return words
             self.history.put(_WORDS_IN_TEXT, text, value=words)
         self.storage.recent.put(key, words, len(text))
         return words

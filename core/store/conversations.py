@@ -37,6 +37,10 @@ class Conversation(NamedTuple):
     root: Path | None = None
     """The project's folder, in a host whose agent can move `cwd` out of it. Its policy still holds there."""
     paused_until: float = 0
+    unmasked_for: tuple[str, ...] = ()
+    """The providers that were sent text in a pause. An empty name stands for a released prompt."""
+    notice: str = ""
+    """What the user has yet to be told."""
     home_readable: bool = False
     """Without the gateway, not every call can be restored, and nearly every call holds the home path."""
     erased: bool = False
@@ -99,6 +103,7 @@ def _read(text: bytes) -> Conversation:
     return stored._replace(
         cwd=stored.cwd and Path(stored.cwd),
         root=stored.root and Path(stored.root),
+        unmasked_for=tuple(stored.unmasked_for),
         releases=tuple(stored.releases),
         grants=tuple(Grant(*grant) for grant in stored.grants),
         waiting=stored.waiting and (Grant(*stored.waiting[0]), stored.waiting[1]),

@@ -15,6 +15,7 @@ from pii.core.session.state import state_of
 from pii.core.store.conversations import Scope
 from pii.service.context import Context
 from pii.service.gateway.wire.formats import Outgoing, mask_request, wire_for
+from pii.service.gateway.wire.made import NotingReplies
 from pii.service.gateway.wire.wire import Json
 
 _LABELS: Mapping[Scope, str] = {
@@ -73,7 +74,17 @@ def _request(context: Context, payload: Json) -> Json:
         _refuse_if_signed(outgoing)
     # There, as in an unknown format, a word has lost the field or the call that showed it to be a value.
     exchange = Exchange(session, retells=bool(payload.get("retold") or wire is None))
-    return mask_request(session, wire, outgoing, exchange)._asdict()
+    masked = mask_request(session, wire, outgoing, exchange, payload.get("recipient") or "provider")
+    notice = "" if exchange.retells else session.take_notice()
+    return {**masked._asdict(), "tell": notice}
+
+
+def _response(context: Context, payload: Json) -> None:
+    """The provider's answer to a request, as `text`."""
+    session = _session(context, payload)
+    session.recipient = payload["recipient"]
+    if wire := wire_for(payload["path"]):
+        NotingReplies(session, wire).read(payload["text"].encode(errors="replace"))
 
 
 def _refuse_if_signed(outgoing: Outgoing) -> None:
@@ -123,6 +134,7 @@ VERBS: Mapping[str, Callable[[Context, Json], Any]] = {
     "prompt": _prompt,
     "prompt-answers": _prompt_answers,
     "request": _request,
+    "response": _response,
     "reply": _reply,
     "values": _values,
     "call": _call,

@@ -20,6 +20,7 @@ from pii.service.context import Context
 from pii.service.gateway import upstream
 from pii.service.gateway.wire import anthropic, chat
 from pii.service.gateway.wire.formats import Outgoing, mask_request, wire_for
+from pii.service.gateway.wire.made import NotingReplies
 from pii.service.gateway.wire.wire import Replies, Wire, encode
 
 # The path and the query are masked along with the headers, under names that no header can have.
@@ -47,7 +48,7 @@ def prepare(
     # The server reads a header as Latin-1, and most clients write it as UTF-8.
     sent = {name: value.encode("latin-1").decode(errors=_AS_IT_IS) for name, value in request.headers.items()}
     around = {**upstream.end_to_end(sent), **query, _PATH: path}
-    masked = mask_request(exchange.session, wire, Outgoing(parsed, around), exchange)
+    masked = mask_request(exchange.session, wire, Outgoing(parsed, around), exchange, route)
     headers = dict(masked.headers)
     path = headers.pop(_PATH)
     url = upstream.joined(base_url, path) if base_url else _default_url(exchange, wire, path, request)
@@ -55,7 +56,7 @@ def prepare(
         url = url.copy_merge_params(tuple(zip(parts[::2], parts[1::2], strict=True)))
     raw_headers = [(name.encode(), value.encode(errors=_AS_IT_IS)) for name, value in headers.items()]
     content = encode(masked.body) if body else None
-    replies = wire.replies(exchange) if wire and wire.replies else None
+    replies = NotingReplies(exchange.session, wire, wire.replies and wire.replies(exchange)) if wire else None
     return Prepared(httpx.Request(incoming.method, url, headers=raw_headers, content=content), replies)
 
 
@@ -74,7 +75,9 @@ def _exchange(context: Context, host: str, request: ProviderRequest) -> Exchange
     context.heard_from(host if exchange else ANY_CLIENT, "request")
     if exchange:
         return exchange
-    session = context.sessions.session(ANY_CLIENT, _conversation_of(request))
+    conversation_id, is_first_request = _conversation_of(request)
+    session = context.sessions.session(ANY_CLIENT, conversation_id)
+    session.starts_anew = is_first_request
     return Exchange(
         session, settle=None if host == ANY_CLIENT else partial(_settle, session, context.host(host))
     )
@@ -86,13 +89,13 @@ def _settle(session: Session, host: Host, call_id: str, name: str, arguments: Ma
     return Settled(name, ruling.decision.arguments if ruling.action == "allow" else arguments)
 
 
-def _conversation_of(request: ProviderRequest) -> str:
-    """A client that names no conversation is known by how its history begins."""
+def _conversation_of(request: ProviderRequest) -> tuple[str, bool]:
+    """A client that names no conversation is known by how its history begins. Also tells if that is all."""
     body = request.body if isinstance(request.body, dict) else {}
     history = body.get("messages") or body.get("input") or body.get("contents")
     items = history if isinstance(history, list) else []
     opening = next((item for item in items if isinstance(item, dict) and item.get("role") == "user"), history)
-    return hashlib.sha256(encode(opening)).hexdigest()
+    return hashlib.sha256(encode(opening)).hexdigest(), not items or items[-1] is opening
 
 
 def _default_url(exchange: Exchange, wire: Wire | None, path: str, request: ProviderRequest) -> httpx.URL:

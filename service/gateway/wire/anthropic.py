@@ -12,14 +12,17 @@ from pii.service.gateway.wire.shapes import (
     data,
     each,
     fields,
-    keep,
+    made,
+    messages,
     metadata,
     reply,
+    request_fields,
     result_of,
     schema,
+    signed_thinking,
 )
 from pii.service.gateway.wire.walk import Walk
-from pii.service.gateway.wire.wire import Json, Wire
+from pii.service.gateway.wire.wire import Json, Wire, without
 
 _BILLING_MARKER = "x-anthropic-billing-header:"
 _BLOCK_PROTOCOL = (
@@ -27,8 +30,7 @@ _BLOCK_PROTOCOL = (
     *("signature", "encrypted_content", "encrypted_index", "encrypted_stdout", "file_id", "media_type"),
 )
 _CAPTIONS = ("title", "context")
-# The provider made these, and checks that they come back unchanged.
-_FROM_THE_PROVIDER = ("thinking", "redacted_thinking", "web_search_tool_result", "web_fetch_tool_result")
+_STREAMED = ("text_delta", "thinking_delta", "input_json_delta", "thinking", *CALLS)
 
 
 def _nested(walk: Walk, value: Any) -> Any:
@@ -79,29 +81,49 @@ def _system_text(walk: Walk, block: Any) -> Any:
 _block = by(
     "type",
     {
-        **dict.fromkeys(_FROM_THE_PROVIDER, keep),
         **dict.fromkeys(("image", "document"), _attachment),
         **dict.fromkeys(CALLS, _call),
         "tool_result": _result,
     },
     _any_block,
 )
-_reply_block = by("type", {"text": fields(*_BLOCK_PROTOCOL, text=reply, citations=_nested)}, _block)
+
+
+def _web_result(walk: Walk, block: Json) -> Any:
+    """The first release noted the provider's call, and nothing of its result."""
+    return block if walk.is_trusted(block.get("tool_use_id")) else _block(walk, block)
+
+
+_reply_block = by(
+    "type",
+    {
+        "text": fields(*_BLOCK_PROTOCOL, text=reply, citations=_nested),
+        **dict.fromkeys(("thinking", "redacted_thinking"), signed_thinking),
+        **dict.fromkeys(("web_search_tool_result", "web_fetch_tool_result"), _web_result),
+    },
+    _block,
+)
 _message = by(
     "role",
-    {"assistant": fields("role", content=each(_reply_block, otherwise=reply))},
+    {"assistant": made(fields("role", content=each(_reply_block, otherwise=reply)))},
     fields("role", content=each(_block), output_config=schema),
 )
-_request = fields(
+_request = request_fields(
     *("model", "max_tokens", "stream", "temperature", "top_k", "top_p", "thinking", "tool_choice"),
     *("service_tier", "container", "cache_control", "anthropic_version", "anthropic_beta"),
     system=each(_system_text),
-    messages=each(_message),
+    messages=messages(_message),
     tools=each(fields("name", "type", "cache_control", description=data, input_schema=schema)),
     mcp_servers=each(fields("type", "name", "url", "authorization_token")),
     metadata=metadata,
     **dict.fromkeys(("output_config", "output_format", "context_management"), schema),
 )
+
+
+def _made(reply: Json) -> Any:
+    parts = [reply.get("content_block"), reply.get("delta"), *(reply.get("content") or ())]
+    blocks = [part for part in parts if isinstance(part, dict) and part.get("type") not in _STREAMED]
+    return [without(block, "text") for block in blocks], without(reply, "content", "content_block", "delta")
 
 
 def _add_note(body: Json) -> Json:
@@ -117,4 +139,5 @@ WIRE = Wire(
     add_note=_add_note,
     origin="https://api.anthropic.com",
     replies=AnthropicReplies,
+    made=_made,
 )

@@ -13,18 +13,25 @@ from pii.service.gateway.wire.shapes import (
     data,
     each,
     fields,
-    keep,
+    made,
+    messages,
     metadata,
     reply,
+    request_fields,
     result_of,
     schema,
+    signed_thinking,
+    thinking,
 )
 from pii.service.gateway.wire.walk import Walk
-from pii.service.gateway.wire.wire import Json, Wire
+from pii.service.gateway.wire.wire import Json, Wire, without
 
 _PART = ("type", "cache_control")
 # Compatible providers sign or replay these, under names of their own.
-_REASONING = ("reasoning", "reasoning_content", "reasoning_details", "reasoning_text", "reasoning_opaque")
+_REASONING = {
+    **dict.fromkeys(("reasoning", "reasoning_content", "reasoning_text", "reasoning_opaque"), thinking),
+    **dict.fromkeys(("reasoning_details", "thinking_blocks"), each(signed_thinking)),
+}
 
 
 def _picture(attachment: Attachment) -> Json:
@@ -62,25 +69,31 @@ _part = by(
     "type", {"image_url": _attachment, "file": _attachment, "input_audio": _audio}, fields(*_PART, text=data)
 )
 _reply_content = each(
-    by("type", {"text": fields(*_PART, text=reply), "thinking": keep}, _part), otherwise=reply
+    by("type", {"text": fields(*_PART, text=reply), "thinking": thinking}, _part), otherwise=reply
 )
 _message = by(
     "role",
     {
-        "assistant": fields("role", *_REASONING, content=_reply_content, tool_calls=each(_call)),
+        "assistant": made(fields("role", content=_reply_content, tool_calls=each(_call), **_REASONING)),
         "tool": _result,
     },
     fields("role", content=each(_part)),
 )
-_request = fields(
+_request = request_fields(
     *("model", "stream", "stream_options", "max_tokens", "max_completion_tokens", "temperature", "top_p"),
     *("seed", "logit_bias", "frequency_penalty", "presence_penalty", "tool_choice", "reasoning_effort"),
     *("n", "prompt_cache_key", "promptCacheKey", "service_tier"),
-    messages=each(_message),
+    messages=messages(_message),
     tools=each(fields("type", function=fields("name", description=data, parameters=schema))),
     response_format=schema,
     **dict.fromkeys(("metadata", "user", "safety_identifier"), metadata),
 )
+
+
+def _made(reply: Json) -> Any:
+    parts = [choice.get("message") or choice.get("delta") or {} for choice in reply.get("choices") or ()]
+    calls = [without(call, "function") for part in parts for call in part.get("tool_calls") or ()]
+    return calls, [without(part, "content", "tool_calls", *_REASONING) for part in parts]
 
 
 def _add_note(body: Json) -> Json:
@@ -153,4 +166,5 @@ WIRE = Wire(
     add_note=_add_note,
     origin="https://api.openai.com",
     replies=ChatReplies,
+    made=_made,
 )

@@ -11,10 +11,11 @@ from pii.service.gateway.wire.shapes import (
     data,
     each,
     fields,
-    keep,
+    messages,
     reply,
     result_of,
     schema,
+    signed_thinking,
 )
 from pii.service.gateway.wire.walk import Walk
 from pii.service.gateway.wire.wire import Json, Wire
@@ -34,6 +35,8 @@ def _blocks(**shapes: Shape) -> Shape:
         for kind in _MEDIA if isinstance(value, dict) else ():
             if encoded := value.get(kind, {}).get("source", {}).get("bytes"):
                 return attached(walk, value, encoded, _picture)
+        if "reasoningContent" in shapes and isinstance(value, dict) and list(value) == ["reasoningContent"]:
+            return shapes["reasoningContent"](walk, value)
         return fields("cachePoint", **shapes)(walk, value)
 
     return each(block)
@@ -51,14 +54,18 @@ def _result(walk: Walk, result: Json) -> Any:
 
 _message = by(
     "role",
-    {"assistant": fields("role", content=_blocks(text=reply, toolUse=_call, reasoningContent=keep))},
+    {
+        "assistant": fields(
+            "role", content=_blocks(text=reply, toolUse=_call, reasoningContent=signed_thinking)
+        )
+    },
     fields("role", content=_blocks(text=data, toolResult=_result)),
 )
 _tool = fields("cachePoint", toolSpec=fields("name", description=data, inputSchema=schema))
 _request = fields(
     *("inferenceConfig", "additionalModelResponseFieldPaths", "guardrailConfig", "serviceTier"),
     system=_blocks(text=data),
-    messages=each(_message),
+    messages=messages(_message),
     toolConfig=fields("toolChoice", tools=each(_tool)),
     additionalModelRequestFields=schema,
 )

@@ -41,9 +41,14 @@ def wire_for(path: str) -> Wire | None:
 
 
 def mask_request(
-    session: Session, wire: Wire | None, request: Outgoing, exchange: Exchange | None = None
+    session: Session,
+    wire: Wire | None,
+    request: Outgoing,
+    exchange: Exchange | None = None,
+    recipient: str = "provider",
 ) -> Outgoing:
-    """With no `wire`, every string of the body is masked."""
+    """With no `wire`, every string of the body is masked. `recipient` tells one provider from another."""
+    session.recipient = recipient
     walk = Walk(exchange or Exchange(session))
 
     def one_pass() -> Outgoing:

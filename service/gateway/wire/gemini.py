@@ -4,11 +4,32 @@ from typing import Any
 
 from pii.core.placeholders import NOTE
 from pii.core.session.attachments import Attachment
-from pii.service.gateway.wire.shapes import Several, attached, by, data, each, fields, keep, reply, schema
+from pii.service.gateway.wire.shapes import (
+    Several,
+    attached,
+    by,
+    data,
+    each,
+    fields,
+    made,
+    messages,
+    reply,
+    schema,
+    thinking,
+)
 from pii.service.gateway.wire.walk import NO_CALL, Origin, Walk
-from pii.service.gateway.wire.wire import Json, Wire
+from pii.service.gateway.wire.wire import Json, Wire, without
 
-_PART = ("thought", "thoughtSignature", "mediaResolution")
+# The API takes each name in both spellings.
+_PART = ("thought", "thoughtSignature", "thought_signature", "mediaResolution", "media_resolution")
+_MEDIA = ("inlineData", "inline_data")
+_CALLS = ("functionCall", "function_call")
+_RESULTS = ("functionResponse", "function_response")
+_INSTRUCTIONS = ("systemInstruction", "system_instruction")
+
+
+def _key_in(part: Any, spellings: tuple[str, ...]) -> str:
+    return next((key for key in spellings if isinstance(part, dict) and isinstance(part.get(key), dict)), "")
 
 
 def _picture(attachment: Attachment) -> Json:
@@ -16,8 +37,8 @@ def _picture(attachment: Attachment) -> Json:
 
 
 def _part(walk: Walk, part: Any) -> Any:
-    if isinstance(part, dict) and "inlineData" in part:
-        return attached(walk, part, part["inlineData"]["data"], _picture)
+    if key := _key_in(part, _MEDIA):
+        return attached(walk, part, part[key]["data"], _picture)
     return fields(*_PART, text=data)(walk, part)
 
 
@@ -29,16 +50,16 @@ class _Contents:
 
     def from_model(self, walk: Walk, content: Json) -> Any:
         self._origins = {}
-        return fields("role", parts=each(self._model_part))(walk, content)
+        return made(fields("role", parts=each(self._model_part)))(walk, content)
 
     def from_user(self, walk: Walk, content: Any) -> Any:
         return fields("role", parts=each(self._user_part))(walk, content)
 
     def _model_part(self, walk: Walk, part: Any) -> Any:
-        if not isinstance(part, dict) or "inlineData" in part:
+        if not isinstance(part, dict) or _key_in(part, _MEDIA):
             return _part(walk, part)
-        text = keep if part.get("thought") else reply
-        return fields(*_PART, text=text, functionCall=self._call)(walk, part)
+        text = thinking if part.get("thought") else reply
+        return fields(*_PART, text=text, **dict.fromkeys(_CALLS, self._call))(walk, part)
 
     def _call(self, walk: Walk, call: Json) -> Json:
         name, replayed = call.get("name"), call.get("args", {})
@@ -47,9 +68,9 @@ class _Contents:
         return {**fields("id", "name", "args")(walk, call), "args": arguments}
 
     def _user_part(self, walk: Walk, part: Any) -> Any:
-        result = part.get("functionResponse") if isinstance(part, dict) else None
-        if not isinstance(result, dict):
+        if not (key := _key_in(part, _RESULTS)):
             return _part(walk, part)
+        result = part[key]
         origin = self._origins.get(result.get("name"), NO_CALL)
 
         def response(walk: Walk, value: Any) -> Any:
@@ -64,14 +85,12 @@ class _Contents:
         texts = [item for item in masked.get("parts", ()) if "text" in item]
         if texts:
             masked["parts"] = [item for item in masked["parts"] if "text" not in item]
-        return Several(
-            [{**fields(*_PART, "functionResponse")(walk, part), "functionResponse": masked}, *texts]
-        )
+        return Several([{**fields(*_PART, key)(walk, part), key: masked}, *texts])
 
 
 def _contents(walk: Walk, value: Any) -> Any:
     contents = _Contents()
-    return each(by("role", {"model": contents.from_model}, contents.from_user))(walk, value)
+    return messages(by("role", {"model": contents.from_model}, contents.from_user))(walk, value)
 
 
 _declaration = fields("name", description=data, parameters=schema, parametersJsonSchema=schema)
@@ -83,25 +102,41 @@ def _enveloped(walk: Walk, value: Any) -> Any:
 
 
 _request = fields(
-    *("model", "cachedContent", "safetySettings", "project", "user_prompt_id", "session_id"),
+    *(
+        "model",
+        "cachedContent",
+        "cached_content",
+        "safetySettings",
+        "project",
+        "user_prompt_id",
+        "session_id",
+    ),
     request=_enveloped,
     contents=_contents,
-    systemInstruction=fields("role", parts=each(_part)),
-    tools=each(fields(functionDeclarations=each(_declaration))),
+    **dict.fromkeys(_INSTRUCTIONS, fields("role", parts=each(_part))),
+    tools=each(
+        fields(**dict.fromkeys(("functionDeclarations", "function_declarations"), each(_declaration)))
+    ),
     toolConfig=fields("functionCallingConfig"),
-    generationConfig=schema,
+    **dict.fromkeys(("generationConfig", "generation_config"), schema),
 )
+
+
+def _made(reply: Json) -> Any:
+    contents = (one.get("content") or {} for one in reply.get("response", reply).get("candidates") or ())
+    return [without(part, "text", *_CALLS) for content in contents for part in content.get("parts") or ()]
 
 
 def _add_note(body: Json) -> Json:
     if isinstance(body.get("request"), dict):
         return {**body, "request": _add_note(body["request"])}
-    if "cachedContent" in body:
+    if "cachedContent" in body or "cached_content" in body:
         return body  # The API refuses instructions beside a cache.
-    instruction = body.get("systemInstruction") or {}
+    key = _key_in(body, _INSTRUCTIONS) or _INSTRUCTIONS[0]
+    instruction = body.get(key) or {}
     return {
         **body,
-        "systemInstruction": {**instruction, "parts": [*instruction.get("parts", ()), {"text": NOTE}]},
+        key: {**instruction, "parts": [*instruction.get("parts", ()), {"text": NOTE}]},
     }
 
 
@@ -110,4 +145,5 @@ WIRE = Wire(
     request=_request,
     add_note=_add_note,
     origin="https://generativelanguage.googleapis.com",
+    made=_made,
 )

@@ -4,7 +4,20 @@ from typing import Any
 
 from pii.core.placeholders import NOTE
 from pii.core.session.attachments import Attachment
-from pii.service.gateway.wire.shapes import attached, by, data, each, fields, keep, reply, result_of, schema
+from pii.service.gateway.wire.shapes import (
+    Shape,
+    attached,
+    by,
+    data,
+    each,
+    fields,
+    messages,
+    reply,
+    result_of,
+    schema,
+    signed_thinking,
+    thinking,
+)
 from pii.service.gateway.wire.walk import Walk
 from pii.service.gateway.wire.wire import Json, Wire
 
@@ -13,6 +26,7 @@ _FROM_THE_PROVIDER = (
     *("api", "provider", "model", "responseModel", "responseId", "deferred"),
     *("providerThinkingLevel", "thinkingLevel", "stopReason", "rawStopReason"),
 )
+_SIGNING_APIS = ("anthropic-messages", "bedrock-converse-stream")
 # Pi keeps these for its screen. They hold real values, such as an edit's diff, and no model needs them.
 _FOR_THE_SCREEN = ("details", "nestedCalls")
 
@@ -46,9 +60,11 @@ def _result(walk: Walk, message: Json) -> Any:
     return fields(*_MESSAGE, "toolCallId", "toolName", content=content)(walk, for_the_model)
 
 
-_reply_part = by(
-    "type", {"text": fields("type", "textSignature", text=reply), "thinking": keep, "toolCall": _call}, _part
-)
+def _reply(thoughts: Shape) -> Shape:
+    parts = {"text": fields("type", "textSignature", text=reply), "thinking": thoughts, "toolCall": _call}
+    return fields(*_MESSAGE, *_FROM_THE_PROVIDER, content=each(by("type", parts, _part)))
+
+
 _tool = fields("name", "constrainedSampling", description=data, parameters=schema)
 _message = by(
     "role",
@@ -56,13 +72,13 @@ _message = by(
         "system": fields(
             *_MESSAGE, "toolsRemoved", content=each(_part), sections=schema, toolsAdded=each(_tool)
         ),
-        "assistant": fields(*_MESSAGE, *_FROM_THE_PROVIDER, content=each(_reply_part)),
+        "assistant": by("api", dict.fromkeys(_SIGNING_APIS, _reply(signed_thinking)), _reply(thinking)),
         "toolResult": _result,
     },
     fields(*_MESSAGE, content=each(_part)),
 )
 # Image models take `input`, and classifiers `images`.
-_request = fields(messages=each(_message), input=each(_part), images=_pictures_only)
+_request = fields(messages=messages(_message), input=each(_part), images=_pictures_only)
 
 
 def _add_note(body: Json) -> Json:

@@ -19,17 +19,21 @@ from pii.service.gateway.wire.shapes import (
     data,
     each,
     fields,
-    keep,
+    made,
+    messages,
     metadata,
     reply,
+    request_fields,
     schema,
 )
 from pii.service.gateway.wire.walk import Origin, Walk
-from pii.service.gateway.wire.wire import Json, Wire
+from pii.service.gateway.wire.wire import Json, Wire, without
 
 _PART = ("type", "detail", "file_id", "encrypted_content")
 _ITEM = ("type", "id", "role", "status", "phase", "call_id", "namespace", "encrypted_content")
 _RESULTS = ("function_call_output", "custom_tool_call_output")
+_CLIENT_RESULTS = ("computer_call_output", "local_shell_call_output", "apply_patch_call_output")
+_WRITTEN = ("message", "reasoning", "function_call", "custom_tool_call")
 # The provider encrypts what one agent tells another, inside the call's arguments.
 _ENCRYPTED_TASK = re.compile(r'"message":\s*"[A-Za-z0-9_+/=-]{100,}"')
 _RUNNING_CALLS = 8
@@ -93,6 +97,20 @@ def _tool(walk: Walk, tool: Any) -> Any:
     return fields(*protocol, description=data, tools=each(_tool), **shapes)(walk, tool)
 
 
+def _reasoning(walk: Walk, item: Json) -> Any:
+    return _item_fields()(walk, item) if walk.is_withdrawn(item) else item
+
+
+def _one_picture(walk: Walk, part: Any) -> Any:
+    """Where no text can go beside a picture, or in its place."""
+    masked = _attachment(walk, part) if isinstance(part, dict) else walk.data(part)
+    if not isinstance(masked, Several):
+        return masked
+    if "image_url" not in masked[0]:
+        raise PiiError("A picture in this request could not be checked.", "Use a PNG or a JPEG.")
+    return {**fields(*_PART, "image_url")(walk, part), "image_url": masked[0]["image_url"]}
+
+
 _reply_content = each(by("type", {"output_text": fields(*_PART, text=reply)}, _part), otherwise=reply)
 _any_item = by(
     "role",
@@ -102,13 +120,21 @@ _any_item = by(
 _item = by(
     "type",
     {
-        "reasoning": keep,
+        "reasoning": _reasoning,
+        "computer_call_output": _item_fields("acknowledged_safety_checks", output=_one_picture),
         "function_call": _function_call,
         "custom_tool_call": _custom_call,
         **dict.fromkeys(("mcp_call", "mcp_approval_request"), _item_fields("name", "server_label")),
     },
     _any_item,
 )
+_made_item = made(_item)
+
+
+def _is_the_clients(item: Any) -> bool:
+    if not isinstance(item, dict):
+        return True
+    return item.get("role", "assistant") != "assistant" or item.get("type") in _CLIENT_RESULTS
 
 
 def _input(walk: Walk, items: Any) -> Any:
@@ -117,16 +143,16 @@ def _input(walk: Walk, items: Any) -> Any:
     def item_or_result(walk: Walk, item: Any) -> Any:
         nonlocal running
         if not isinstance(item, dict) or item.get("type") not in _RESULTS:
-            return _item(walk, item)
+            return (_item if _is_the_clients(item) else _made_item)(walk, item)
         origin = running | walk.origin(item.get("call_id"))
         if is_still_running(item.get("output")):
             running = origin._replace(calls=origin.calls[-_RUNNING_CALLS:])
         return _result(walk, item, origin)
 
-    return each(item_or_result)(walk, items)
+    return messages(item_or_result)(walk, items)
 
 
-_request = fields(
+_request = request_fields(
     *("model", "stream", "stream_options", "store", "include", "reasoning", "tool_choice", "service_tier"),
     *("max_output_tokens", "temperature", "top_p"),
     *("prompt_cache_key", "previous_response_id", "conversation"),
@@ -156,13 +182,11 @@ def _add_note(body: Json) -> Json:
     return {**body, "input": [*preamble, note, *items[len(preamble) :]]}
 
 
-def _picture_to_edit(walk: Walk, picture: Any) -> Any:
-    masked = _attachment(walk, picture) if isinstance(picture, dict) else walk.data(picture)
-    if not isinstance(masked, Several):
-        return masked
-    if "image_url" not in masked[0]:
-        raise PiiError("A picture for the image tool could not be checked.", "Use a PNG or a JPEG.")
-    return {"image_url": masked[0]["image_url"]}
+def _made(reply: Json) -> Any:
+    items = [reply["item"]] if reply.get("type") == "response.output_item.done" else reply.get("output") or ()
+    parts = (part for item in items if item.get("type") == "message" for part in item.get("content") or ())
+    others = [item for item in items if item.get("type") not in _WRITTEN]
+    return others, [without(part, "text") for part in parts]
 
 
 WIRE = Wire(
@@ -171,11 +195,12 @@ WIRE = Wire(
     add_note=_add_note,
     origin="https://api.openai.com",
     replies=ResponsesReplies,
+    made=_made,
 )
 TOOL_WIRE = Wire(
     endpoints=("/alpha/search", "/images/generations", "/images/edits"),
     request=fields(
-        "id", "model", "max_output_tokens", input=_input, images=each(_picture_to_edit), mask=_picture_to_edit
+        "id", "model", "max_output_tokens", input=_input, images=each(_one_picture), mask=_one_picture
     ),
     add_note=dict,
     origin=WIRE.origin,

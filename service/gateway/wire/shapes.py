@@ -26,6 +26,42 @@ def reply(walk: Walk, value: Any) -> Any:
     return walk.reply(value) if isinstance(value, str) else walk.data(value)
 
 
+def made(shape: Shape) -> Shape:
+    """For a part that the provider may have made. Each string that it did send goes back untouched."""
+
+    def within(walk: Walk, value: Any) -> Any:
+        outside, walk.from_provider = walk.from_provider, True
+        masked = shape(walk, value)
+        walk.from_provider = outside
+        return masked
+
+    return within
+
+
+def thinking(walk: Walk, value: Any) -> Any:
+    return walk.data(value) if walk.is_withdrawn(value) else value
+
+
+def signed_thinking(walk: Walk, value: Any) -> Any:
+    """In a list. The provider would refuse it once anything before it has changed, so it is then left out."""
+    return Several() if walk.is_withdrawn(value, is_bound=True) else value
+
+
+def messages(shape: Shape) -> Shape:
+    """The conversation's history."""
+
+    def numbered(walk: Walk, value: Any) -> Any:
+        def message(walk: Walk, item: Any) -> Any:
+            walk.place += 1
+            return shape(walk, item)
+
+        masked = each(message)(walk, value)
+        walk.place = -1
+        return masked
+
+    return numbered
+
+
 def result_of(origin: Origin) -> Shape:
     """Data in a call's result."""
     return lambda walk, value: walk.data(value, origin=origin)
@@ -73,6 +109,20 @@ def fields(*protocol: str, **shapes: Shape) -> Shape:
             (key, known[key](walk, item)) if key in known else (walk.text(key), walk.data(item, key))
             for key, item in value.items()
         )
+
+    return shape
+
+
+def request_fields(*protocol: str, **shapes: Shape) -> Shape:
+    """A request's own fields. One that we do not know may hold a token from an earlier reply."""
+    named, others = fields(*protocol, **shapes), made(fields())
+    known = {*protocol, *shapes}
+
+    def shape(walk: Walk, value: Any) -> Any:
+        if not isinstance(value, dict):
+            return walk.data(value)
+        parts = ((named if key in known else others)(walk, {key: item}) for key, item in value.items())
+        return {key: item for part in parts for key, item in part.items()}
 
     return shape
 

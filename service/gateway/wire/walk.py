@@ -10,6 +10,7 @@ from pii.core.mask.masker import KEYWORD, LONGEST_LABELLED, Block
 from pii.core.placeholders import PLACEHOLDER
 from pii.core.restore.arguments import strings
 from pii.core.session.attachments import Attachment, is_data_url, is_encoded_media, mask_attachment, withheld
+from pii.service.gateway.wire.model_turns import ModelTurns
 
 _HEX_ID = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9a-f]{32,}+"
 # In a URL's login or query, such as a git remote's, the same form is a token.
@@ -37,14 +38,20 @@ NO_CALL = Origin()
 class Walk:
     def __init__(self, exchange: Exchange) -> None:
         self.session = exchange.session
+        self.place = -1
+        """The number of the message that it is in."""
+        self.from_provider = False
+        """Whether it is in a part that the provider may have made."""
         self._exchange = exchange
+        self._turns = ModelTurns(self.session)
         self._released = {one.placeholder: one.decoded for one in exchange.released if one.placeholder}
         self._masked: dict[Block, str] = {}
         self._missing: list[Block] = []
-        self._attachments: dict[str, Attachment | None] = {}
+        self._attachments: dict[tuple[int, str], Attachment | None] = {}
         self._origins: dict[str, Origin] = {}
         self._calls: dict[Block, str] = {}
         self._refusals: dict[str, str] = {}
+        self._trusted_calls: set[str] = set()
         self._is_first_pass = True
         self._lacks_words = False
 
@@ -52,9 +59,13 @@ class Walk:
         """A repeated request takes one pass. New strings are masked together, and then it takes another."""
         while True:
             result = one_pass()
-            if not self._missing and not self._lacks_words:
+            if not self._missing and not self._lacks_words and not self._turns.has_news:
+                self._turns.save()
                 return result
+            self._turns.before_masking(self._missing)
             self._masked |= self.session.mask(self._missing, self._calls)
+            masked = [block.place for block in self._missing if self._masked[block] != block.text]
+            self._turns.after_masking(masked + [key[0] for key, it in self._attachments.items() if it])
             self._missing.clear()
             self._is_first_pass = self._lacks_words = False
 
@@ -73,9 +84,11 @@ class Walk:
         if self._exchange.retells:
             # Only those that it holds, so that a new word leaves the other blocks as they were.
             origin |= Origin(self._words_in(text))
-        block = Block(text, label, origin.echoes, is_id=is_id)
+        block = Block(text, label, origin.echoes, is_id=is_id, place=self.place)
         masked = self._masked.get(block) or self.session.recall(block)
         if masked is None:
+            if self._was_made(text):
+                return text
             self._missing.append(block)
             if origin.calls:
                 self._calls[block] = "\n".join([*strings(list(origin.calls)), self._calls.get(block, "")])
@@ -85,12 +98,15 @@ class Walk:
             masked = masked.replace(placeholder, value)
         return masked
 
+    def _was_made(self, text: str) -> bool:
+        return self.from_provider and self.session.was_made(text)
+
     def data(self, value: Any, label: str = "", origin: Origin = NO_CALL) -> Any:
         """Any JSON: its strings, keys and numbers, with each key as evidence about its value."""
         if isinstance(value, str):
             if len(value) <= LONGEST_LABELLED:
                 return self.text(value, label, origin)
-            if is_data_url(value) or is_encoded_media(value):
+            if (is_data_url(value) or is_encoded_media(value)) and not self._was_made(value):
                 return withheld("It stood in a field that pii does not know.").text
             return self.text(value, "", origin)
         if isinstance(value, dict):
@@ -116,15 +132,24 @@ class Walk:
     def reply(self, shown: str) -> str:
         """Text of the model's own, which goes back as the model wrote it."""
         written = self.session.history.reply_as_written(shown)
-        # Otherwise it was cut short or edited, so it may hold any ordinary word that we restored.
-        return self.text(shown, "", Origin(self._words_in(shown))) if written is None else written
+        if not self._turns.is_withdrawn(self.place, shown, is_turn=True) and written is not None:
+            return written
+        # If it was cut short or edited, it may hold any ordinary word that we restored.
+        text = written or shown
+        return self.text(text, "", Origin(self._words_in(text)))
+
+    def is_withdrawn(self, thinking: Any, is_bound: bool = False) -> bool:
+        """Whether it can no longer go back as it came. `is_bound` if it is signed with all before it."""
+        return self._turns.is_withdrawn(self.place, thinking, is_bound=is_bound)
 
     def call(self, call_id: Any, name: Any, replayed: Any) -> tuple[Any, Any]:
         """The name and the input of a tool call, as the model wrote them."""
-        if known := self.session.history.call_as_written(str(call_id), replayed):
-            name, arguments = known.name, known.written
+        known = self.session.history.call_as_written(str(call_id), replayed)
+        name, arguments = (known.name, known.written) if known else (name, replayed)
+        if self._turns.is_withdrawn(self.place, str(call_id), is_turn=True) or not known:
+            arguments = self.data(arguments, "", Origin(self._words_in("\n".join(strings(arguments)))))
         else:
-            arguments = self.data(replayed, "", Origin(self._words_in("\n".join(strings(replayed)))))
+            self._trusted_calls.add(str(call_id))
         self._refusals[str(call_id)] = known.refusal if known else ""
         echoes = tuple(sorted(set(_OUTSIDE_HOME_PATH.findall(json.dumps(arguments)))))
         self._origins[str(call_id)] = Origin(echoes, (arguments,))
@@ -133,11 +158,15 @@ class Walk:
     def origin(self, call_id: Any) -> Origin:
         return self._origins.get(str(call_id), NO_CALL)
 
+    def is_trusted(self, call_id: Any) -> bool:
+        return str(call_id) in self._trusted_calls
+
     def refusal(self, call_id: Any) -> str:
         return self._refusals.get(str(call_id), "")
 
     def attachment(self, encoded: str) -> Attachment | None:
         """None means that it goes as it is."""
-        if encoded not in self._attachments:
-            self._attachments[encoded] = mask_attachment(self.session, encoded)
-        return self._attachments[encoded]
+        if (key := (self.place, encoded)) not in self._attachments:
+            is_made = self._was_made(encoded)
+            self._attachments[key] = None if is_made else mask_attachment(self.session, encoded, self.place)
+        return self._attachments[key]

@@ -31,6 +31,12 @@ class Wire:
     add_note: Callable[[Json], Json]
     origin: str
     replies: Callable[[Exchange], Replies] | None = None
+    made: Callable[[Json], Any] = lambda reply: None
+    """Of a reply or of one of its events, what a client may send back besides text, thinking and calls."""
+
+
+def without(part: Json, *keys: str) -> Json:
+    return {key: value for key, value in part.items() if key not in keys}
 
 
 def encode(value: Any) -> bytes:
