@@ -87,6 +87,10 @@ def _marks_of(value: str, category: str, project: str) -> Iterator[Mark]:
 
 
 def _forms(value: str, category: str) -> Iterator[tuple[int, str]]:
+    # A table holds thousands, and its letters and digits alone tell each one, however it is escaped.
+    if _PASSWORD_HASH.fullmatch(value):
+        yield from ((_EXACT, value), (_LOOSE, value))
+        return
     # Restoring escapes a value for its file, and the agent then reads that file again.
     is_escaped = category == "secret" or "'" in value
     written = written_forms(value) if is_escaped else {value}
@@ -99,7 +103,7 @@ def _forms(value: str, category: str) -> Iterator[tuple[int, str]]:
         yield from ((_EXACT, form) for form in written)
     else:
         yield _LOOSE, value
-    if category == "secret" and not is_common(value) and not _PASSWORD_HASH.fullmatch(value):
+    if category == "secret" and not is_common(value):
         yield from ((_COPY, copy) for copy in copies_of(value) if _words(copy)[0] != _words(value)[0])
     elif category == "phone" and not value.isdigit() and len(digits) > _LONG_NUMBER:
         # With and without the country's code.

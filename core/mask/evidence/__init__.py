@@ -2,6 +2,7 @@
 
 import re
 import time
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -83,7 +84,8 @@ class Evidence:
             # A host reads an older encoding as UTF-8.
             table, settings = _read(source._replace(encoding="utf_8") if "\ufffd" in text else source, pieces)
             tables += [table] if table.columns else []
-            _add_settings(settings, values, self.detect)
+            # A result that shows all of it has lost nothing.
+            _add_settings("" if settings.strip() in text else settings, values, self.detect)
         return tables
 
 
@@ -102,8 +104,11 @@ def _read(source: Source, pieces: dict[str, set[str]]) -> tuple[Table, str]:
     if isinstance(reader, Delimited) and not source.is_table and (reader.fit < 0.7 or _SETTING.match(text)):
         return table, settings or _lines_of(found, source.encoding)
     table.add(reader.head)
+    shown = defaultdict(set)
     for hit in found:
-        table.add(reader.at(hit.chunk, hit.start), hit.piece)
+        shown[tuple(reader.at(hit.chunk, hit.start))].add(hit.piece)
+    for cells, pieces_shown in shown.items():
+        table.add(cells, pieces_shown)
     if isinstance(reader, Delimited):
         return table, ""
     # A key that does not repeat is a setting or a translation, and only its surroundings tell which.

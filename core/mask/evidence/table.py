@@ -3,7 +3,7 @@
 import csv
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 
@@ -29,14 +29,15 @@ class Table:
     """A column, one of its values, and a part of that value which the result holds."""
     cells: int = 0
 
-    def add(self, cells: Iterable[tuple[str | int, str]], piece: str = "") -> None:
+    def add(self, cells: Iterable[tuple[str | int, str]], pieces: Collection[str] = ()) -> None:
         for label, cell in cells:
             self.cells += 1
             for value in map(str.strip, cell.splitlines()):
                 if len(value) <= _LONGEST_VALUE and not _NO_VALUE.fullmatch(value):
                     self.columns[label][value] = None
-                    if 0 < len(piece) < len(value) and piece.lower() in value.lower():
-                        self.parts.add((label, value, piece))
+                    lowered = value.lower()
+                    inside = (it for it in pieces if len(it) < len(value) and it.lower() in lowered)
+                    self.parts.update((label, value, piece) for piece in inside)
 
     def categories(self, detect: Detect) -> dict[str | int, str]:
         """Shows the detectors a sample under its header. A column is what they make of much of it."""
