@@ -15,6 +15,7 @@ from pii.core.system.files import change_stamp, delete
 from pii.core.system.worker import IDLE_SECONDS
 from pii.service.context import Context
 from pii.service.control.app import Control
+from pii.service.control.review_api import reopen_dashboard
 from pii.service.gateway.app import Gateway
 from pii.service.listener import quiet_server
 from pii.service.port import GatewayPort
@@ -37,6 +38,7 @@ class Server:
 
     def serve(self) -> bool:
         """Returns whether the service should start again."""
+        reopen_dashboard(self._context)
         threading.Thread(target=self._context.warm, daemon=True).start()
         try:
             # Not `asyncio.run`, which would wait for every thread that is still at work.

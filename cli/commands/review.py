@@ -1,5 +1,6 @@
 """`pii dashboard` and `pii report`."""
 
+import os
 import sys
 from enum import StrEnum
 from typing import Annotated, Any
@@ -21,10 +22,11 @@ class ReportFormat(StrEnum):
 def dashboard(
     open_browser: Annotated[bool, typer.Option("--open/--no-open", help="Open it in the browser.")] = True,
 ) -> None:
-    """Print a one-time link to the local page where you review and correct decisions."""
+    """Open the local page that shows what your agents saw. Its link works once."""
     from pii.cli.client import ServiceClient
 
-    link = ServiceClient().ask("review/dashboard")
+    # Whether a host is protected depends on the variables of the shell that starts it.
+    link = ServiceClient().ask("review/dashboard", environment=dict(os.environ))
     print(link, flush=True)
     if open_browser and sys.stdout.isatty():
         typer.launch(link)

@@ -95,7 +95,10 @@ class Audit:
 
     def note_call(self, call: ToolCall, restored: Mapping[str, Any]) -> None:
         keys = {hash("\n".join(strings(form)).strip()) for form in (call.arguments, restored)}
-        self.sources.calls.append((keys, _step_of("sent", call)))
+        step = _step_of("sent", call)
+        if step.source == "file" and self.project in Path(str(restored.get(call.subject))).parents:
+            step = step._replace(text=str(Path(*Path(step.text).parts[len(self.project.parts) :])))
+        self.sources.calls.append((keys, step))
 
     def masked(self, swaps: Mapping[Block, list[Swap]], calls: Mapping[Block, str]) -> None:
         """Each text counts once in a conversation, also if a change of policy has it masked again."""

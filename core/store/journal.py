@@ -1,6 +1,7 @@
 """What each conversation's model saw, step by step. Beside the log's counts, and all of it encrypted."""
 
 import json
+import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, Literal, NamedTuple
@@ -126,9 +127,10 @@ class Journal:
             rows = connection.execute(query, (name,)).fetchall()
         return [Thread(*json.loads(self._opened(*row))) for row in rows]
 
-    def steps(self, thread: str = "", before: int = 2**62) -> Iterator[Stored]:
+    def steps(self, thread: str = "", before: int = 0) -> Iterator[Stored]:
         """Newest first. It reads a few at a time, so that a long search holds up no request."""
         query = f"SELECT * FROM steps WHERE thread {'=' if thread else '!='} ? AND id < ?"
+        before = before or sys.maxsize
         while True:
             with self._database.transaction() as connection:
                 rows = connection.execute(

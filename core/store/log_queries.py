@@ -54,17 +54,8 @@ def newest(log: DecisionLog, filters: Mapping[str, str], before: int | None, lim
         return list(map(Row._make, connection.execute(query, {**chosen, "before": before, "limit": limit})))
 
 
-def masks_of(log: DecisionLog, placeholder: str) -> list[tuple[str, str, int, int]]:
-    """For each host and rule, how often the value was masked, and when last."""
-    query = """
-        SELECT host, rule, sum(count), max(time) FROM events
-        WHERE placeholder = ? AND action = 'mask' GROUP BY 1, 2 ORDER BY 3 DESC
-    """
-    with log.database.transaction() as connection:
-        return connection.execute(query, (placeholder,)).fetchall()
-
-
 def categories_of(log: DecisionLog, placeholder: str) -> list[str]:
+    """Only the first release wrote placeholders into the log."""
     query = "SELECT DISTINCT category FROM events WHERE placeholder = ? AND action = 'mask'"
     with log.database.transaction() as connection:
         return [category for (category,) in connection.execute(query, (placeholder,))]

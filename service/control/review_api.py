@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Any
 from pii.core.store.log_queries import Total, totals
 from pii.service.context import Context
 from pii.service.control.text_api import session_for
+from pii.service.dashboard.location import last_location
+from pii.service.dashboard.visit import Visit
 from pii.service.gateway.wire.wire import Json
 
 if TYPE_CHECKING:
@@ -31,8 +33,18 @@ def _site(context: Context) -> "Dashboard":
     return Dashboard(context)
 
 
+def reopen_dashboard(context: Context) -> None:
+    """For a tab that was open when the service last stopped."""
+    if last_location():
+        _site(context)
+
+
+def _link(context: Context, payload: Json) -> str:
+    return _site(context).new_link(Visit(payload["cwd"], payload["config"], payload["environment"]))
+
+
 VERBS: Mapping[str, Callable[[Context, Json], Any]] = {
     "totals": _totals,
     "verify": _verify,
-    "dashboard": lambda context, _: _site(context).new_link(),
+    "dashboard": _link,
 }

@@ -1,1 +1,1 @@
-"""The local page where users see what was masked, and correct it."""
+"""The local pages where users see what their agents saw, and correct it."""

@@ -8,6 +8,7 @@ import pytest
 
 from pii.core.system import paths
 from pii.service.dashboard.site import Dashboard
+from pii.service.dashboard.visit import Visit
 from pii.service.gateway.app import Gateway
 from pii.service.gateway.upstream import new_client
 from pii.service.listener import quiet_server
@@ -42,6 +43,6 @@ def test_a_crash_while_a_reply_is_restored_is_logged(provider, monkeypatch):
 def test_a_crash_in_the_dashboard_names_the_log(monkeypatch):
     monkeypatch.setattr("pii.service.dashboard.site.Pages", lambda _: SimpleNamespace(respond=fail))
     with httpx.Client(trust_env=False, follow_redirects=True) as browser:
-        page = browser.get(Dashboard(None).new_link()).text
+        page = browser.get(Dashboard(None).new_link(Visit("/", None, {}))).text
     assert "crashes.log" in page and VALUE not in page
     assert_logged("Dashboard._respond")
