@@ -26,7 +26,7 @@ def ask_about(hook: Hook, session: Session, prompt: str) -> None:
     if earlier == prompt:
         return prompts.take_answers(session, prompt, held.answers)
     questions = prompts.questions_about(session, prompt)
-    if not questions or not _has_a_user(hook):
+    if not questions or not has_a_user(hook):
         return None
     held.prompt, held.answers = prompt, {question.text: _MASK_IT for question in questions}
     listed = [f"  {number}. {category} {value}" for number, (value, category) in enumerate(questions, 1)]
@@ -55,7 +55,7 @@ def take_answer(session: Session, typed: str) -> str | None:
     return f"{len(chosen)} of {len(numbers)} will be readable. Send the prompt again."
 
 
-def _has_a_user(hook: Hook) -> bool:
+def has_a_user(hook: Hook) -> bool:
     """The transcript's first line names what started the conversation."""
     try:
         with open(hook.payload.get("transcript_path", ""), "rb") as transcript:

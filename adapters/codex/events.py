@@ -97,11 +97,13 @@ def _before_prompt(hook: Hook, session: Session) -> Output:
     turns.check_in(session, hook)
     turns.note_prompt(session, prompt, hook.payload["cwd"])
     session.live.of(OwnRequests).forget()
-    if notice:
-        return {"systemMessage": f"{notice} Type `pii: resume` to end that."}
-    if prompts.goes_as_it_is(prompt):
-        return {"systemMessage": "pii 🔓 This one prompt is sent as it is."}
-    return None
+    line = prompts.masked_line(session, prompt) if asking.has_a_user(hook) else ""
+    lines = [
+        f"{notice} Type `pii: resume` to end that." if session.paused else notice,
+        "pii 🔓 This one prompt is sent as it is." * (prompts.goes_as_it_is(prompt) and not session.paused),
+        line and f"pii {line}",
+    ]
+    return {"systemMessage": "\n".join(filter(None, lines))} if any(lines) else None
 
 
 def _confirm_protection(hook: Hook) -> None:

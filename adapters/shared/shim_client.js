@@ -229,6 +229,9 @@ export class Conversation {
     const answers = {};
     for (const question of questions) answers[question] = await choose(question, choices);
     if (questions.length) await this.ask("prompt-answers", { text, answers });
+    // Only on a screen: anything else may be kept, and the line holds real values.
+    const { line } = await this.ask("masked-line", { text });
+    if (notice || line) tell([notice, line && `pii ${line}`].filter(Boolean).join("\n"));
   }
 
   /**

@@ -1,4 +1,4 @@
-"""`pii check` and `pii scan`: the guard and the rules, outside any agent."""
+"""`pii check` and `pii scan`: what pii would do, outside any agent."""
 
 import sys
 from enum import StrEnum
@@ -22,45 +22,28 @@ def check(
     command: Annotated[
         bool, typer.Option("--command", help="Judge it as a shell command. It is not run.")
     ] = False,
+    powershell: Annotated[bool, typer.Option("--powershell", help="The same, for PowerShell.")] = False,
 ) -> None:
-    """Say whether a text holds values, or the guard would stop a command. Exits with 1 if so."""
+    """Say what an agent would not see of a text, or whether its command would stop. Exits with 1 if so."""
+    from pii.cli.client import ServiceClient
+
     if text == "-":
         from pii.cli.commands.text import read_text
 
         text = read_text(None)
-    if (_check_command if command else _check_text)(text):
+    if command or powershell:
+        answer = ServiceClient().ask("text/check-command", text=text, is_powershell=powershell)
+        is_finding = answer["action"] != "allow"
+        print(": ".join(filter(None, (answer["action"], answer["reason"]))))
+    else:
+        answer = ServiceClient().ask("text/check", text=text)
+        lines = [f"{start}-{end}: {category} ({rule})" for start, end, category, rule, _ in answer["spans"]]
+        is_finding = bool(lines)
+        print("\n".join(lines) or "Nothing found.")
+    if answer["notice"]:
+        print(f"pii: {answer['notice']}", file=sys.stderr)
+    if is_finding:
         raise typer.Exit(1)
-
-
-def _check_text(text: str) -> bool:
-    from pii.cli.client import ServiceClient
-
-    spans = ServiceClient().detect([text])[0]
-    for span in spans:
-        print(f"{span.start}-{span.end}: {span.category} ({span.rule})")
-    if not spans:
-        print("Nothing found.")
-    return bool(spans)
-
-
-def _check_command(text: str) -> bool:
-    from pii.adapters.registry import hosts
-    from pii.core.calls import ToolCall, ToolKind
-    from pii.core.errors import PiiError
-    from pii.core.guard.engine import Guard, built_in_rules
-    from pii.core.policy.source import PolicySource
-    from pii.core.scan.rule_values import RuleValues
-    from pii.core.system.plugins import plugin_manager
-
-    policy = PolicySource().current(Path.cwd()).policy
-    switches = [host.switches for host in hosts(policy.plugins).values()]
-    guard = Guard(plugin_manager(built_in_rules(), policy.plugins), switches)
-    call = ToolCall("shell", ToolKind.SHELL, {"command": text}, Path.cwd(), "command")
-    decision = guard.decide(call, RuleValues(policy), policy)
-    if "error" in decision.rules:
-        raise PiiError(decision.reason, "In an agent, the command would be blocked.")
-    print(f"{decision.action}: {decision.reason}" if decision.reason else decision.action)
-    return decision.action != "allow"
 
 
 @app.command()
@@ -76,7 +59,7 @@ def scan(
     ] = ScanFormat.text,
     as_json: Annotated[bool, typer.Option("--json", help="Short for --format json.")] = False,
 ) -> None:
-    """List the secrets and account numbers in files, without showing them. Exits with 1 if there are any."""
+    """Find secrets, account numbers and always-masked values in files. Exits with 1 if there are any."""
     from pii.core.policy import CATEGORIES
     from pii.core.policy.source import PolicySource
     from pii.core.scan import reports
@@ -85,7 +68,7 @@ def scan(
     in_force = PolicySource().current(Path.cwd())
     if in_force.pending:
         print("pii: a looser policy is not in force until you run `pii policy trust`.", file=sys.stderr)
-    policy = scanning_for(in_force.policy, CATEGORIES if every else category or ())
+    policy = scanning_for(in_force.policy, CATEGORIES if every else category or (), staged)
     findings = (
         scan_staged(Path.cwd(), paths or (), policy)
         if staged

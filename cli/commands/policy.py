@@ -1,6 +1,7 @@
 """`pii policy`."""
 
 import itertools
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -17,12 +18,21 @@ Categories = Annotated[list[str], typer.Argument(metavar="CATEGORY...")]
 
 @policy.command()
 def show() -> None:
-    """Show the policy in force in this folder."""
+    """Show the policy in force in this folder, with your always and never rules."""
+    from pii.core.guard.question import printable
     from pii.core.policy.commands import describe_policy
     from pii.core.policy.source import PolicySource
+    from pii.core.system.paths import short
 
     policies = PolicySource()
     print(describe_policy(policies, Path.cwd()))
+    for rule in policies.current(Path.cwd()).rules:
+        # Without a terminal, an agent may be reading.
+        is_shown = sys.stdout.isatty() or rule.kind == "never"
+        value = rule.value if is_shown else "(shown in a terminal)"
+        place = f"In {short(rule.file)}." if rule.file else ""
+        kind = f"{rule.kind}{' (pattern)' * rule.is_pattern}"
+        print(printable("  ".join(filter(None, [f"  {kind:<6}", value, place, rule.overridden]))))
     print(f"File: {policies.config_file}")
 
 

@@ -1,7 +1,9 @@
 """The user's own lists: what is always masked, as whole words, and what never is."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import filterfalse
 from typing import Any
 
 import re2
@@ -33,18 +35,25 @@ def _always_masked(document: Document, policy: Policy) -> Iterator[Span]:
 
 def applied(text: str, spans: list[Span], policy: Policy) -> list[Span]:
     """Without the exempt values, nor the names and numbers that were found inside them."""
-    if not (
+    if not spans or not (
         policy.never_mask or policy.allow_values or policy.never_mask_patterns or policy.allow_email_domains
     ):
         return spans
     kept = []
     exempt_to = 0
-    for span in sorted(spans, key=lambda span: (span.start, -span.end)):
+    for span in sorted([*_never_masked(text, policy), *spans], key=lambda span: (span.start, -span.end)):
         if is_exempt(text[span.start : span.end], span.category, policy):
             exempt_to = max(exempt_to, span.end)
         elif span.end > exempt_to or span.category in ("secret", "custom"):
             kept.append(span)
     return kept
+
+
+def _never_masked(text: str, policy: Policy) -> Iterator[Span]:
+    """A detector may find only a part of such a value, such as the name in `Winston logger`."""
+    for value in filterfalse(str.isalnum, policy.never_mask):
+        places = (match.span() for match in re.finditer(re.escape(value), text))
+        yield from (Span(*place, "", "") for place in places if stands_alone(text, *place))
 
 
 def is_exempt(value: str, category: str, policy: Policy) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from pii.core.detect.exemptions import is_exempt
+from pii.core.detect.exemptions import applied, is_exempt
 from pii.core.detect.overlaps import coverage, merged
 from pii.core.detect.text.borders import stands_alone
 from pii.core.detect.text.meaning import meaning
@@ -74,6 +74,7 @@ class Masker:
         policy: Policy,
         erased: bool = True,
         by_source: Mapping[Block, list[Span]] = {},
+        store: bool = True,
     ) -> list[list[Span]]:
         """Stores what the detectors find first, so that a value from one block is known in all."""
         texts = [block.text for block in blocks]
@@ -88,7 +89,8 @@ class Masker:
             spans = _without_guesses(block, _weighed(spans, sourced, text))
             spans += self._allowed([span for span in sourced if span.category], text, policy)
             detected.append(merged(self.outside_placeholders(text, spans)))
-        self._store(blocks, detected)
+        if store:
+            self._store(blocks, detected)
         for block, spans, known in zip(
             blocks, detected, self._finder.known(texts, policy, self._project, detected), strict=True
         ):
@@ -98,7 +100,10 @@ class Masker:
             # What was just detected is known too, and keeps the rule that found it.
             named = {span[:3] for span in spans}
             spans += self.outside_placeholders(block.text, [it for it in known if it[:3] not in named])
-        return [merged(_without_guesses(*each)) for each in zip(blocks, detected, strict=True)]
+        return [
+            _without_exempt_words(merged(_without_guesses(block, spans)), block.text, policy)
+            for block, spans in zip(blocks, detected, strict=True)
+        ]
 
     def swaps(
         self, blocks: Sequence[Block], found: Sequence[Sequence[Span]], with_titles: bool = True
@@ -203,11 +208,21 @@ def _placeholders(swap: Swap) -> set[str]:
 
 def still_masked(spans: Iterable[Span], text: str, policy: Policy) -> list[Span]:
     """Applies the policy to spans that did not come from a detector."""
-    return [
-        span
-        for span in spans
-        if policy.masks(span.category) and not is_exempt(text[span.start : span.end], span.category, policy)
-    ]
+    return applied(text, [span for span in spans if policy.masks(span.category)], policy)
+
+
+def _without_exempt_words(spans: list[Span], text: str, policy: Policy) -> list[Span]:
+    """A never rule for one word of a name leaves its other words masked."""
+    if not (policy.never_mask or policy.never_mask_patterns):
+        return spans
+    kept = []
+    for span in spans:
+        name = text[span.start : span.end]
+        words = words_of(name, name, policy.masks("title")) if span.category == "person" else []
+        rest = [word for word in words if not is_exempt(word.decoded, "person", policy)]
+        parts = [span._replace(start=span.start + it.start, end=span.start + it.end) for it in rest]
+        kept += parts if rest != words else [span]
+    return kept
 
 
 def without(spans: Iterable[Span], text: str, values: Collection[str]) -> list[Span]:

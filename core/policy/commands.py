@@ -45,6 +45,7 @@ def describe_policy(policies: PolicySource, cwd: Path | None) -> str:
     lines.append("Guard: " + "; ".join(f"{level} {', '.join(r)}" for level, r in by_level.items() if r))
     if in_force.pending:
         lines.append(f"Looser in a file, and not in force until `trust`: {_listed(in_force.pending)}")
+    lines.append(f"Always and never rules: {len(in_force.rules)}")
     return "\n".join(lines)
 
 

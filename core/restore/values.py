@@ -54,13 +54,14 @@ class CallValues:
         return tuple(entry for entry in self._entries.values() if entry)
 
     def placed(self, text: str) -> list[Entry]:
-        """The values that the text's placeholders stand for. A name counts, or is allowed, as a whole."""
+        """The values that the text's placeholders stand for. A name can also be allowed as a whole."""
         names: dict[int, str] = {}
         for name in NAME.finditer(text):
             whole = WRITTEN.sub(lambda word: it.decoded if (it := self.entry_of(word)) else "", name[0])
             names |= {word.start(): whole for word in WRITTEN.finditer(text, *name.span())}
         found = ((self.entry_of(match), names.get(match.start(), "")) for match in WRITTEN.finditer(text))
-        return [replace(it, name=name) for it, name in found if it and self._counts(name or it.decoded)]
+        entries = (replace(it, name=name) for it, name in found if it and self._counts(it.decoded))
+        return [entry for entry in entries if not entry.name or self._counts(entry.name)]
 
     def raw(self, text: str) -> list[Entry]:
         found = [(span.category, text[span.start : span.end]) for span in self.find(text)]

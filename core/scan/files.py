@@ -33,11 +33,13 @@ class Finding:
     rule: str
 
 
-def scanning_for(policy: Policy, categories: Sequence[str]) -> Policy:
+def scanning_for(policy: Policy, categories: Sequence[str], is_for_commit: bool) -> Policy:
     for name in categories:
         if name not in CATEGORIES:
             raise unknown_name("category", name, CATEGORIES)
-    wanted = categories or [name for name in DEFAULT_CATEGORIES if policy.masks(name)]
+    # What the user keeps from models, such as a code name, may still belong in a commit.
+    usual = DEFAULT_CATEGORIES if is_for_commit else (*DEFAULT_CATEGORIES, "custom")
+    wanted = categories or [name for name in usual if policy.masks(name)]
     modes: dict[str, Mode] = {name: "mask" if name in wanted else "off" for name in CATEGORIES}
     return replace(policy, categories={**policy.categories, **modes})
 

@@ -3,103 +3,133 @@
 import subprocess
 import time
 from collections.abc import Callable
-from typing import NamedTuple
+from contextlib import suppress
+from dataclasses import dataclass
 
 from pii.core.errors import PiiError, unknown_name
 from pii.core.guard.question import printable
-from pii.core.policy import CATEGORIES, PRESETS
+from pii.core.policy import CATEGORIES
 from pii.core.policy.commands import CHANGING_COMMANDS, MODE_COMMANDS, change_policy, describe_policy
-from pii.core.session import consent, rules
+from pii.core.session import consent, lists, rules
+from pii.core.session.answers import TYPED_ROWS, YES, Answer, Choice, confirmation
+from pii.core.session.preview import would_mask
 from pii.core.session.session import LONGEST_PAUSE_MINUTES, Session
 from pii.core.session.state import counts_by_category, state_of
 from pii.core.spans import with_category_marks
 from pii.core.store.conversations import Scope
 from pii.core.system.launch import pii_command
 
-YES = "--yes"
 _DEFAULT_PAUSE_MINUTES = 15
-_HELP = {
-    "status": "counts, releases and each category's mode",
-    "doctor": "check everything, with a fix for each failure",
-    "try TEXT": "show what would be masked; nothing is sent or stored",
-    "preset NAME": ", ".join(PRESETS),
-    "mask CATEGORY...": "hide these from the model",
-    "allow CATEGORY...": "leave these readable",
-    "ask CATEGORY...": "ask about these in your own prompts",
-    "never VALUE": "never mask this value",
-    "always VALUE": "always mask this value",
+_MENU = {
+    "find": "search what was masked here",
+    "never": "let models read a value",
+    "always": "always mask a value",
+    "rules": "see or undo your always and never rules",
+    "try": "show what would be masked in a text",
+    "pause": "stop masking in this conversation for a while",
+    "resume": "end a pause",
+    "status": "show counts, releases and the policy",
+    "mask": "hide a category from the model",
+    "allow": "leave a category readable",
+    "ask": "ask about a category in your prompts",
+    "preset": "mask only secrets, the usual, or everything",
     "reset": "go back to the default policy",
     "trust": "accept an edited config or .pii.toml",
-    "pause [MINUTES]": "stop masking in this conversation",
-    "resume": "mask again",
-    "allow once": "let the last call that needed a yes through",
-    "allow conversation": "the same, each time in this conversation",
-    "allow project": "always allow its host or program in this project",
-    "allow none": "take back every yes in this conversation and project",
-    "help": "this list",
+    "doctor": "check everything, and name each fix",
+    "help": "show how to type these commands",
+}
+# Of a terminal of 80 by 24, the tightest hosts leave 13 rows and 70 columns.
+_HELP = """\
+find TEXT                search what was masked here
+never|always VALUE       let models read a value, or always mask it
+rules, undo VALUE        see those rules, or take one back
+try TEXT                 show what would be masked; nothing is sent
+pause [MINUTES], resume  stop masking in this conversation, or go on
+mask|allow|ask CATEGORY  hide it, leave it readable, or ask first
+preset NAME, reset       secrets, agent or all; or the defaults
+trust                    accept an edited config or .pii.toml
+status, doctor           counts and policy; a check with fixes
+allow once|conversation|project|none   answer for a refused call
+Start a prompt with `pii!` to send it as it is."""
+_PRESETS = {
+    "secrets": "only keys, passwords and your own rules",
+    "agent": "also names, contacts and id numbers (default)",
+    "all": "also dates, organisations, jobs and health",
+}
+_ASKS_FOR = {
+    "find": "Which value, category or source? For example: find customers.csv",
+    "never": "Which value may models read? For example: never Winston",
+    "always": "Which value must be masked? For example: always Project Tern",
+    "undo": "Whose rule? For example: undo Winston",
+    "try": "Give it some text: try my number is +44 7700 900123",
 }
 _SCOPES: dict[str, Scope] = {"once": "once", "conversation": "conversation", "project": "project"}
 _SCOPES["always"] = "conversation"  # The first release's word must not come to allow more than it did.
-_MENU = ("status", "doctor", "try", "preset", "mask", "allow", "ask", "reset", "pause", "resume", "help")
 
 
-class Choice(NamedTuple):
-    label: str
-    command: str
-    """What to run when it is picked. If empty, nothing."""
+@dataclass(repr=False)
+class _LastList:
+    """A typed number means the row that the user saw, whatever was masked since."""
 
-
-class Answer(NamedTuple):
-    text: str
     choices: tuple[Choice, ...] = ()
-    completes: str = ""
-    """A command that lacks only a text, which a host may ask for."""
-
-    def as_typed(self) -> str:
-        """For a host that can draw no menu."""
-        ways = [f"  pii: {choice.command}" for choice in self.choices if choice.command]
-        return "\n".join([self.text, "Type:", *ways]) if ways else self.text
+    printed: int = 0
 
 
 def run_command(session: Session, line: str) -> Answer:
-    name, _, rest = line.strip().partition(" ")
-    name = name.lower()
-    yeses = 0
-    while rest.endswith(YES):
-        rest, yeses = rest.removesuffix(YES).rstrip(), yeses + 1
-    rest, confirmed = rest.strip(), bool(yeses)
+    last = session.live.of(_LastList)
+    if (number := line.strip()).isdecimal():
+        picked = [it.command for it in last.choices if it.label.lstrip().startswith(f"{number}.")]
+        if not picked:
+            return Answer("The last list has no such number. `pii:` alone shows what was masked.")
+        line = picked[0]
     try:
-        if name == "allow" and rest in (*_SCOPES, "none"):
-            return _allow_call(session, rest)
-        if name in CHANGING_COMMANDS:
-            return _change(session, name, rest, confirmed)
-        if name in rules.COMMANDS:
-            outcome = rules.change(session, name, rest, yeses)
-            again = " ".join([name, rest, *[YES] * yeses])
-            return _confirm(outcome.text, again) if outcome.needs_yes else Answer(outcome.text)
-        if name == "pause":
-            return _pause(session, rest, confirmed)
-        if name not in _PLAIN_COMMANDS:
-            raise unknown_name("command", name, {usage.split()[0] for usage in _HELP})
-        return _PLAIN_COMMANDS[name](session, rest)
+        answer = _run(session, line)
     except PiiError as error:
         return Answer(str(error))
+    if answer.is_numbered:
+        last.choices, last.printed = answer.choices, TYPED_ROWS
+    return answer
 
 
-def _confirm(text: str, command: str) -> Answer:
-    return Answer(text, (Choice("No", ""), Choice("Yes", f"{command} {YES}")))
+def _run(session: Session, line: str) -> Answer:
+    name, _, rest = line.strip().partition(" ")
+    name, rest, yeses = name.lower(), rest.strip(), 0
+    while rest.endswith(YES):
+        rest, yeses = rest.removesuffix(YES).rstrip(), yeses + 1
+    if name in _ASKS_FOR and not rest:
+        return Answer(_ASKS_FOR[name], completes=name)
+    if name == "allow" and rest in (*_SCOPES, "none"):
+        return _allow_call(session, rest)
+    if name in CHANGING_COMMANDS:
+        return _change(session, name, rest, bool(yeses))
+    if name in rules.COMMANDS:
+        return _change_rule(session, name, rest, yeses)
+    if name == "pause":
+        return _pause(session, rest, bool(yeses))
+    if name not in _PLAIN_COMMANDS:
+        raise unknown_name("command", name, {*_MENU, *rules.COMMANDS})
+    return _PLAIN_COMMANDS[name](session, rest)
 
 
 def _change(session: Session, name: str, rest: str, confirmed: bool) -> Answer:
     if name == "preset" and not rest:
-        return Answer("Which preset?", tuple(Choice(preset, f"preset {preset}") for preset in PRESETS))
+        presets = (Choice(f"{it:<8} {meaning}", f"preset {it}") for it, meaning in _PRESETS.items())
+        return Answer("What should be masked?", tuple(presets))
     if name in MODE_COMMANDS and not rest:
         others = [category for category in CATEGORIES if session.policy.mode(category) != MODE_COMMANDS[name]]
         return Answer(
             f"Which category to {name}?", tuple(Choice(other, f"{name} {other}") for other in others)
         )
     outcome = change_policy(session.policies, session.cwd, name, rest.split(), confirmed)
-    return _confirm(outcome.text, f"{name} {rest}".strip()) if outcome.needs_yes else Answer(outcome.text)
+    return confirmation(outcome.text, f"{name} {rest}".strip()) if outcome.needs_yes else Answer(outcome.text)
+
+
+def _change_rule(session: Session, name: str, rest: str, yeses: int) -> Answer:
+    is_quoted = len(rest) > 1 and rest[0] + rest[-1] in ('""', "''", "“”")
+    outcome = rules.change(session, name, rest[1:-1] if is_quoted else rest, yeses)
+    # A row of a list gives placeholders, so the user learns here which value their key has hit.
+    text = "\n".join(filter(None, [lists.values_in(session, rest), outcome.text]))
+    return confirmation(text, " ".join([name, rest, *[YES] * yeses])) if outcome.needs_yes else Answer(text)
 
 
 def _pause(session: Session, rest: str, confirmed: bool) -> Answer:
@@ -107,9 +137,8 @@ def _pause(session: Session, rest: str, confirmed: bool) -> Answer:
     if not written.isdecimal() or not 0 < (minutes := int(written)) <= LONGEST_PAUSE_MINUTES:
         raise PiiError(f"A pause lasts 1 to {LONGEST_PAUSE_MINUTES} minutes.", "Try `pause 15`.")
     if not confirmed:
-        return _confirm(
-            f"Send this conversation's new text unmasked for {minutes} minutes?", f"pause {minutes}"
-        )
+        question = f"Send this conversation's new text unmasked for {minutes} minutes?"
+        return confirmation(question, f"pause {minutes}")
     session.update(lambda now: now._replace(paused_until=time.time() + 60 * minutes))
     session.audit.paused(minutes)
     return Answer(f"🔓 Masking is paused in this conversation for {minutes} minutes. The guard stays on.")
@@ -136,8 +165,18 @@ def _allow_call(session: Session, how_long: str) -> Answer:
     )
 
 
+def _opening(session: Session, _: str) -> Answer:
+    # The menu must open also when the config or the vault is broken, since it mends them.
+    with suppress(PiiError):
+        if (masked := lists.masked_list(session, "")).choices:
+            return masked
+    return _menu(session, "")
+
+
 def _menu(session: Session, _: str) -> Answer:
-    return Answer(f"pii {state_of(session).line}", tuple(Choice(name, name) for name in _MENU))
+    text = f"pii {state_of(session).line}"
+    choices = tuple(Choice(f"{name:<7} {meaning}", name) for name, meaning in _MENU.items())
+    return Answer(text, choices, typed=f"{text}. After `pii:` you can type:\n{_HELP}")
 
 
 def _status(session: Session, _: str) -> Answer:
@@ -157,11 +196,16 @@ def _doctor(session: Session, _: str) -> Answer:
 
 
 def _try(session: Session, text: str) -> Answer:
-    if not text:
-        return Answer("Give it some text: try my number is +44 7700 900123", completes="try")
-    if spans := session.preview(text):
+    if spans := would_mask(session, text):
         return Answer(f"The model would see: {with_category_marks(text, spans)}")
     return Answer("Nothing in that would be masked.")
+
+
+def _more(session: Session, _: str) -> Answer:
+    last = session.live.of(_LastList)
+    labels = [choice.label for choice in last.choices[last.printed :][:TYPED_ROWS]]
+    last.printed += len(labels)
+    return Answer("\n".join([*labels, f"{len(last.choices[last.printed :]) or 'No'} more."]))
 
 
 def _resume(session: Session, _: str) -> Answer:
@@ -171,16 +215,15 @@ def _resume(session: Session, _: str) -> Answer:
     return Answer("🔒 Masking is on.")
 
 
-def _help(session: Session, _: str) -> Answer:
-    lines = [f"{usage:<20}{meaning}" for usage, meaning in _HELP.items()]
-    return Answer("\n".join([*lines, "Start a prompt with `pii!` to send it as it is."]))
-
-
 _PLAIN_COMMANDS: dict[str, Callable[[Session, str], Answer]] = {
-    "": _menu,
+    "": _opening,
+    "menu": _menu,
+    "more": _more,
+    "find": lists.masked_list,
+    "rules": lists.rule_list,
     "status": _status,
     "doctor": _doctor,
     "try": _try,
     "resume": _resume,
-    "help": _help,
+    "help": lambda session, _: Answer(_HELP),
 }

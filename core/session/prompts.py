@@ -9,10 +9,13 @@ from pii.core.mask.masker import Block
 from pii.core.policy import CATEGORIES
 from pii.core.policy.source import set_modes
 from pii.core.session.commands import run_command
+from pii.core.session.lists import as_listed
+from pii.core.session.preview import would_mask
 from pii.core.session.session import Session
 
 ASK_CHOICES = ("Mask it", "Send it readable", "Stop asking and mask")
 _PAUSED_NOTICE = "pii 🔓 paused: this prompt is sent unmasked."
+_LINE_WIDTH = 50
 
 _COMMAND = re.compile(r"\s*(?:pii:|/pii\b)(.*)", re.IGNORECASE | re.DOTALL)
 _AS_IT_IS = re.compile(r"\s*pii!", re.IGNORECASE)
@@ -59,6 +62,23 @@ def admit(session: Session, prompt: str, confirm: Callable[[], None] = lambda: N
     return Admission(notice=_PAUSED_NOTICE if session.paused else "")
 
 
+def masked_line(session: Session, prompt: str) -> str:
+    """Names what the model will not see of an admitted prompt. It holds real values: for the screen alone."""
+    if session.paused or goes_as_it_is(prompt):
+        return ""
+    # The user may have chosen to send some values readable.
+    settled = session.recall(Block(prompt)) or ""
+    found = {prompt[span.start : span.end]: span.category for span in would_mask(session, prompt)}
+    values = [(value, category) for value, category in found.items() if value not in settled]
+    shown: list[str] = []
+    for value, category in values:
+        if len(", ".join([*shown, word := as_listed(value, category)])) > _LINE_WIDTH:
+            break
+        shown.append(word)
+    more = f" and {len(values) - len(shown):,} more" if len(values) > len(shown) else ""
+    return f"masked {', '.join(shown)}{more}" if values else ""
+
+
 def refuse_findings(session: Session, prompt: str) -> None:
     """For a hook that can stop a prompt, but not rewrite it."""
     if (masked := session.mask_once_and_for_all(prompt)) != prompt:
@@ -73,7 +93,7 @@ def questions_about(session: Session, prompt: str) -> list[Question]:
     asked = {category for category in CATEGORIES if session.policy.mode(category) == "ask"}
     if not asked or session.paused or goes_as_it_is(prompt):
         return []
-    found = (Question(prompt[span.start : span.end], span.category) for span in session.preview(prompt))
+    found = (Question(prompt[span.start : span.end], span.category) for span in would_mask(session, prompt))
     return [question for question in dict.fromkeys(found) if question.category in asked]
 
 

@@ -1,12 +1,12 @@
 """Changes the list of always and never rules, for the dashboard, `/pii` and `pii policy` alike."""
 
 import time
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from dataclasses import replace
 from typing import NamedTuple
 
 from pii.core.errors import PiiError
-from pii.core.placeholders import PLACEHOLDER, Entry
+from pii.core.placeholders import PLACEHOLDER
 from pii.core.policy.commands import CommandResult
 from pii.core.policy.rules import Kind, Rule
 from pii.core.session.session import Session
@@ -20,6 +20,7 @@ _GRAVE = {
     "license": "a licence number",
     "custom": "a value of your own choice",
 }
+_ADDED = {"always": "That value is now always masked.", "never": "Models can read that value from now on."}
 _SHORTEST_VALUE = 2
 
 
@@ -53,8 +54,7 @@ def change(session: Session, command: str, given: str, yeses: int) -> CommandRes
 
 def review_never(session: Session, given: str) -> Review:
     value = _value(session, given)
-    # The vault keeps only the category that a value first had. A name is stored word by word.
-    entries = _entries(session, {value}) or _words_of_name(session, value)
+    entries = [entry for entry in session.stores.vault.entries() if value in (entry.exact, entry.decoded)]
     categories = [entry.category for entry in entries]
     ever = {name for entry in entries for name in session.audit.categories_of(entry.placeholder)}
     ever.update(categories, (span.category for span in session.find(value)))
@@ -74,7 +74,7 @@ def add(session: Session, kind: Kind, given: str) -> str:
     notes = (rule.overridden for rule in session.in_force.rules if rule.id == new.id)
     overrides = kind == "never" and any(map(replace(new, kind="always").is_for, session.policy.always_mask))
     ending = ["This overrides your always rule, until you undo it."] if overrides else notes
-    return " ".join([f"That value is now {kind} masked.", *ending]).strip()
+    return " ".join([_ADDED[kind], *ending]).strip()
 
 
 def undo(session: Session, rule: Rule) -> str:
@@ -125,16 +125,6 @@ def _value(session: Session, given: str) -> str:
     if len(value) < _SHORTEST_VALUE:
         raise PiiError("A rule needs a value of two characters or more.", "Give the whole value.")
     return value
-
-
-def _entries(session: Session, values: Collection[str]) -> list[Entry]:
-    return [it for it in session.stores.vault.entries() if it.exact in values or it.decoded in values]
-
-
-def _words_of_name(session: Session, value: str) -> Sequence[Entry]:
-    words = set(value.replace(",", " ").split())
-    entries = [entry for entry in _entries(session, words) if entry.category == "person"]
-    return entries if words <= {entry.decoded for entry in entries} else ()
 
 
 def _unseen(session: Session, value: str) -> str:

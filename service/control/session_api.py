@@ -65,6 +65,10 @@ def _prompt_answers(context: Context, payload: Json) -> None:
     prompts.take_answers(_session(context, payload), payload["text"], payload["answers"])
 
 
+def _masked_line(context: Context, payload: Json) -> Json:
+    return {"line": prompts.masked_line(_session(context, payload), payload["text"])}
+
+
 def _request(context: Context, payload: Json) -> Json:
     """A `retold` request holds the history as one text, as the one for a summary does."""
     session, wire = _session(context, payload), wire_for(payload["path"])
@@ -133,6 +137,7 @@ VERBS: Mapping[str, Callable[[Context, Json], Any]] = {
     "command": _command,
     "prompt": _prompt,
     "prompt-answers": _prompt_answers,
+    "masked-line": _masked_line,
     "request": _request,
     "response": _response,
     "reply": _reply,

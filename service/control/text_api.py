@@ -2,10 +2,16 @@
 
 import time
 from collections.abc import Callable, Mapping
+from pathlib import Path
 from typing import Any
 
+from pii.core.calls import ToolCall, ToolKind
+from pii.core.errors import PiiError
 from pii.core.mask.names import to_forget
 from pii.core.session import rules
+from pii.core.session.command_preview import would_decide
+from pii.core.session.lists import masked_values
+from pii.core.session.preview import would_mask
 from pii.core.session.session import Session
 from pii.service.context import Context
 from pii.service.gateway.wire.wire import Json
@@ -27,6 +33,28 @@ def notice_for(session: Session) -> str:
 def _detect(context: Context, payload: Json) -> Json:
     session = session_for(context, payload)
     return {"spans": session.detect(payload["texts"]), "notice": notice_for(session)}
+
+
+def _check(context: Context, payload: Json) -> Json:
+    session = session_for(context, payload)
+    return {"spans": would_mask(session, payload["text"]), "notice": notice_for(session)}
+
+
+def _check_command(context: Context, payload: Json) -> Json:
+    session = session_for(context, payload)
+    kind = ToolKind.POWERSHELL if payload["is_powershell"] else ToolKind.SHELL
+    decision = would_decide(
+        session, ToolCall("shell", kind, {"command": payload["text"]}, Path(payload["cwd"]), "command")
+    )
+    if "error" in decision.rules:
+        raise PiiError(decision.reason, "In an agent, the command would be blocked.")
+    return {"action": decision.action, "reason": decision.reason, "notice": notice_for(session)}
+
+
+def _masked(context: Context, payload: Json) -> Json:
+    values = masked_values(session_for(context, payload), payload["search"])
+    rows = [(it.value, it.category, it.source) for it in values[: payload["limit"]]]
+    return {"rows": rows, "total": len(values)}
 
 
 def _vault_counts(context: Context, payload: Json) -> Json:
@@ -53,6 +81,9 @@ def _rule(context: Context, payload: Json) -> Json:
 
 VERBS: Mapping[str, Callable[[Context, Json], Any]] = {
     "detect": _detect,
+    "check": _check,
+    "check-command": _check_command,
+    "masked": _masked,
     "vault-counts": _vault_counts,
     "forget": _forget,
     "rule": _rule,

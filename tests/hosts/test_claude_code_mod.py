@@ -60,7 +60,8 @@ def test_the_line_the_menu_a_policy_change_a_pause_and_the_blocking_state(claude
     terminal.wait_for(lambda screen: re.search("pii 🔒 [1-9]", screen))
 
     terminal.submit("/pii")
-    pick(terminal, "Choose: status", 2)
+    pick(terminal, "Commands and settings", 0)
+    pick(terminal, "search what was masked", 4)
     terminal.wait_for("Give it some text")
     terminal.submit(f"zebra {first}")
     terminal.wait_for("The model would see: zebra [email]")

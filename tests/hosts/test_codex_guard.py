@@ -111,7 +111,7 @@ def test_the_terminal_shows_the_state_and_takes_commands_and_answers(sandbox, pr
     terminal.wait_for("Done.")
     assert desk.recorded == [first]
 
-    assert "pii: pause" in turn("pii:", shows="pii: doctor")
+    assert "pause [MINUTES]" in turn("pii: menu", shows="status, doctor")
     turn("pii: pause 5", shows="pii: pause 5 --yes")
     turn("pii: pause 5 --yes", shows="Masking is paused")
     turn(f"Mail {paused}", shows="pii 🔓 paused pii: resume")

@@ -50,7 +50,7 @@ def test_the_user_sees_the_state_and_decides_what_leaves(sandbox, provider, host
     user.sees("🔒 0")
 
     user.terminal.submit("/pii")
-    user.picks("doctor", 2)
+    user.picks("search what was masked", 4)
     user.sees("Give it some text")
     user.commands(f"mail {values['tried']}", "mail [email]")
 

@@ -215,7 +215,8 @@ def test_ask_mode_holds_a_prompt_back_and_sends_readable_only_the_numbers_that_w
     ]:
         with pytest.raises(Handled, match=told):
             codex.prompt(typed, transcript_path=str(home / "rollout.jsonl"))
-    assert codex.prompt(prompt, transcript_path=str(home / "rollout.jsonl")) is None
+    told = codex.prompt(prompt, transcript_path=str(home / "rollout.jsonl"))
+    assert told == {"systemMessage": "pii masked ines@fernpost.de"}
     assert PLACEHOLDER.sub("*", codex.mask(prompt)) == "* tomas@fernpost.de"
 
 

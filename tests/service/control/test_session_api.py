@@ -74,7 +74,7 @@ def test_a_no_blocks_the_call_and_a_yes_for_the_conversation_outlives_the_servic
     assert [ask("call", name, **call)["action"] for name in ("one", "two")] == ["allow", "ask"]
 
 
-@pytest.mark.parametrize(("host", "reason"), [("claude-code", "this list"), ("pi", "no hook commands")])
+@pytest.mark.parametrize(("host", "reason"), [("claude-code", "take one back"), ("pi", "no hook commands")])
 def test_a_hook_that_is_stopped_exits_2_with_the_reason(service, pii, host, reason):
     done = pii("hook", host, "UserPromptSubmit", stdin=json.dumps({"session_id": "a", "prompt": "pii: help"}))
     assert (done.returncode, reason in done.stderr) == (2, True)

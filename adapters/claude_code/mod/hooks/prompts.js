@@ -1,4 +1,4 @@
-// A prompt's way in: commands, and the questions of `ask` mode.
+// A prompt's way in: commands, the questions of `ask` mode, and the line that says what was masked.
 
 import { isAtTerminal, isTyped } from "./commands.js";
 import { closePane, showPane } from "./pane.js";
@@ -6,14 +6,31 @@ import { ask, installation, NotInstalled, Refusal, raise, reasonOf } from "./ser
 
 const REFILL_MS = 100;
 
+/** By row. They hold real values, so they go into neither the transcript's file nor the host's log. */
+const maskedLines = new Map();
+
 export async function onPrompt($, e, next) {
   let entering;
+  let line;
   try {
     entering = await prepare($, e);
+    if (isAtTerminal(e)) ({ line } = await ask($, "masked-line", { text: e.text }));
   } catch (error) {
     entering = error instanceof NotInstalled ? e : { drop: reasonOf(error) };
   }
-  return entering.drop ? entering : next(entering);
+  if (entering.drop) return entering;
+  const entered = await next(entering);
+  if (line && !entered?.drop) {
+    const id = `masked-${maskedLines.size}`;
+    maskedLines.set(id, line);
+    $.clock.after(1, () => $.ui.place({ id }));
+  }
+  return entered;
+}
+
+export function drawMaskedLine($, e, next) {
+  const line = e.props.plugin === "pii" && maskedLines.get(e.props.id);
+  return line ? $.ui.resolve(e).Text({ dimColor: true, children: [`  pii ${line}`] }) : next(e);
 }
 
 async function prepare($, e) {
@@ -28,7 +45,7 @@ async function prepare($, e) {
 
 async function admit($, e) {
   await closePane($);
-  const { answer, questions, choices } = await ask($, "prompt", { text: e.text });
+  const { answer, questions, choices, notice } = await ask($, "prompt", { text: e.text });
   if (answer !== undefined) {
     if (!isAtTerminal(e)) throw new Refusal(answer);
     await showPane($, { text: answer });
@@ -36,6 +53,7 @@ async function admit($, e) {
     $.clock.after(REFILL_MS, () => $.prompt.fill({ text: "" }));
     throw new Refusal("That was for pii, and was not sent.");
   }
+  if (notice) $.ui.toast(notice);
   if (questions.length === 0) return;
   const answers = {};
   try {

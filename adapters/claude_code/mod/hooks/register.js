@@ -15,7 +15,7 @@ import {
   withholdRow,
 } from "./masking.js";
 import { drawPane } from "./pane.js";
-import { onPrompt } from "./prompts.js";
+import { drawMaskedLine, onPrompt } from "./prompts.js";
 import { drawValues, onClassifier, onToolCall } from "./restoring.js";
 import { installation } from "./service.js";
 import { drawState, watchState } from "./state.js";
@@ -23,8 +23,8 @@ import { drawState, watchState } from "./state.js";
 const FAILED = "pii could not check this, so it was stopped. Run `pii doctor`.";
 const COMMAND = {
   name: "pii",
-  description: "See what is masked, change the policy, or pause",
-  argumentHint: "[status|try TEXT|mask|allow|ask|pause|resume|help]",
+  description: "See what was masked, mark a false alarm, or change the policy",
+  argumentHint: "[never VALUE|always VALUE|try TEXT|pause|help]",
   immediate: true,
 };
 
@@ -41,6 +41,7 @@ export function register(on) {
   });
   on("ui.render", { component: "SessionMode" }, drawState);
   on("ui.render", { component: "Pane", requestId: "pii" }, drawPane);
+  on("ui.render", { component: "Placed" }, drawMaskedLine);
   on("command.run", { command: "pii" }, onCommand).catch(() => ({ text: FAILED, isTextDisplayOnly: true }));
   on("session.append", { door: "command" }, forgetArguments).catch(withholdRow);
   on("prompt.submit", onPrompt).catch((_, e, next) => (next.called ? next(e) : { drop: FAILED }));
