@@ -22,10 +22,14 @@ class ToolKind(Enum):
     """An `apply_patch` text, which names its own files."""
     SHELL = auto()
     POWERSHELL = auto()
+    CMD = auto()
     MODEL = auto()
     """Subagent prompts, which go to a model again, and scripts whose own calls are judged one by one."""
     OUTBOUND = auto()
     """Web, MCP and unknown tools."""
+
+
+SHELLS = {ToolKind.SHELL: "bash", ToolKind.POWERSHELL: "powershell", ToolKind.CMD: "cmd"}
 
 
 class Role(Enum):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import pkgutil
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import TYPE_CHECKING, Any
 
 from pii.core.calls import Switches, Tool, ToolCall, ToolKind
@@ -33,9 +33,16 @@ class Host:
     def tool(self, name: str) -> Tool:
         return Tool(*self.tools.get(name, Tool(ToolKind.OUTBOUND)))
 
-    def call(self, tool: str, arguments: Mapping[str, Any], cwd: Path) -> ToolCall:
+    def call(self, tool: str, arguments: Mapping[str, Any], cwd: Path, shell: str = "") -> ToolCall:
+        """`shell` is the program behind the shell tool, on a host where that need not be bash."""
         kind, subject, roles = self.tool(tool)
+        kind = shell_kind(shell) if kind is ToolKind.SHELL else kind
         return ToolCall(tool, kind, arguments, cwd, subject, roles)
+
+
+def shell_kind(program: str) -> ToolKind:
+    kinds = {"pwsh": ToolKind.POWERSHELL, "powershell": ToolKind.POWERSHELL, "cmd": ToolKind.CMD}
+    return kinds.get(PureWindowsPath(program).stem.lower(), ToolKind.SHELL)
 
 
 def on_demand(target: str) -> Callable[[], Any]:

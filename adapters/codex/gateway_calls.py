@@ -14,10 +14,12 @@ from pii.adapters.codex.requests import Purpose
 from pii.core.calls import Decision
 from pii.core.detect.text.escapes import unescape
 from pii.core.events import Settled
+from pii.core.hosts import shell_kind
 from pii.core.placeholders import PLACEHOLDER
 from pii.core.restore.arguments import strings
 from pii.core.session import calls
 from pii.core.session.session import Session
+from pii.core.system.paths import login_shell
 
 _LITERAL = r"""(?:"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|`(?:[^`\\$]|\\.|\$(?!\{))*+`)"""
 # The hook of a command can rewrite the command alone.
@@ -28,6 +30,11 @@ _PLAIN_STDIN_CALL = re.compile(
     rf"""write_stdin\(\s*\{{(?:\s*(?:["']?chars["']?\s*:\s*(?P<chars>{_LITERAL})"""
     r"""|(?!["']?chars\b)["']?\w+["']?(?:\s*:\s*[\w.]+)?)\s*(?:,|(?=\})))*+\s*\}"""
 )
+_SHELL_FIELD = re.compile(rf"""(?<![\w.])["']?shell["']?\s*:\s*(?P<shell>{_LITERAL})|{_LITERAL}""")
+_OTHER_SHELL = (
+    "[unparsable] pii reads commands in the language of the default shell. Leave out `shell`, and start "
+    "the other one in the command itself, as in `bash -c` or `pwsh -Command`."
+)
 _NO_STDIN = (
     "[restore] pii cannot put values into `write_stdin`. Pass the value in the command itself, "
     "or pipe it in with `printf`. In a script, give `write_stdin` a plain string."
@@ -37,13 +44,22 @@ _NO_STDIN = (
 def settle(session: Session, purpose: Purpose, name: str, arguments: Mapping[str, Any]) -> Settled:
     session.live.of(OwnRequests).note_written(arguments)
     ready = _with_folders(session, name, arguments)
-    refusal = _stdin_refusal(session, name, ready)
+    refusal = _shell_refusal(name, ready) or _stdin_refusal(session, name, ready)
     if not refusal and _holds_placeholders(ready) and not turns.hooks_run(session, purpose):
         refusal = str(turns.HooksAreOff())
     if not refusal:
         return Settled(name, ready)
     # Without its arguments the call does nothing, and the model gets the refusal as its result.
     return Settled(name, {"input": "// pii refused this call."} if "input" in arguments else {}, refusal)
+
+
+def _shell_refusal(name: str, arguments: Mapping[str, Any]) -> str:
+    """The hook is not told of `shell`, and would quote and judge the command in the wrong language."""
+    named = [arguments.get("shell")] if name == "exec_command" else []
+    if name == "exec":
+        named = [unescape(text[1:-1]) for text in _SHELL_FIELD.findall(str(arguments.get("input")))]
+    kinds = {shell_kind(str(shell)) for shell in named if shell}
+    return _OTHER_SHELL if kinds - {shell_kind(login_shell())} else ""
 
 
 def _holds_placeholders(arguments: Mapping[str, Any]) -> bool:
@@ -99,7 +115,7 @@ def _stdin_refusal(session: Session, name: str, arguments: Mapping[str, Any]) ->
 
 def _command_refusal(session: Session, typed: str) -> str:
     """The program that reads it may be a shell. If it is no command, it is meant for something else."""
-    call = HOST.call("Bash", {"command": typed}, session.cwd or Path.home())
+    call = HOST.call("Bash", {"command": typed}, session.cwd or Path.home(), login_shell())
     decision = calls.decide(session, call)
     if decision.action == "allow" or set(decision.rules) <= {"unparsable", "release"}:
         return ""

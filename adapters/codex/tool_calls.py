@@ -9,6 +9,7 @@ from pii.core.events import Hook, Output
 from pii.core.session import calls
 from pii.core.session.history import Fact
 from pii.core.session.session import Session
+from pii.core.system.paths import login_shell
 
 _RESTORED = Fact[tuple[str, ...]]("restored", tuple)
 
@@ -18,7 +19,8 @@ def before_tool(hook: Hook, session: Session) -> Output:
     turns.note(session, turns.HOOKS, hook.payload.get("turn_id", ""))
     given = hook.payload["tool_input"]
     arguments = given if isinstance(given, dict) else {"input": given}
-    call = HOST.call(hook.payload["tool_name"], arguments, Path(hook.payload["cwd"]))
+    # Codex calls the tool `Bash` whichever shell runs it.
+    call = HOST.call(hook.payload["tool_name"], arguments, Path(hook.payload["cwd"]), login_shell())
     ruling = calls.judge(session, call)
     decision, told = ruling.decision, ruling.for_user
     if ruling.action != "allow":

@@ -1,5 +1,7 @@
 // pii for OpenCode's server: masks each request, guards each tool call, and puts real values into replies.
 
+import { existsSync } from "node:fs";
+import { delimiter, resolve } from "node:path";
 import { isatty } from "node:tty";
 import { isMainThread } from "node:worker_threads";
 import { Conversation, HEADLESS, INSIDE_AGENT, withValues } from "../shared/shim_client.js";
@@ -45,6 +47,16 @@ const unlock = async (config) => {
   if (enabled.length) locked.enabled_providers = enabled;
   else delete locked.enabled_providers;
 };
+
+/** The program behind the `bash` tool. OpenCode passes over fish, nu and a shell that is not installed. */
+function shellOf(/** @type {string | undefined} */ configured) {
+  const named = configured || process.env.SHELL || "";
+  const isGitBash = process.platform === "win32" && /^(\/.*\/)?bash(\.exe)?$/.test(named);
+  const places = (process.env.PATH ?? "").split(delimiter).map((folder) => resolve(folder, named));
+  const isInstalled = named && places.some((place) => existsSync(place) || existsSync(`${place}.exe`));
+  if (isGitBash || (isInstalled && !/\b(fish|nu)(\.exe)?$/i.test(named))) return named;
+  return process.platform === "win32" ? "powershell" : "bash";
+}
 
 /** Returns what finds the session with an id. */
 function sessionsOf(/** @type {PluginInput} */ { client, directory }) {
@@ -122,7 +134,7 @@ function promptHooks(/** @type {Find} */ find) {
 const finalError = (/** @type {string} */ text) => new Error(text.replace(/(42|50|52)(?=\d)/g, "$1\u2060"));
 
 /** @returns {Hooks} */
-function modelHooks(/** @type {Find} */ find) {
+function modelHooks(/** @type {Find} */ find, /** @type {() => string} */ shell) {
   let isBypassed = false;
   /** For when the model has answered. */
   const answered = async (/** @type {string} */ sessionID) => {
@@ -152,7 +164,8 @@ function modelHooks(/** @type {Find} */ find) {
       // A command's template can start a task, which no model wrote.
       const isTemplate = tool === "task" && "command" in args;
       const { conversation } = await (isTemplate ? find : answered)(sessionID);
-      const reason = await conversation.guard({ id: isTemplate ? undefined : callID, tool, arguments: args });
+      const id = isTemplate ? undefined : callID;
+      const reason = await conversation.guard({ id, tool, arguments: args, shell: shell() });
       if (reason) throw new Error(reason);
     },
     "experimental.text.complete": async ({ sessionID }, output) => {
@@ -187,10 +200,14 @@ const server = async (input) => {
   if (shared.owners.get(input.directory) !== import.meta.url) return {};
   exemptFromProxy(input.serverUrl.hostname);
   const find = sessionsOf(input);
+  let shell = "";
   return {
     ...promptHooks(find),
-    ...modelHooks(find),
-    config: unlock,
+    ...modelHooks(find, () => shell),
+    config: async (config) => {
+      shell = shellOf(/** @type {{ shell?: string }} */ (config).shell);
+      await unlock(config);
+    },
     event: showValuesInTitles(input.client, find),
     dispose: async () => void shared.owners.delete(input.directory),
   };

@@ -236,7 +236,7 @@ export class Conversation {
 
   /**
    * Puts the real values into `call.arguments`, or gives the reason why the call must not run.
-   * @param {{ id?: string, tool: string, arguments: object }} call @returns {Promise<string | undefined>}
+   * @param {{ id?: string, tool: string, arguments: object, shell?: string }} call @returns {Promise<string | undefined>}
    */
   async guard(call) {
     const { choose, tell } = this.#screen;

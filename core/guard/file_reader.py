@@ -41,15 +41,15 @@ class _FileReader(Reader):
         self._entered = count()
 
     def follow(self, command: Command) -> None:
-        self._cwd, known = command.cwd, len(self.script.commands)
+        self.cwd, known = command.cwd, len(self.script.commands)
         (self._call if self._is_call(command) else self._start_files)(command)
         if inner := self.script.commands[known:]:
             self.started[command] = inner
 
-    def _launch(self, command: Command) -> list[Command]:
+    def launch(self, command: Command) -> list[Command]:
         if self._is_call(command):
             return self._call(command)
-        launched = super()._launch(command)
+        launched = super().launch(command)
         return [*launched, *self._start_files(launched[0])]
 
     def _start_files(self, command: Command) -> list[Command]:
@@ -69,18 +69,16 @@ class _FileReader(Reader):
                 around, words=(runner.program, "-", *runner.arguments), stdin=script.text, is_file=True
             )
             with self._within(script.path, None):
-                return self._launch(whole) if (code := code_of(whole)) and not code.is_application else []
-        outer, is_sourced = (self._variables, self._functions, self._cwd), runner.has("same_shell")
+                return self.launch(whole) if (code := code_of(whole)) and not code.is_application else []
+        outer, is_sourced = (self.variables, self._functions, self.cwd), runner.has("same_shell")
         if not is_sourced:
-            self._variables, self._functions = Variables(), {}
-            self._variables.set("0", str(script.path))
-        self._variables.set("BASH_SOURCE", str(script.path))
-        with self._within(
-            script.path, runner.arguments or (self._variables.parameters if is_sourced else ())
-        ):
-            commands = self.run_source(script.text, around)
+            self.variables, self._functions = Variables(), {}
+            self.variables.set("0", str(script.path))
+        self.variables.set("BASH_SOURCE", str(script.path))
+        with self._within(script.path, runner.arguments or (self.variables.parameters if is_sourced else ())):
+            commands = self.run_source(script.text, around, runner.record.shell_language)
         if not is_sourced:
-            self._variables, self._functions, self._cwd = outer
+            self.variables, self._functions, self.cwd = outer
         return commands
 
     def _is_call(self, command: Command) -> bool:
@@ -97,11 +95,11 @@ class _FileReader(Reader):
         # Calls that end in no command must meet a limit too.
         if next(self._entered) > MOST_COMMANDS:
             raise Unparsable
-        outer, self._variables.parameters = self._variables.parameters, parameters
+        outer, self.variables.parameters = self.variables.parameters, parameters
         self._running.append(running)
         yield
         self._running.pop()
-        self._variables.parameters = outer
+        self.variables.parameters = outer
 
     def _run_block(self, node: Node, around: Command) -> list[Command]:
         if node.type == "function_definition" and (body := node.child_by_field_name("body")):
@@ -118,7 +116,7 @@ class _FileReader(Reader):
         if not _is_in_loop(node):
             return self._run_branches(node, word, around)
         # A loop that shifts gives each argument its turn.
-        parameters, commands = self._variables.parameters or (), []
+        parameters, commands = self.variables.parameters or (), []
         for index, parameter in enumerate(parameters):
             with self._within("", parameters[index:]):
                 commands += self._run_branches(node, parameter, around)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pii.core.guard.project import Project, started_file
+from pii.core.syntax.grammars import has_grammar
 from pii.core.syntax.shell.changes import paths, written_files, written_text
 from pii.core.syntax.shell.command import Command, Unparsable
 from pii.core.system import git
@@ -15,7 +16,11 @@ from pii.core.system.text_files import text_at
 LARGEST_SCRIPT = 64 * 2**10
 MOST_SCRIPTS = 64
 
-_RUNNERS = {"uv": "python", "npx": "tsx"}
+# What reads a file, by its ending or by the program that starts it.
+_RUNNERS = {
+    **dict.fromkeys((".ts", ".mts", ".cts", "npx"), "tsx"),
+    **{"uv": "python", ".ps1": "pwsh", ".cmd": "cmd", ".bat": "cmd"},
+}
 _SHEBANG = re.compile(r"#![ \t]*(?:\S*/env[ \t]+(?:-\S+[ \t]+)*)?(\S+)")
 
 
@@ -51,9 +56,11 @@ class ScriptFiles:
         for path in paths(name, command) if name and not command.elsewhere else ():
             text = self._text(Path(os.path.realpath(path)))
             runner = program or (line[1] if (line := _SHEBANG.match(text)) else "sh")
-            runner = "tsx" if re.search(r"\.[cm]?ts\Z", name) else _RUNNERS.get(runner, runner)
+            runner = _RUNNERS.get(path.suffix.lower()) or _RUNNERS.get(runner, runner)
             known = Command((runner, *arguments), command.cwd)
-            if text and (known.has("is_shell") or known.has("same_shell") or known.record.text("language")):
+            if text and (
+                known.has("is_shell") or known.has("same_shell") or has_grammar(known.record.text("language"))
+            ):
                 yield ScriptFile(path, text, known)
 
     def _text(self, path: Path) -> str:

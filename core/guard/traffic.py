@@ -24,6 +24,7 @@ _ONLY_TRIES = frozenset(("--dry-run", "--dry-run=client", "--dryrun", "--help", 
 _INPUT = ("-", ".", "/dev/stdin")
 _CLIPBOARD = "the clipboard"
 _SOCKET_FILE = re.compile("/dev/(?:tcp|udp)/([^/]+)")
+_SHARE = re.compile(r"(?i)[\\/]{2}(?!wsl\b)(\w[\w.-]+)[\\/]")
 _BUCKET = re.compile("(?:s3|gcs|gs|az|abfss?|hf)://")
 _HOST_NAME = re.compile(
     r"(?i)\A((?:[a-z0-9-]+\.)+(?:com|net|org|io|dev|app|co|cloud|test|example)|localhost|[\d.]{7,15})\Z|\bhost=([^\s;]+)"
@@ -57,6 +58,9 @@ def traffic_of(command: Command) -> Traffic | None:
         # `echo > /dev/tcp/host/port` only tests a port.
         says_nothing = command.has("prints_no_data") and not command.substituted
         return Traffic(hosts, "writes to a raw socket" if command.output_files and not says_nothing else "")
+    written = (*command.output_files, *command.find("tees"), *command.find("target"))
+    if hosts := [found[1].lower() for name in written if (found := _SHARE.match(name))]:
+        return Traffic(hosts, _EXPOSURES["copies_away"])
     return _by_code(code, command.is_file) if (code := code_of(command)) else _by_record(command)
 
 

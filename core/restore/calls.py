@@ -1,11 +1,10 @@
 """Puts values back into a call in the way that its kind of tool needs."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from pii.core.calls import Role, ToolCall, ToolKind
+from pii.core.calls import SHELLS, Role, ToolCall, ToolKind
 from pii.core.placeholders import Entry
 from pii.core.restore.arguments import fill, fill_all, rewrite, slots_in
 from pii.core.restore.files import TargetFile
@@ -20,7 +19,6 @@ from pii.core.syntax.formats import formats
 from pii.core.syntax.literals import glob_literal, is_json, regex_literal
 from pii.core.syntax.shell.changes import Change, changes_of
 from pii.core.syntax.shell.command import Command, Unparsable
-from pii.core.syntax.shell.powershell import as_bash
 from pii.core.syntax.shell.script import read_script
 from pii.core.syntax.urls import URL
 from pii.core.system.path_names import local_path
@@ -48,7 +46,7 @@ def restore(call: ToolCall, values: CallValues) -> Restored:
     try:
         return _restore(call, values)
     except NotInert as problem:
-        other_way = _OTHER_WAY_IN_SHELL if call.kind is ToolKind.SHELL else _OTHER_WAY_IN_FILE
+        other_way = _OTHER_WAY_IN_SHELL if call.kind in SHELLS else _OTHER_WAY_IN_FILE
         reason = f"The value of {problem.placeholder} cannot be made plain data {problem.where}. {other_way}"
         raise Refusal("restore", reason) from None
 
@@ -61,7 +59,7 @@ def _restore(call: ToolCall, values: CallValues) -> Restored:
     subject = call.arguments.get(call.subject)
     # A call without its subject is not the tool that we know by this name.
     if call.kind is ToolKind.OUTBOUND or not isinstance(subject, str):
-        if subject and call.kind in (ToolKind.SHELL, ToolKind.POWERSHELL):
+        if subject and call.kind in SHELLS:
             raise Unparsable
         arguments = rewrite(call.arguments, lambda text: _outbound(text, values))
         return Restored(arguments, is_outbound=True)
@@ -77,15 +75,10 @@ def _restore(call: ToolCall, values: CallValues) -> Restored:
 
 def _shell(call: ToolCall, source: str, rest: Mapping[str, Any], values: CallValues) -> Restored:
     cwd = local_path(str(call.argument(Role.FOLDER, rest) or "."), call.cwd)
-    if call.kind is ToolKind.POWERSHELL:
-        ready = _powershell(source, values)
-        masked = commands = read_script(as_bash(ready), cwd).commands
-    else:
-        masked = commands = read_script(source, cwd).commands
-        slots = slots_in(source, values)
-        ready = filled(source, fit_script(source, slots, cwd)) if slots else source
-    if call.kind is ToolKind.SHELL and ready != source:
-        commands = read_script(ready, cwd).commands
+    language, slots = SHELLS[call.kind], slots_in(source, values)
+    masked = read_script(source, cwd, language).commands
+    ready = filled(source, fit_script(source, slots, language, cwd)) if slots else source
+    commands = masked if ready == source else read_script(ready, cwd, language).commands
     if len(commands) != len(masked):
         raise Unparsable
     changes = [change for command in commands for change in changes_of(command)]
@@ -104,17 +97,6 @@ def _with_values(written: Sequence[Change], values: CallValues) -> list[Change]:
     for change in written:
         refuse_look_alikes(change.text, TargetFile(change.path), values)
     return [replace(change, text=fill(change.text, values)) for change in written]
-
-
-def _powershell(source: str, values: CallValues) -> str:
-    beyond_home = slots_in(values.without_home(source), values)
-    if beyond_home or not all(re.fullmatch(r"[\w.-]+", entry.decoded) for entry in values.restored):
-        raise Refusal(
-            "restore",
-            "pii cannot quote values for PowerShell. Use bash, or write the value "
-            "to a file that git ignores with the file tool and read it from there.",
-        )
-    return fill(source, values)
 
 
 def _search(call: ToolCall, key: str, values: CallValues) -> Any:

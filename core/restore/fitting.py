@@ -21,6 +21,7 @@ INERT = re.compile(r"(?![ ~-])(?!.*(?:  |: | \Z))(?:[\w@.+:/=~ \xa1-\u2017\u2030
 """A value that no common format takes for syntax."""
 
 _UNWRITABLE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
+_SHELLS = {"shell": "bash", "powershell": "powershell"}
 _TRIMMED = re.compile(r"[\n\r]|\A\s|\s\Z")
 
 
@@ -53,7 +54,7 @@ def around(text: str, slots: Sequence[Slot], first: int = 0, last: int | None = 
 
 
 class Fitter:
-    def __init__(self, fit_shell: Callable[[str, Sequence[Slot]], list[Slot]] | None = None) -> None:
+    def __init__(self, fit_shell: Callable[[str, Sequence[Slot], str], list[Slot]] | None = None) -> None:
         self._fit_shell = fit_shell
         self.spots = cache(Spots)
 
@@ -61,9 +62,9 @@ class Fitter:
         """Raises `NotInert` for a value that has no form in its spot."""
         if all(slot.is_saved for slot in slots):
             return list(slots)
-        if format.name == "shell" and self._fit_shell:
+        if format.name in _SHELLS and self._fit_shell:
             with suppress(Unparsable):
-                return self._fit_shell(text, slots)
+                return self._fit_shell(text, slots, _SHELLS[format.name])
         spots = self.spots(format, text)
         groups = groupby(slots, key=lambda slot: spots.at(slot.start, slot.end))
         return [slot for spot, group in groups for slot in self._in_spot(format, text, spot, list(group))]

@@ -3,6 +3,7 @@
 import hashlib
 import os
 import sys
+from functools import cache
 from pathlib import Path
 
 import platformdirs
@@ -27,6 +28,18 @@ def is_login_home() -> bool:
         return Path.home() == Path(pwd.getpwuid(os.getuid()).pw_dir)
     except KeyError:
         return False
+
+
+@cache
+def login_shell() -> str:
+    if sys.platform == "win32":
+        return "powershell"
+    import pwd
+
+    try:
+        return pwd.getpwuid(os.getuid()).pw_shell
+    except KeyError:
+        return ""
 
 
 def data_dir() -> Path:

@@ -117,7 +117,8 @@ def _call(context: Context, payload: Json) -> Json:
     """
     session = _session(context, payload)
     context.heard_from(payload["host"], "hook")
-    call = context.host(payload["host"]).call(payload["tool"], payload["arguments"], Path(payload["cwd"]))
+    host = context.host(payload["host"])
+    call = host.call(payload["tool"], payload["arguments"], Path(payload["cwd"]), payload.get("shell", ""))
     scope = next((scope for scope in _LABELS if scope == payload.get("answer")), None)
     answer = calls.Answer(scope, payload.get("asked")) if payload.get("answer") else None
     ruling = calls.judge(session, call, can_ask=bool(payload.get("can_ask")), answer=answer)

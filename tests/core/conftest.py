@@ -59,6 +59,9 @@ class GuardedProject:
     def shell(self, command, policy=None):
         return self.call("Bash", ToolKind.SHELL, "command", policy, command=command)
 
+    def powershell(self, command, policy=None):
+        return self.call("PowerShell", ToolKind.POWERSHELL, "command", policy, command=command)
+
     def write(self, path, policy=None, **arguments):
         return self.call("Write", ToolKind.WRITE, "file_path", policy, file_path=str(path), **arguments)
 

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable
 
 from pii.core.store.routes import stored_routes
 from pii.core.system import paths
+from pii.core.system.text_files import text_at
 
 # Also as `nc host port`, `("host", port)` and HTTPie's `:port`.
 _LOOPBACK_PORT = re.compile(
@@ -17,6 +18,8 @@ def names_service(texts: Iterable[str]) -> bool:
 
 
 def is_service_port(numbers: Collection[str]) -> bool:
+    if numbers and _control_port() in numbers:
+        return True
     routes = stored_routes() if numbers else None
     if routes is None:
         return False
@@ -25,6 +28,12 @@ def is_service_port(numbers: Collection[str]) -> bool:
     ports = _held_ports()
     # Without the gateway's port, the id is left from an earlier run and now names another process.
     return routes.port in ports and any(str(port) in numbers for port in ports)
+
+
+def _control_port() -> str:
+    """Where a port stands in for the control socket, its file starts with the number."""
+    file = paths.socket_file()
+    return text_at(file).partition(" ")[0] if file.suffix == ".port" else ""
 
 
 def _held_ports() -> set[int]:

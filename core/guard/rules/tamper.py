@@ -57,7 +57,8 @@ def _against_git(command: Command) -> str:
 
 def _against_host(command: Command, names: list[str], host: Switches) -> str:
     variables = {*host.variables, *host.folder_variables}
-    if command.has("sets_variables") and variables & {*command.env, *command.words}:
+    named = {*command.env, *(name for word in command.words for name in re.split("[=:\\\\]", word.upper()))}
+    if command.has("sets_variables") and variables & named:
         return "changes a variable that routes an agent"
     if any(url.startswith(f"${{{name}}}") for url in command.find("urls") for name in host.variables):
         return tamper_service.REACHES_SERVICE

@@ -30,7 +30,7 @@ _OWN_GLOBS = (
 )
 _PACKAGE_GLOBS = (
     *("*-packages/pii", "*-packages/pii-*.dist-info", "venvs/pii", "uv/tools/pii", "uv/data/tools/pii"),
-    *("bin/pii", "bin/pii.exe", "scripts/pii.exe"),
+    *("bin/pii", "bin/pii.exe", "scripts/pii.exe", "bin/pii.cmd", ".local/share/pii-program", "programs/pii"),
 )
 _START_UP_GLOBS = ("sitecustomize.py", "usercustomize.py", "*-packages/*.pth")
 _HOOK_RUNNERS = (".pre-commit-config.yaml", ".husky/*", "lefthook.yml", ".githooks/*")
@@ -57,7 +57,7 @@ def _within_any(places: set[PurePath], globs: Sequence[str]) -> bool:
 
 def any_private(named: Sequence[Path]) -> bool:
     """Whether a path leads to the vault, its key, the gateway's address or the control socket."""
-    folders = spellings(paths.data_dir()) | spellings(paths.socket_file().parent) if named else set()
+    folders = spellings(paths.data_dir()) if named else set()
     return any(
         _within_any(places, _DATA_GLOBS)
         or any(place.is_relative_to(top) for place in places for top in folders)
@@ -71,7 +71,7 @@ class Protected:
         self._switches = switches
         self._cwd = cwd
         self._settings = [glob for host in switches for glob in (*host.files, *_moved(host))]
-        own = (paths.data_dir(), paths.config_file(), paths.socket_file())
+        own = (paths.data_dir(), paths.config_file())
         self._own = {place for path in own for place in spellings(path)}
         self._package = {*spellings(Path(pii.__file__).parent), folded(sys.executable)}
 

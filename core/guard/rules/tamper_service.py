@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from pii.core.calls import ToolCall, ToolKind
 from pii.core.guard.rules.service_ports import is_service_port, names_service
@@ -42,7 +42,7 @@ def by_command(command: Command) -> Iterator[str]:
     if any(map(_OUR_MODULE.match, modules)) or "".join(command.find("script")).endswith("pii_hook.py"):
         yield "runs pii's own code"
     yield _kills_service(command) if command.has("kills") else ""
-    words = [*command.input_files, *(() if command.has("sees_no_content") else command.arguments)]
+    words = [*command.input_files, *(() if command.has("sees_no_content") else _values(command))]
     words = [*set(words).difference(command.find("regex")), *(code.paths() if code else ())]
     named = {found[1] for word in words if (found := _PATH_IN_WORD.fullmatch(word))}
     reads = any_private([path for word in named for path in paths(word, command)[:_MATCHES_CHECKED]])
@@ -52,14 +52,18 @@ def by_command(command: Command) -> Iterator[str]:
         yield REACHES_SERVICE
 
 
+def _values(command: Command) -> Sequence[str]:
+    return [value for _, value in command.options.given] if command.is_cmdlet else command.arguments
+
+
 def _kills_service(command: Command) -> str:
     finders = [command, *command.feeders()]
-    words = [word for finder in finders for word in finder.arguments]
+    words = [word for finder in finders for word in _values(finder)]
     # The guard runs inside the service, so that is its own process id.
     by_number = str(os.getpid()) in words or is_service_port(re.findall(r"\d+", " ".join(words)))
     if by_number or any(map(_OUR_NAME.search, words)):
         return STOPS_SERVICE
-    names = [word for finder in finders if finder.has("finds_processes") for word in finder.arguments]
-    if any(re.fullmatch(r"(?i)python[\d.]*", name) for name in names):
+    names = [word for finder in finders if finder.has("finds_processes") for word in _values(finder)]
+    if any(re.fullmatch(r"(?i)\*?pythonw?[\d.]*(?:\.exe|\*)?", name) for name in names):
         return "stops every Python process, pii's service among them, and not one by its id"
     return ""

@@ -14,7 +14,7 @@ from pii.core.restore.urls import in_url
 from pii.core.syntax import literals
 from pii.core.syntax.shell import wrappers
 from pii.core.syntax.shell.code import Code, code_of
-from pii.core.syntax.shell.command import Command, is_dynamic
+from pii.core.syntax.shell.command import UNKNOWN, Command, is_dynamic
 from pii.core.syntax.shell.options import names
 from pii.core.syntax.shell.printing import echo_flags, printf_words
 from pii.core.syntax.urls import URL
@@ -27,7 +27,7 @@ _PASSERS = "echo printf cat tee sed awk jq envsubst read readarray mapfile set"
 def carried(origins: Iterable[Command]) -> set[str]:
     """The markers that can be part of these commands' output."""
     sources = {source for origin in origins for source in (origin, *origin.feeders())}
-    passing = [source for source in sources if source.program in ("", *names(_PASSERS))]
+    passing = [source for source in sources if source.is_cmdlet or source.program in ("", *names(_PASSERS))]
     return {marker for source in passing for text in source.texts for marker in MARKER.findall(text)}
 
 
@@ -58,7 +58,7 @@ def program_escapes(command: Command, entries: Mapping[str, Entry], settled: Col
     for text in (*command.arguments, *command.env.values(), command.stdin or ""):
         if text not in code and not is_wrapper and (data := _data(text, command, entries)):
             yield from ((marker, escape) for marker, escape in _read(text, data) if marker not in settled)
-    yield from () if command.has("wraps") else position_escapes(command)
+    yield from () if command.has("wraps") or command.is_cmdlet else position_escapes(command)
 
 
 def _read(text: str, reader: Reader) -> Escapes:
@@ -76,6 +76,8 @@ def _code(command: Command) -> Iterator[tuple[str, Reader]]:
         yield text, everywhere(escapes.pattern)
     if script := code_of(command):
         yield script.text, dialects.script(script)
+    else:
+        yield from ((text, everywhere(escapes.plain)) for text in command.find("code"))
     yield from ((text, dialects.sed(text)) for text in command.find("sed"))
     yield from ((text, dialects.awk(text, command.has("escapes"))) for text in command.find("awk"))
     limit = escapes.plain if command.has("escapes") else escapes.one_line
@@ -83,6 +85,9 @@ def _code(command: Command) -> Iterator[tuple[str, Reader]]:
         yield text, everywhere(escapes.then(limit, escapes.slashing(r"\\")))
     yield from ((text, dialects.json_text(text)) for text in command.find("jq"))
     yield from ((text, everywhere(literals.glob_literal)) for text in command.find("glob"))
+    yield from ((text, everywhere(escapes.no_wildcard)) for text in command.find("wildcard"))
+    yield from ((text, everywhere(escapes.replacement)) for text in command.find("replacement"))
+    yield from ((text, everywhere(escapes.template)) for text in command.find("template"))
     yield from ((text, everywhere(escapes.plain)) for text in command.find("evaluated"))
 
 
@@ -93,13 +98,18 @@ def _indirect(command: Command, code: Collection[str]) -> Escapes:
     words = command.words if command.program == "ssh" else leading
     scripts = [*code, *words, wrappers.shell_source(command)]
     origins = list(command.substituted) if any(map(is_dynamic, scripts)) else []
-    if command.stdin is None and _runs_its_input(command):
+    is_unknown = command.stdin is None or (command.by_powershell and UNKNOWN in command.stdin)
+    if is_unknown and _runs_its_input(command):
         origins += command.piped
     markers = carried(origins)
     # A variable that is set twice is read with its last value, but a branch may have kept the first.
-    if wrappers.shell_source(command) or command.program == "ssh" or (code and not command.find("regex")):
+    if wrappers.shell_source(command) or command.program == "ssh" or (code and not _only_matches(command)):
         markers |= carried(command.substituted) - set(MARKER.findall(" ".join(command.texts)))
     return ((marker, escapes.plain) for marker in markers)
+
+
+def _only_matches(command: Command) -> bool:
+    return any(map(command.has, ("regex", "wildcard", "replacement", "template")))
 
 
 def _is_shell(command: Command) -> bool:
@@ -122,10 +132,6 @@ def _data(text: str, command: Command, entries: Mapping[str, Entry]) -> Reader |
     if re.match(rf"(?:[\w-]+=)?{URL.pattern}\Z", text) and command.program not in ("echo", "printf"):
         found = {match.start(): match for match in MARKER.finditer(text)}
         return lambda at: escapes.fixed(in_url(entries[found[at][0]], text, at, found[at].end()))
-    if (
-        command.program == "curl"
-        and text in command.options.values("-d --data")
-        and re.match(r"[\w.\[\]-]+=", text)
-    ):
+    if text.removeprefix("-body=") in command.find("forms"):
         return everywhere(partial(quote, safe="@", errors="surrogatepass"))
     return None

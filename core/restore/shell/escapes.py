@@ -38,6 +38,10 @@ def slashing(special: str) -> Escape:
     return lambda value: re.sub(special, r"\\\g<0>", value)
 
 
+def doubling(special: str) -> Escape:
+    return lambda value: re.sub(special, r"\g<0>\g<0>", value)
+
+
 def then(*steps: Escape) -> Escape:
     def apply(value: str) -> str:
         for step in steps:
@@ -58,3 +62,8 @@ plain = only(r"(?!-)[\w@.+:/=-]+", "in text that is evaluated again")
 plain_words = only(r"(?!-)[\w@.+:/=, -]+", "in a string that the script may evaluate")
 unsplit = only(r"(?!-)[^\s*?\[(]*", "in a variable or substitution that is not in double quotes")
 pattern = then(one_line, regex_literal)
+no_wildcard = only(
+    r"[^*?\[\]`]*", "where PowerShell reads wildcards. Use `-LiteralPath`, `-eq` or `.Contains()`"
+)
+replacement = doubling(r"\$")
+template = doubling("[{}]")

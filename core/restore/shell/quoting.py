@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
+from itertools import repeat
 from pathlib import Path
 
 from pii.core.placeholders import Entry
@@ -13,11 +14,13 @@ from pii.core.restore.refusal import NotInert
 from pii.core.restore.shell import embedded, escapes
 from pii.core.restore.shell.bash import shell_escapes
 from pii.core.restore.shell.escapes import MARKER, Escape
+from pii.core.restore.shell.powershell import argument_limits, powershell_escapes
 from pii.core.spans import replaced
 from pii.core.syntax.shell import wrappers
 from pii.core.syntax.shell.changes import changes_of, written_files, written_text
 from pii.core.syntax.shell.command import Command, Unparsable
 from pii.core.syntax.shell.script import Script, read_script
+from pii.core.syntax.shell.tree import Source
 
 # The order in which the readers within one shell get a value.
 _PARSED, _PRINTED, _USED = range(3)
@@ -30,13 +33,15 @@ def fitter_in(cwd: Path) -> Fitter:
     return Fitter(partial(fit_script, cwd=cwd, is_file=True))
 
 
-def fit_script(source: str, slots: Sequence[Slot], cwd: Path, is_file: bool = False) -> list[Slot]:
+def fit_script(
+    source: str, slots: Sequence[Slot], language: str, cwd: Path, is_file: bool = False
+) -> list[Slot]:
     """Each placeholder first becomes a marker of its own, which can be followed into nested programs."""
     by_marker = {escapes.marker(index): slot for index, slot in enumerate(slots)}
     texts = ((*slot[:2], slot.text if slot.is_saved else marker) for marker, slot in by_marker.items())
     # A script that another one writes has that one's markers in it.
     marked = replaced(source.replace("PII_SPOT_", "PII_SPOT-"), texts)
-    script = read_script(marked, cwd)
+    script = read_script(marked, cwd, language)
     entries = {marker: slot.entry for marker, slot in by_marker.items()}
     layers: dict[str, _Layers] = defaultdict(lambda: defaultdict(list))
     requoted: dict[str, tuple[str, Escape]] = {}
@@ -45,7 +50,9 @@ def fit_script(source: str, slots: Sequence[Slot], cwd: Path, is_file: bool = Fa
     if not layers.keys() >= set(MARKER.findall(marked)):
         raise Unparsable
     copied = set(MARKER.findall("\n".join(script.variables.copies)))
-    limits = _limits(script, list(layers), is_file)
+    limits = defaultdict[str, list[Escape]](list)
+    for marker, limit in _limits(script, list(layers), is_file):
+        limits[marker].append(limit)
     fitted: list[Slot] = []
     for marker in _only_described(script):
         by_marker[marker] = by_marker[marker]._replace(text=entries[marker].placeholder)
@@ -54,7 +61,7 @@ def fit_script(source: str, slots: Sequence[Slot], cwd: Path, is_file: bool = Fa
             continue
         ordered = [layers[marker][place] for place in sorted(layers[marker])]
         try:
-            limits.get(marker, escapes.unchanged)(slot.text)
+            escapes.then(*limits[marker])(slot.text)
             if not slot.is_saved:
                 slot = slot._replace(text=_through(slot.text, ordered, marker in copied))
             if marker in requoted:
@@ -90,16 +97,18 @@ def _widened(
     return slot._replace(start=start, end=end)
 
 
-def _limits(script: Script, markers: list[str], is_file: bool) -> dict[str, Escape]:
+def _limits(script: Script, markers: list[str], is_file: bool) -> Iterator[tuple[str, Escape]]:
     """What a value must look like where the shell takes it further than pii follows."""
-    limits = dict.fromkeys(embedded.carried(script.variables.split), escapes.unsplit)
+    yield from zip(embedded.carried(script.variables.split), repeat(escapes.unsplit))
+    yield from zip(embedded.carried(script.variables.computed), repeat(escapes.number))
     if any(command.is_fed_by_any for command in script.commands):
-        limits |= dict.fromkeys(markers, escapes.plain)
+        yield from zip(markers, repeat(escapes.plain))
     # A function's body was read before its arguments were known. Most files have functions that only print.
     if not is_file or any(depth > 1 for depth, _ in script.sources):
         calls = [" ".join(each.words) for each in script.commands if each.program in script.functions]
-        limits |= dict.fromkeys(MARKER.findall("\n".join(calls)), escapes.plain)
-    return limits | dict.fromkeys(embedded.carried(script.variables.computed), escapes.number)
+        yield from zip(MARKER.findall("\n".join(calls)), repeat(escapes.plain))
+    for command in script.commands:
+        yield from argument_limits(command)
 
 
 def _through(value: str, layers: list[list[Escape]], copied: bool) -> str:
@@ -117,7 +126,9 @@ def _readers(
 ) -> Iterator[tuple[tuple[int, int], str, Escape]]:
     """Notes in `requoted` each string of a written file that needs other quotes, under its first marker."""
     for depth, source in script.sources:
-        for marker, escape in shell_escapes(source):
+        for marker, escape in (
+            shell_escapes(source) if isinstance(source, Source) else powershell_escapes(source)
+        ):
             yield (depth, _PARSED), marker, escape
     for command in script.commands:
         for marker, escape in embedded.printer_escapes(command):
@@ -147,7 +158,9 @@ def _into_files(command: Command, entries: Mapping[str, Entry]) -> Iterator[tupl
         for path in written_files(command):
             fitted = TargetFile(path, fitter).written(text, slots, command.appends)
             yield from ((text[slot.start : slot.end], slot.text) for slot in fitted)
-    elif command.program in ("sed", "perl") and any(map(MARKER.search, command.texts)):
+    elif any(
+        source.has("replaces") for source in (command, *(command.feeders() if command.by_powershell else ()))
+    ):
         for change in changes_of(command):
             for marker in MARKER.findall(change.text):
                 TargetFile(change.path, fitter).refuse_unless_inert(entries[marker])

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 _SELECTOR = re.compile(r"(.*?)(?:\bif (.*?))?(?:\bunless (.*?))?(?:~ (.*))?", re.DOTALL)
-_NOT_INHERITED = ("also", "aliases", "cmdlets", "like", "stopped", "allowed")
+_NOT_INHERITED = ("also", "aliases", "short", "like", "stopped", "allowed")
 
 
 @dataclass(frozen=True)
@@ -49,6 +49,10 @@ class Record:
 
     def text(self, key: str) -> str:
         return str(self.table.get(key, ""))
+
+    @property
+    def shell_language(self) -> str:
+        return self.text("shell_language") or "bash"
 
     def selectors(self, role: str) -> Sequence[Selector]:
         if not (listed := self.table.get(role)):
@@ -105,5 +109,6 @@ def record(key: str) -> Record:
 
 
 @cache
-def cmdlets() -> dict[str, str]:
-    return {name: key for key, table in tables().items() for name in table.get("cmdlets", "").split()}
+def short_names() -> dict[str, str]:
+    """PowerShell's own aliases, of which some are other programs' names in bash."""
+    return {name: key for key, table in tables().items() for name in table.get("short", "").split()}

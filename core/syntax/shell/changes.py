@@ -9,7 +9,7 @@ from itertools import islice
 from pathlib import Path
 
 from pii.core.syntax.shell.code import code_of
-from pii.core.syntax.shell.command import Command
+from pii.core.syntax.shell.command import UNKNOWN, Command
 from pii.core.syntax.shell.printing import printed
 from pii.core.syntax.shell.sed import SedScript
 from pii.core.syntax.shell.wrappers import listed_paths
@@ -47,7 +47,8 @@ def changes_of(command: Command) -> Iterator[Change]:
     for path in written_files(command):
         sources = (source for source in (command, *command.feeders()) if source.has("prints_words"))
         passed_on = "\n".join(f"{_inserted_by(source)}\n{source.stdin or ''}" for source in sources)
-        yield Change(path, written_text(command) or passed_on)
+        text = written_text(command)
+        yield Change(path, passed_on if not text or (command.by_powershell and UNKNOWN in text) else text)
         yield from (Change(path, source=source) for word in copied for source in paths(word, command))
     yield from _copies(command)
     for word in listed_paths(command) if command.has("removes_found") else command.find("removes"):
@@ -107,6 +108,8 @@ def _edited(command: Command) -> Iterator[tuple[str, str]]:
 
 def _inserted_by(command: Command) -> str:
     """The words that a command can put into its output. What sed replaces or deletes is not among them."""
+    if command.is_cmdlet:
+        return "\n".join(command.find("inserts"))
     by_sed = [text for script in command.find("sed") for text in SedScript(script).inserted]
     return "\n".join(by_sed if command.has("sed") else command.arguments)
 

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node, Query, QueryCursor
 
-from pii.core.syntax.grammars import grammar, parse_as, text_of
+from pii.core.syntax.grammars import grammar, has_grammar, parse_as, text_of
 from pii.core.syntax.shell.command import UNKNOWN, Command, Unparsable, once_per_command
 from pii.core.syntax.word_lists import WordLists
 
@@ -204,7 +204,7 @@ def _writes(modes: list[str]) -> bool:
 
 @once_per_command
 def code_of(command: Command) -> Code | None:
-    if not (pieces := command.find("code")):
-        return None
     language = command.record.text("language")
+    if not (pieces := command.find("code")) or not has_grammar(language):
+        return None
     return Code("\n".join(pieces), language, command.find("parameters"), command.find("preloads"))

@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, wraps
+from itertools import takewhile
 from pathlib import Path
 from typing import TypeVar
 from weakref import WeakKeyDictionary
@@ -29,7 +30,7 @@ _ARGUMENTS_IN_LINE = 256
 
 
 class Unparsable(Exception):
-    """The command is not valid bash, or is past a limit."""
+    """The command is not valid in its shell, or is past a limit."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -58,6 +59,8 @@ class Command:
     """How many shells read its text before it runs."""
     script: str = ""
     """The script file in which it stands."""
+    by_powershell: bool = False
+    """Whether PowerShell or cmd starts it, for which a backslash parts a path on any system."""
     is_file: bool = False
     """Whether it is an interpreter that has the text of that file as its `stdin`."""
 
@@ -74,6 +77,10 @@ class Command:
     @property
     def is_known(self) -> bool:
         return self._known_as[1] != "_unknown"
+
+    @property
+    def is_cmdlet(self) -> bool:
+        return "positional" in record(self._known_as[1]).table
 
     @cached_property
     def _parsed(self) -> tuple[Record, Options]:
@@ -134,6 +141,8 @@ class Command:
                 return arguments
             case "operands":
                 return [" ".join(self.options.operands[:_ARGUMENTS_IN_LINE])]
+            case "before_options":
+                return list(takewhile(lambda word: len(word) < 3 or word[0] != "-", arguments))
             case "stdin":
                 return [] if self.stdin is None else [self.stdin]
             case "piped":
@@ -161,7 +170,7 @@ class Command:
         return UNKNOWN in self.input_files or self.program == "exec"
 
     def path(self, word: str) -> Path:
-        return local_path(word, self.cwd)
+        return local_path(word.replace("\\", "/") if self.by_powershell else word, self.cwd)
 
     def feeders(self) -> Iterator[Command]:
         """Every command whose output can reach this one, at any remove."""

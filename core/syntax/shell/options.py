@@ -35,6 +35,7 @@ def options(arguments: Sequence[str], record: Record, leading: int = 0) -> Optio
     rest = iter(arguments)
     for word in rest:
         name, equals, value = word.partition("=")
+        name = name.lower() if record.text("any_case") else name
         last = given[-1][0] if given else ""
         if last in names(record.text("ends")):
             operands += [word, *rest]

@@ -1,68 +1,248 @@
-"""Rewrites PowerShell as the bash that does the like, so that the same rules judge it. It is never run."""
+"""Reads PowerShell into the commands that it would run, so that the same rules judge it as judge bash.
 
+An operator or a method counts as a command too, and a literal that feeds one as a `Write-Output`.
+"""
+
+from __future__ import annotations
+
+import os
 import re
-import shlex
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
 
-from pii.core.syntax.programs import cmdlets
-from pii.core.syntax.shell.command import Unparsable
-from pii.core.syntax.shell.options import names
+from tree_sitter import Node
 
-_TOKEN = re.compile(
-    r"""[ \t\r]*(?:(?P<end>[\n;{}]|&&|\|\||\Z)|(?P<pipe>\|)|(?P<redirect>\d?>>?(?:&\d)?)|\#[^\n]*|`\r?\n
-    |(?P<open>[$@]?\()|(?P<close>\))|\$(?:env:)?(?P<assigned>\w+)\s*=
-    |(?P<word>@'.*?\n'@|@".*?\n"@|(?:'[^']*'|"(?:[^"`]|`.)*+"|\$\{[^}]*\}|[^\s'"|;(){}>`]|`[^\r\n])++))""",
-    re.VERBOSE | re.DOTALL,
-)
-_OPTIONS = {
-    **{"-uri": "--url", "-method": "-X", "-infile": "-T", "-form": "-T", "-body": "-d"},
-    **{"-outfile": "-o", "-headers": "-H", "-contenttype": "-H"},
-}
-_DROPPED = "& . -path -literalpath -filepath -destination -value -recurse -force -usebasicparsing"
+from pii.core.syntax.grammars import text_of
+from pii.core.syntax.shell import powershell_tree
+from pii.core.syntax.shell.cmdlets import Argument, called, items_of
+from pii.core.syntax.shell.command import UNKNOWN, Command, Unparsable
+from pii.core.syntax.shell.powershell_tree import DOUBLE, SINGLE, Word, pieces
+from pii.core.syntax.shell.printing import fed, printed
+from pii.core.syntax.shell.words import within_limits
 
+if TYPE_CHECKING:
+    from pii.core.syntax.shell.script import Reader
 
-def as_bash(source: str) -> str:
-    # One list of words for each bracket or assignment that is open, the outermost first.
-    levels: list[list[str]] = [[]]
-    position, source = 0, source + "\n"
-    while position < len(source):
-        if not (token := _TOKEN.match(source, position)):
-            raise Unparsable
-        position = token.end()
-        _take(token, levels)
-    if len(levels) > 1:
-        raise Unparsable
-    return " ".join(levels[0])
+_ESCAPES = dict(zip("0abefnrtv", "\0\a\b\x1b\f\n\r\t\v", strict=True))
+_DOUBLED = {"single": f"[{SINGLE}]([{SINGLE}])", "double": f"[{DOUBLE}]([{DOUBLE}])"}
+_OPERATIONS = ("comparison_expression", "format_expression", "multiplicative_expression")
+_KEEPS_PATH = ("fullname", "path", "providerpath", "pspath")
+_BLOCK = "{}"
 
 
-def _take(token: re.Match[str], levels: list[list[str]]) -> None:
-    kind = token.lastgroup
-    while kind in ("end", "close") and levels[1:] and levels[-1][:1] and levels[-1][0].endswith("="):
-        name, *value = levels.pop()
-        levels[-1].append(name + _substitution(value))
-    words = levels[-1]
-    starts_command = not words or words[-1] in (";", "|") or words[-1].endswith("=")
-    if kind == "word" and token[kind].lower() not in names(_DROPPED):
-        known = cmdlets() if starts_command else _OPTIONS
-        words.append(_quoted(known.get(token[kind].lower(), token[kind])))
-    elif kind in ("open", "assigned"):
-        levels.append([f"{token[kind]}="] if kind == "assigned" else [])
-    elif kind == "close" and len(levels) > 1:
-        inner = levels.pop()
-        levels[-1].append(_substitution(inner))
-    elif kind == "redirect" or (kind in ("pipe", "end") and not starts_command):
-        words.append(";" if kind == "end" else token[kind])
+class PowerShellReader:
+    """A node has a list of values. One that is not known is `UNKNOWN`, and a hashtable has `key: value`."""
+
+    def __init__(self, reader: Reader, text: str, around: Command, within: str = "") -> None:
+        self._reader, self._variables, self._around = reader, reader.variables, around
+        self._source = powershell_tree.parse(text, within)
+        self._feeders: list[Command] = []
+        reader.script.sources.append((around.depth, self._source))
+
+    def run(self) -> list[Command]:
+        return self._output(self._source.root, self._around)
+
+    def _values(self, node: Node) -> list[str]:
+        while node.child_count == 1 and node.type != "command":
+            node = node.children[0]
+        if method := getattr(self, f"_on_{'operation' if node.type in _OPERATIONS else node.type}", None):
+            return within_limits(method(node))
+        if node.type.endswith("_literal") and node.type != "type_literal":
+            return [text_of(node)]
+        return within_limits([value for part in node.named_children for value in self._values(part)])
+
+    def _apart(self, node: Node) -> tuple[list[str], tuple[Command, ...]]:
+        """The values, and the commands that they come from."""
+        outer, self._feeders = self._feeders, []
+        values = self._values(node)
+        own, self._feeders = self._feeders, outer
+        return values, tuple(dict.fromkeys(own))
+
+    def _output(self, node: Node, around: Command | None = None) -> list[Command]:
+        values, feeders = self._apart(node)
+        stdin = "".join(f"{value}\n" for value in values)
+        around = around or replace(self._around, output_files=())
+        return self._launch(
+            replace(around, words=("Write-Output",), stdin=stdin, piped=(), substituted=feeders)
+        )
+
+    def _launch(self, command: Command) -> list[Command]:
+        env = {**self._variables.exported(), **command.env}
+        return self._reader.launch(replace(command, env=env, cwd=self._reader.cwd))
+
+    def _result(self, commands: Sequence[Command]) -> list[str]:
+        self._feeders += commands
+        text = printed(commands)
+        return [UNKNOWN] if text is None else [text.removesuffix("\n")]
+
+    def _lifted(self, node: Node) -> Word | None:
+        number = (
+            re.fullmatch(r"\s*\$?w(\d+)", text_of(node)) if node.end_byte - node.start_byte < 16 else None
+        )
+        return (
+            self._source.words[int(number[1])]
+            if number and int(number[1]) < len(self._source.words)
+            else None
+        )
+
+    def _on_variable(self, node: Node) -> list[str]:
+        return self._word(word.text) if (word := self._lifted(node)) else [UNKNOWN]
+
+    def _word(self, text: str) -> list[str]:
+        parts = [self._piece(*piece) for piece in pieces(text)]
+        return parts[0] if len(parts) == 1 and text[0] == "$" else ["".join(map(" ".join, parts))]
+
+    def _piece(self, kind: str, text: str) -> list[str]:
+        if kind == "code":
+            inner = PowerShellReader(self._reader, text[2:-1], self._around, "string")
+            values, feeders = inner._apart(inner._source.root)
+            self._feeders += feeders
+            return values
+        if kind == "escape":
+            return [chr(int(text[2:-1], 16)) if text[1:] else _ESCAPES.get(text, text)]
+        if kind == "variable":
+            return self._read(_name(text))
+        return [re.sub(_DOUBLED.get(kind, "((?!))"), r"\1", text)]
+
+    def _read(self, name: str) -> list[str]:
+        self._feeders += self._variables.origins(name)
+        folders = {"pwd": str(self._reader.cwd), "psscriptroot": os.path.dirname(self._around.script)}
+        known = {"null": "", "true": "True", "false": "False", **folders, **self._around.env}
+        text = self._variables.text("HOME" if name == "home" else name, known)
+        return self._variables.arrays.get(name) or [f"${{{name}}}" if text is None else text]
+
+    def _store(self, name: str, values: list[str], feeders: Sequence[Command]) -> None:
+        self._variables.arrays[name] = within_limits(values)
+        self._reader.assign(name, "\n".join(values), feeders, self._around)
+        if name.isupper():
+            self._variables.export(name)
+            self._launch(replace(self._around, words=("export",), stdin=None, piped=(), output_files=()))
+
+    def _on_assignment_expression(self, node: Node) -> list[str]:
+        target, operator, value = node.children
+        values, feeders = self._apart(value)
+        # The names of lifted words: those of the variables, then any key.
+        before, _, key = re.sub(r"\A(?:\[[^$]*\])?", "", text_of(target)).replace("[", ".").partition(".")
+        if key:
+            number = re.match(r"\$w(\d+)", key)
+            label = self._word(self._source.words[int(number[1])].text)[0] if number else key
+            values = [f"{label}: {each}" for each in values]
+        for number in re.findall(r"\$w(\d+)", before):
+            name = _name(self._source.words[int(number)].text)
+            held = self._variables.arrays.get(name, [UNKNOWN]) if key or text_of(operator) != "=" else []
+            self._store(name, [*held, *values], feeders)
+        return []
+
+    def _on_foreach_statement(self, node: Node) -> list[str]:
+        *_, variable, items, body = node.named_children
+        values, feeders = self._apart(items)
+        name = _name((self._lifted(variable) or Word("$_", "")).text)
+        results = []
+        for item in items_of(feeders) if values == [UNKNOWN] else values or [UNKNOWN]:
+            self._store(name, [item], feeders)
+            results += self._values(body)
+        return results
+
+    def _on_function_statement(self, node: Node) -> list[str]:
+        self._reader.script.functions.add(
+            Command((text_of(node.named_children[0]),), self._reader.cwd).program
+        )
+        for part in node.named_children[1:]:
+            self._apart(part)
+        return []
+
+    def _on_script_parameter(self, node: Node) -> list[str]:
+        """A caller may give another value than the default."""
+        values, feeders = self._apart(node.named_children[-1])
+        for word in filter(
+            None, (self._lifted(part) for part in node.named_children if part.type == "variable")
+        ):
+            self._store(_name(word.text), values, feeders)
+        return []
+
+    def _on_script_block_expression(self, node: Node) -> list[str]:
+        self._feeders += [command for part in node.named_children for command in self._output(part)]
+        return [_BLOCK]
+
+    def _on_hash_entry(self, node: Node) -> list[str]:
+        key, value = node.named_children
+        label = "".join(self._values(key)) or text_of(key).strip()
+        return [f"{label}: {each}" for each in self._values(value)]
+
+    def _on_additive_expression(self, node: Node) -> list[str]:
+        left, right = map(self._values, node.named_children)
+        is_text = len(left) == len(right) == 1 and not text_of(node).startswith("@")
+        return [left[0] + right[0]] if is_text else left + right
+
+    def _on_member_access(self, node: Node) -> list[str]:
+        owner, member = node.named_children[0], text_of(node.named_children[-1]).strip().lower()
+        for part in node.named_children[1:]:
+            self._feeders += self._output(part) if "$" in member else []
+        self._feeders += (output := self._output(owner))
+        values = (output[0].stdin or "").splitlines()
+        entries = [value[len(member) + 2 :] for value in values if value.lower().startswith(f"{member}: ")]
+        return entries or (values if member in _KEEPS_PATH else []) or [UNKNOWN]
+
+    _on_element_access = _on_member_access
+
+    def _on_operation(self, node: Node) -> list[str]:
+        left, operator, right = node.children
+        name = re.sub("^-[ic](?!ontains|n$|s$|snot)", "-", text_of(operator).lower())
+        return self._apply(name if Command((name,), self._reader.cwd).is_known else "-eq", left, [right])
+
+    def _on_invokation_expression(self, node: Node) -> list[str]:
+        owner, sign, member, given = node.children
+        arguments = [part for listed in given.named_children for part in listed.named_children]
+        name = text_of(sign) + text_of(member).strip()
+        result = self._apply(name, owner, arguments)
+        if (word := self._lifted(owner)) and word.text.startswith("$"):
+            # A method may keep its arguments in the object.
+            self._variables.origins_gain(_name(word.text), self._feeders[-1])
+        return result
+
+    def _apply(self, name: str, owner: Node, given: Sequence[Node]) -> list[str]:
+        around = fed(replace(self._around, output_files=()), self._output(owner))
+        parts = [self._apart(node) for node in given]
+        texts = parts[0][0] if name[0] == "-" else ["\n".join(values) for values, _ in parts]
+        arguments = [Argument("", " ", [text]) for text in texts]
+        around = replace(around, substituted=tuple(each for _, feeders in parts for each in feeders))
+        return self._result(self._launch(called([Argument("", " ", [name]), *arguments], around)))
+
+    def _on_pipeline_chain(self, node: Node) -> list[str]:
+        commands: list[Command] = []
+        for stage in node.named_children:
+            around = fed(self._around, commands) if commands else self._around
+            around = around if stage == node.named_children[-1] else replace(around, output_files=())
+            commands = self._run(stage, around) if stage.type == "command" else self._output(stage)
+        return self._result(commands)
+
+    def _on_command(self, node: Node) -> list[str]:
+        return self._result(self._run(node, self._around))
+
+    def _run(self, node: Node, around: Command) -> list[Command]:
+        if around.piped and "{" in text_of(node):
+            self._store("_", items_of(around.piped), around.piped)
+        outer, self._feeders = self._feeders, []
+        arguments: list[Argument] = []
+        for part in (node.children[0], *(part for rest in node.children[1:] for part in rest.children)):
+            if word := self._lifted(part):
+                splat = re.fullmatch(r"@(\w+)", word.text)
+                arguments.append(
+                    Argument(*word, self._read(splat[1].lower()) if splat else self._word(word.text))
+                )
+            elif text_of(part).startswith("(") and arguments:
+                arguments[-1] = arguments[-1]._replace(values=self._values(part))
+            elif text_of(part).startswith("{"):
+                arguments.append(Argument("", " ", self._values(part)))
+            elif text_of(part).strip():
+                raise Unparsable
+        own, self._feeders = self._feeders, outer
+        around = replace(around, substituted=tuple(dict.fromkeys((*around.substituted, *own))))
+        return self._launch(called(arguments, around))
 
 
-def _substitution(words: list[str]) -> str:
-    is_value = len(words) == 1
-    return words[0] if is_value else f'"$({" ".join(words) or ":"})"'
-
-
-def _quoted(word: str) -> str:
-    """Always in quotes, so that bash takes none of PowerShell's keywords for its own."""
-    if word.startswith("'"):
-        return "''" + shlex.quote(word[1:-1].replace("''", "'"))
-    text = re.sub(r"""['"`]""", "", word).replace("\\", "/")
-    text = re.sub(r"(?i)^(?:~|\$home\b|\$env:(?:userprofile|home)\b)", "$HOME", text)
-    parts = enumerate(re.split(r"(?i)\$(?:env:)?(\w+)", text))
-    return "''" + "".join(f'"${{{part}}}"' if index % 2 else shlex.quote(part) for index, part in parts)
+def _name(variable: str) -> str:
+    """Letter case does not matter, so upper case is left to mark the environment's variables."""
+    scope, _, name = variable.strip("${}").rpartition(":")
+    return name.upper() if scope.lower() == "env" else name.lower().replace("psitem", "_")

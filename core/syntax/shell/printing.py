@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from pii.core.syntax.shell.command import Command
 
@@ -16,6 +17,10 @@ def printed(commands: Sequence[Command]) -> str | None:
     outputs = [_output(command) for command in commands]
     known = [output for output in outputs if output is not None]
     return "".join(known) if known and len(known) == len(outputs) else None
+
+
+def fed(around: Command, feeders: Sequence[Command]) -> Command:
+    return replace(around, piped=tuple(feeders), stdin=printed(feeders), input_files=())
 
 
 def echo_flags(command: Command) -> list[str]:
@@ -34,15 +39,14 @@ def printf_words(command: Command) -> Sequence[str]:
 
 
 def _output(command: Command) -> str | None:
-    if command.program == "cat" and command.arguments in ((), ("-",)):
+    if command.has("passes_input"):
         return command.stdin
-    if command.program == "cd":
+    if command.has("enters"):
         return ""
-    if command.program in ("dirname", "realpath", "readlink") and command.arguments:
-        path = command.arguments[-1]
-        return f"{(os.path.dirname(path) or '.') if command.program == 'dirname' else command.path(path)}\n"
-    if command.program == "pwd":
-        return f"{command.cwd}\n"
+    if command.program == "dirname" and command.arguments:
+        return f"{os.path.dirname(command.arguments[-1]) or '.'}\n"
+    if parts := command.find("prints_path"):
+        return f"{command.path('/'.join(parts))}\n"
     if command.program == "echo":
         flags = echo_flags(command)
         text = " ".join(command.arguments[len(flags) :])

@@ -12,9 +12,12 @@ from pathlib import Path
 from tree_sitter import Node
 
 from pii.core.syntax.shell import tree, wrappers
+from pii.core.syntax.shell.cmd import as_powershell
 from pii.core.syntax.shell.command import UNKNOWN, Command, Unparsable
+from pii.core.syntax.shell.powershell import PowerShellReader
+from pii.core.syntax.shell.powershell_tree import PowerShellSource
 from pii.core.syntax.shell.preparse import Extracted
-from pii.core.syntax.shell.printing import printed
+from pii.core.syntax.shell.printing import fed
 from pii.core.syntax.shell.redirects import redirected, redirects_of
 from pii.core.syntax.shell.tree import Source, text_of
 from pii.core.syntax.shell.variables import Variables
@@ -30,16 +33,16 @@ _SIMPLE = ("command", "declaration_command", "unset_command")
 @dataclass(repr=False)
 class Script:
     commands: list[Command] = field(default_factory=list)
-    sources: list[tuple[int, Source]] = field(default_factory=list)
+    sources: list[tuple[int, Source | PowerShellSource]] = field(default_factory=list)
     """Each text that a shell parses, with the depth of that shell."""
     variables: Variables = field(default_factory=Variables)
     functions: set[str] = field(default_factory=set)
 
 
-def read_script(source: str, cwd: Path) -> Script:
+def read_script(source: str, cwd: Path, language: str = "bash") -> Script:
     reader = Reader(cwd)
     with read_within_limits():
-        reader.run_source(source, Command((), cwd))
+        reader.run_source(source, Command((), cwd), language)
     return reader.script
 
 
@@ -56,18 +59,23 @@ class Reader:
 
     def __init__(self, cwd: Path) -> None:
         self.script = Script()
-        self._variables = self.script.variables
-        self._cwd = cwd
+        self.variables = self.script.variables
+        self.cwd = cwd
         self._extracted: Extracted = {}
         self._links = 0
 
-    def run_source(self, source: str, around: Command) -> list[Command]:
+    def run_source(self, source: str, around: Command, language: str = "bash") -> list[Command]:
         if around.depth >= MOST_NESTED_SHELLS:
             raise Unparsable
+        around = replace(around, depth=around.depth + 1, by_powershell=language != "bash")
+        if language == "cmd":
+            return PowerShellReader(self, as_powershell(source), around, "cmd").run()
+        if language == "powershell":
+            return PowerShellReader(self, source, around).run()
         parsed = tree.parse(source, len(self._extracted))
         self._extracted.update(parsed.extracted)
-        self.script.sources.append((around.depth + 1, parsed))
-        return self._run(parsed.root, replace(around, depth=around.depth + 1))
+        self.script.sources.append((around.depth, parsed))
+        return self._run(parsed.root, around)
 
     def _run(self, node: Node, around: Command, redirects: Sequence[Node] = ()) -> list[Command]:
         """The commands whose output is the node's output."""
@@ -80,7 +88,7 @@ class Reader:
         if node.type in ("pipeline", "list"):
             return self._run_chain(node, around, redirects)
         if node.type == "file_redirect":
-            return self._launch(redirected(replace(around, words=("cat",)), [node], self._expander(around)))
+            return self.launch(redirected(replace(around, words=("cat",)), [node], self._expander(around)))
         if node.type == "heredoc_redirect":
             raise Unparsable
         if redirects:
@@ -92,14 +100,14 @@ class Reader:
 
     def _run_block(self, node: Node, around: Command) -> list[Command]:
         if node.type == "function_definition":
-            self.script.functions.add(Command((text_of(node.named_children[0]),), self._cwd).program)
+            self.script.functions.add(Command((text_of(node.named_children[0]),), self.cwd).program)
         if node.type == "command_substitution" and isinstance(self._extracted.get(text_of(node)[2:-1]), str):
             self._expander(around).word(node)
             return []
-        cwd = self._cwd
+        cwd = self.cwd
         commands = [command for part in node.named_children for command in self._run(part, around)]
         if node.type in ("subshell", "command_substitution"):
-            self._cwd = cwd
+            self.cwd = cwd
         return commands
 
     def _run_chain(self, node: Node, around: Command, redirects: Sequence[Node]) -> list[Command]:
@@ -114,7 +122,7 @@ class Reader:
             if node.type != "pipeline":
                 commands += self._run(part, around, redirects if last else ())
                 continue
-            stage = _fed(around, commands) if commands else around
+            stage = fed(around, commands) if commands else around
             stage = stage if last else replace(stage, output_files=())
             commands = self._run(part, stage, redirects if last else ())
         return commands
@@ -125,15 +133,15 @@ class Reader:
         expander = self._expander(around)
         items = expander.words(node.children_by_field_name("value")) or [UNKNOWN]
         commands = []
-        self._set(text_of(name), " ".join(items), expander, around)
+        self.assign(text_of(name), " ".join(items), expander.feeders, around)
         for item in items:
-            self._variables.set(text_of(name), item)
+            self.variables.set(text_of(name), item)
             commands += self._run(body, around)
         return commands
 
     def _run_simple(self, node: Node, around: Command, redirects: Sequence[Node]) -> list[Command]:
         expander = self._expander(around)
-        env = {**around.env, **self._variables.exported()}
+        env = {**around.env, **self.variables.exported()}
         redirects = [*redirects_of(node), *redirects]
         parts = []
         for part in node.children:
@@ -141,7 +149,7 @@ class Reader:
                 env.update([expander.assignment(part)])
             elif part.type == "variable_assignment":
                 self._assign(part, around, _flags(node))
-                env.update(self._variables.exported())
+                env.update(self.variables.exported())
             elif part.type not in ("file_redirect", "comment"):
                 parts.append(part)
         # In `cmd > file argument`, the grammar takes the argument for a second file.
@@ -152,21 +160,24 @@ class Reader:
             raise Unparsable
         words = tuple(expander.words(parts))
         command = redirected(around, redirects, expander)
-        return self._launch(replace(command, words=words, env=env, cwd=self._cwd))
+        return self.launch(replace(command, words=words, env=env, cwd=self.cwd))
 
-    def _launch(self, command: Command) -> list[Command]:
+    def launch(self, command: Command) -> list[Command]:
         command = wrappers.without_prefixes(command)
         self._record(command)
-        if command.program in ("cd", "pushd"):
-            target = next((word for word in command.arguments if not word.startswith("-")), "~")
-            self._cwd = Path(os.path.normpath(command.path(target)))
-        self._variables.notice(command)
-        cwd, inner = self._cwd, []
+        for target in command.find("enters")[:1]:
+            self.cwd = Path(os.path.normpath(command.path(target)))
+        self.variables.notice(command)
+        cwd, inner = self.cwd, []
         for nested in wrappers.nested(command):
-            self._cwd = nested.around.cwd
-            inner += self.run_source(nested.source, nested.around) if nested.source else []
-            inner += self._launch(nested.around) if nested.around.words else []
-        self._cwd = cwd
+            self.cwd = nested.around.cwd
+            inner += (
+                self.run_source(nested.source, nested.around, command.record.shell_language)
+                if nested.source
+                else []
+            )
+            inner += self.launch(nested.around) if nested.around.words else []
+        self.cwd = cwd
         return [command, *inner]
 
     def _record(self, command: Command) -> None:
@@ -178,23 +189,19 @@ class Reader:
     def _assign(self, node: Node, around: Command, flags: str = "") -> None:
         expander = self._expander(around)
         name, value = expander.assignment(node)
-        self._set(name, value, expander, around)
+        self.assign(name, value, expander.feeders, around)
         if "x" in flags:
-            self._variables.export(name)
+            self.variables.export(name)
         if {"i", "n"} & set(flags):
-            self._variables.computed += self._variables.origins(name)
+            self.variables.computed += self.variables.origins(name)
 
-    def _set(self, name: str, value: str, expander: Expander, around: Command) -> None:
-        assignment = Command(
-            (),
-            self._cwd,
-            {name: value},
-            substituted=tuple(dict.fromkeys(expander.feeders)),
-            depth=around.depth,
-            script=around.script,
+    def assign(self, name: str, value: str, feeders: Sequence[Command], around: Command) -> None:
+        origins = tuple(dict.fromkeys(feeders))
+        command = Command(
+            (), self.cwd, {name: value}, substituted=origins, depth=around.depth, script=around.script
         )
-        self._record(assignment)
-        self._variables.set(name, value, assignment)
+        self._record(command)
+        self.variables.set(name, value, command)
 
     def _expander(self, around: Command) -> Expander:
         def substitute(code: Node | str) -> list[Command]:
@@ -203,11 +210,7 @@ class Reader:
                 inner = replace(inner, input_files=(UNKNOWN,))
             return self.run_source(code, inner) if isinstance(code, str) else self._run(code, inner)
 
-        return Expander(self._variables, self._extracted, substitute, self._cwd, around.env)
-
-
-def _fed(around: Command, feeders: Sequence[Command]) -> Command:
-    return replace(around, piped=tuple(feeders), stdin=printed(feeders), input_files=())
+        return Expander(self.variables, self._extracted, substitute, self.cwd, around.env)
 
 
 def _spans_lines(command: Node) -> bool:

@@ -1,12 +1,14 @@
 """A shell's variables, each with the commands that its value came from."""
 
+import os
+import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from pathlib import Path
 
 from pii.core.syntax.shell.command import Command
-from pii.core.syntax.shell.options import names
 
-_SETTERS = "read readarray mapfile set getopts printf"
+_FOLDERS = re.compile(r"XDG_\w+_HOME|PII_CONFIG|(?:LOCAL)?APPDATA")
 
 
 class Variables:
@@ -29,6 +31,9 @@ class Variables:
         self._values[name] = value
         self._origins[name] += origins
 
+    def origins_gain(self, name: str, origin: Command) -> None:
+        self._origins[name].append(origin)
+
     def export(self, name: str) -> None:
         self._exported.add(name)
 
@@ -43,7 +48,7 @@ class Variables:
             self.parameters = self.parameters[int(count) if count.isdecimal() else 1 :]
         if command.words[:2] == ("set", "--"):
             self.parameters = None
-        if command.program in names(_SETTERS) and (command.program != "printf" or "-v" in command.words):
+        if command.has("stores"):
             self._setters.append(command)
             for name in command.arguments:
                 self._values.pop(name, None)
@@ -52,10 +57,15 @@ class Variables:
     def value(self, name: str) -> str | None:
         return self._values.get(name)
 
-    def parameter(self, name: str) -> str | None:
-        if self.parameters is None or not name.isdecimal() or len(name) > 2 or not int(name):
-            return None
-        return "".join(self.parameters[int(name) - 1 : int(name)])
+    def text(self, name: str, inherited: Mapping[str, str]) -> str | None:
+        """What it expands to, if the call or the user's folders tell."""
+        value = self._values.get(name, inherited.get(name))
+        if value is None and self.parameters is not None and re.fullmatch(r"[1-9]\d?", name):
+            value = "".join(self.parameters[int(name) - 1 : int(name)])
+        if value is None and name in ("HOME", "USERPROFILE"):
+            value = str(Path.home())
+        self.copies.append(value or "")
+        return os.environ.get(name) if value is None and _FOLDERS.fullmatch(name) else value
 
     def origins(self, name: str) -> list[Command]:
         """Every assignment so far counts, since branches decide at run time which one holds."""

@@ -16,8 +16,7 @@ from pii.core.syntax.shell.variables import Variables
 
 LONGEST_WORD = 16 * 2**20
 _MOST_BRACE_WORDS = 256
-_MOST_ITEMS = 10_000
-_FOLDER_VARIABLES = re.compile(r"HOME|XDG_\w+_HOME|PII_CONFIG")
+_MOST_ITEMS = 100_000
 _PLAIN_VARIABLE = re.compile(r"\$(\w+)|\$\{(\w+)(?::?[-=?](.*))?\}", re.DOTALL)
 _WHOLE_ARRAY = re.compile(r'"\$\{(\w+)\[@\]\}"')
 _EXPANSIONS = ("simple_expansion", "expansion", "command_substitution")
@@ -47,10 +46,8 @@ class Expander:
             word = self.word(node)
             parts = node.children if node.type == "concatenation" else [node]
             if (items := self._items(text_of(node))) is not None:
-                words += items
+                words = within_limits(words + list(items))
                 self._variables.copies += items
-                if len(words) > _MOST_ITEMS or sum(map(len, words)) > LONGEST_WORD:
-                    raise Unparsable
             elif node.type in _EXPANSIONS:
                 words += word.split()
             else:
@@ -115,10 +112,7 @@ class Expander:
                 start = part.end_byte - node.start_byte - len((part.text or b"").lstrip())
                 pieces += [re.sub(escape, r"\1", source[done:start].decode()), self.word(part)]
                 done = part.end_byte - node.start_byte
-        word = "".join([*pieces, re.sub(escape, r"\1", source[done:].decode())])
-        if len(word) > LONGEST_WORD:
-            raise Unparsable
-        return word
+        return "".join(within_limits([*pieces, re.sub(escape, r"\1", source[done:].decode())]))
 
     def _variable(self, node: Node) -> str:
         self._inspect(node)
@@ -126,14 +120,9 @@ class Expander:
         if not plain:
             return UNKNOWN
         name = plain[1] or plain[2]
-        value = self._variables.value(name)
-        value = self._inherited.get(name) if value is None else value
-        value = self._variables.parameter(name) if value is None else value
-        if value is None and _FOLDER_VARIABLES.fullmatch(name):
-            value = os.environ.get(name)
+        value = self._variables.text(name, self._inherited)
         if not value and plain[3] and node.named_child_count > 1:
             return "".join(map(self.word, node.named_children[1:]))
-        self._variables.copies.append(value or "")
         return f"${{{name}}}" if value is None else value
 
     def _inspect(self, node: Node) -> list[Command]:
@@ -158,6 +147,12 @@ class Expander:
         self.feeders += commands
         output = printed(commands) if text[0] == "$" else None
         return UNKNOWN if output is None else output.rstrip("\n")
+
+
+def within_limits(words: list[str]) -> list[str]:
+    if len(words) > _MOST_ITEMS or sum(map(len, words)) > LONGEST_WORD:
+        raise Unparsable
+    return words
 
 
 def _is_split(expansion: Node) -> bool:

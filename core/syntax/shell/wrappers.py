@@ -8,7 +8,6 @@ from dataclasses import dataclass, replace
 from pii.core.syntax.shell import tree
 from pii.core.syntax.shell.code import code_of
 from pii.core.syntax.shell.command import UNKNOWN, Command, Unparsable
-from pii.core.syntax.shell.powershell import as_bash
 
 _ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=|-\Z")
 _ANNOUNCES_COMMAND = re.compile(r"--|-[cx]|(?:--)?(?:command|exec|run)")
@@ -56,15 +55,18 @@ def shell_source(command: Command) -> str:
 
 def nested(command: Command) -> Iterator[Nested]:
     source = shell_source(command)
-    is_decoded = any(feeder.has("decodes") for feeder in (*command.piped, *command.substituted))
-    if is_decoded and source in ("", UNKNOWN) and command.has("is_shell"):
+    is_decoded = any(
+        feeder.has("decodes")
+        for feeder in (command.feeders() if command.is_cmdlet else (*command.piped, *command.substituted))
+    )
+    if command.has("unreadable") or (
+        is_decoded and source.strip() in ("", UNKNOWN) and command.has("is_shell")
+    ):
         raise Unparsable
     if source:
         yield Nested(_as_script(command, source), source)
     elif words := command.find("wraps"):
         yield Nested(_inner(command, words))
-    elif words := command.find("powershell"):
-        yield Nested(_inner(command), as_bash(" ".join(words)))
     elif code := code_of(command):
         around = replace(command, words=(), stdin=None, output_files=(), is_file=False)
         for line in code.launched():
@@ -137,13 +139,6 @@ def _found(commands: Sequence[Command]) -> list[str]:
 
 
 def listed_paths(command: Command) -> list[str]:
-    """Patterns for the paths that `find` or `ls` lists."""
-    if command.program != "find":
-        return command.find("lists")
-    words = [word for word in command.arguments if word not in ("-H", "-L", "-P")]
-    end = next((index for index, word in enumerate(words) if word.startswith(("-", "(", "!"))), len(words))
-    tests = zip(["", *words], words, words[1:], strict=False)
-    wanted = [
-        name for before, test, name in tests if test in ("-name", "-iname") and before not in ("!", "-not")
-    ]
-    return [f"{root.rstrip('/')}/**/{name}" for root in words[:end] or ["."] for name in wanted or [UNKNOWN]]
+    """Patterns for the paths that `find`, `ls` or the like lists."""
+    roots, wanted = command.find("searches"), command.find("searched_names") or [UNKNOWN]
+    return command.find("lists") + [f"{root.rstrip('/')}/**/{name}" for root in roots for name in wanted]

@@ -233,3 +233,19 @@ def test_a_turn_that_the_gateway_never_saw_ends_with_a_warning_and_the_real_repl
     codex.prompt()
     told = codex.hook("Stop", last_assistant_message=codex.placeholder(EMAIL))["systemMessage"]
     assert "did not pass through the gateway" in told and told.endswith(EMAIL)
+
+
+@pytest.mark.parametrize(
+    ("default", "source", "is_refused"),
+    [
+        ("/bin/zsh", 'tools.exec_command({cmd: "ls", shell: "pwsh"})', True),
+        ("/bin/zsh", 'tools.exec_command({cmd: "ls", "shell": "/bin/bash"})', False),
+        ("/bin/zsh", """tools.exec_command({cmd: "echo shell: 'pwsh'"})""", False),
+        ("powershell", 'tools.exec_command({cmd: "ls", shell: "C:\\\\Git\\\\bash.exe"})', True),
+        ("powershell", 'tools.exec_command({cmd: "ls", shell: "pwsh.exe"})', False),
+    ],
+)
+def test_a_shell_of_another_language_is_refused(codex, monkeypatch, default, source, is_refused):
+    monkeypatch.setattr("pii.adapters.codex.gateway_calls.login_shell", lambda: default)
+    codex.prompt()
+    assert ("default shell" in codex.script(source).refusal) == is_refused

@@ -65,3 +65,14 @@ def test_commands_that_hold_values_are_judged_as_labelled(guarded, home):
         if (decision.action == "allow") != (label == "allow") or "error" in decision.rules:
             wrong[line] = decision.rules
     assert not wrong
+
+
+def test_powershell_is_judged_as_labelled(guarded):
+    fill_project(guarded.folder, guarded.git)
+    names = {name: guarded.hide(value, category) for name, (category, value) in VALUES.items()}
+    wrong = []
+    for label, line in labelled(DATA / "powershell.txt"):
+        decision = guarded.powershell(TOKEN.sub(lambda token: names[token[0]], line).replace("␤", "\n"))
+        if decision.action != "allow" if label == "allow" else label not in decision.rules:
+            wrong.append(f"{label} {line} {decision.rules}")
+    assert not wrong, "\n".join(wrong)

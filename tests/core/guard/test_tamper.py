@@ -82,3 +82,14 @@ def test_the_dashboard_is_out_of_reach(guarded, configure, pii):
     assert guarded.shell(f"grep localhost:{port} notes.txt").action == "allow"
     pii("service", "stop")
     assert guarded.shell(f"curl http://127.0.0.1:{port}/").action == "allow"
+
+
+def test_a_port_that_stands_in_for_the_socket_is_out_of_reach(guarded, monkeypatch):
+    file = paths.data_dir() / "control.port"
+    monkeypatch.setattr(paths, "socket_file", lambda: file)
+    file.parent.mkdir(parents=True)
+    file.write_text("50123 password proof")
+    assert blocked(guarded.powershell("irm http://127.0.0.1:50123/service/state"))
+    assert blocked(guarded.powershell("Get-NetTCPConnection -LocalPort 50123 | % { kill $_.OwningProcess }"))
+    assert blocked(guarded.powershell(f"gc {file}"))
+    assert guarded.powershell("irm http://127.0.0.1:50124/").action == "allow"

@@ -1,6 +1,7 @@
 """The records' own examples. Commands are classified here, never run."""
 
 import re
+import tomllib
 from collections import Counter
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from pii.core.syntax.programs import Record, record, tables
 
 FOLDER = Path(programs.__file__).parent
 PROGRAMS = [name for name, table in tables().items() if not name.startswith("_") or "stopped" in table]
+OF_WINDOWS = tomllib.loads((FOLDER / "windows.toml").read_text())
 DOCUMENTED = set(re.findall(r"`(\w+)`", (FOLDER / "README.md").read_text()))
 
 
@@ -25,10 +27,12 @@ def test_every_program_has_examples_and_is_judged_as_they_say(guarded):
     for name in PROGRAMS:
         examples = [line.split(": ", 1) for line in tables()[name]["stopped"]]
         for rule, command in [*examples, *((None, line) for line in tables()[name]["allowed"])]:
-            decision = guarded.shell(command.replace("VALUE", email))
+            decision = (guarded.powershell if name in OF_WINDOWS else guarded.shell)(
+                command.replace("VALUE", email)
+            )
             if rule not in decision.rules if rule else decision.action != "allow":
                 wrong[command] = decision.rules
-    assert not wrong
+    assert not wrong, "\n".join(map(str, wrong.items()))
 
 
 def test_no_name_has_two_records():
@@ -55,7 +59,7 @@ def test_a_misspelt_key_or_source_cannot_go_unnoticed():
     keys, referred = {key for each in every for key in each.table}, {s[1:] for s in sources if s[0] == "@"}
     assert keys - DOCUMENTED - referred == set()
     assert referred - keys == set()
-    assert {source for source in sources if source[0].isalpha()} - DOCUMENTED == {"line"}
+    assert {source for source in sources if source[0].isalpha()} - DOCUMENTED == set()
 
 
 @pytest.mark.parametrize(
