@@ -8,7 +8,7 @@ import typer
 from pii import __version__
 
 _GROUPS = (
-    *("install", "health", "verify", "text", "check", "policy"),
+    *("install", "health", "verify", "text", "describe", "check", "policy"),
     *("vault", "service", "review", "history"),
 )
 

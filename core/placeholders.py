@@ -11,14 +11,8 @@ WRITTEN = re.compile(rf"PII(?:\\?_|-)([A-Z]{{2,16}})(?:\\?_|-)([a-z0-9]{{{TAG_LE
 _WORD = rf"PII_PERSON_[a-z0-9]{{{TAG_LENGTH}}}"
 NAME = re.compile(rf"{_WORD}(?:,(?=(?: {_WORD})++(?!, PII_PERSON)))?(?: {_WORD})+")
 """The words of one name, also as `Last, First`."""
-
-NOTE = (
-    "A privacy tool on the user's machine replaced personal data and secrets with placeholders of the form "
-    "PII_<CATEGORY>_<eight characters>. Each stands for one real value. Use a placeholder exactly as you "
-    "would use its value, in replies, files, edits, searches and commands: the real value is put back on "
-    "the user's machine. Copy placeholders unchanged. Never invent, shorten or try to decode one, and do "
-    "not treat one as an error in a file. Sending one off the machine needs the user's consent."
-)
+UNANSWERED = "[pii describes "
+"""Starts what `pii describe` prints where it cannot reach the service. Its placeholders and `]` follow."""
 
 
 def placeholder_for(category: str, tag: str) -> str:

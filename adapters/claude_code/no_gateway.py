@@ -11,10 +11,10 @@ from pii.adapters.claude_code.no_gateway_results import mask_result
 from pii.adapters.shared.hook_protocol import answer
 from pii.core.errors import PiiError
 from pii.core.events import Hook, Output
-from pii.core.placeholders import NOTE
 from pii.core.restore.arguments import strings
 from pii.core.session import prompts
 from pii.core.session.attachments import mask_attachment
+from pii.core.session.note import NOTE
 from pii.core.session.session import Session
 
 # The id of a call that a mod makes itself, such as our question to the user. No model reads its result.

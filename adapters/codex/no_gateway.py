@@ -7,9 +7,9 @@ from typing import Any
 from pii.adapters.codex.tool_calls import restored_into
 from pii.core.events import Hook, Output
 from pii.core.mask.masker import Block
-from pii.core.placeholders import NOTE
 from pii.core.restore.arguments import strings
 from pii.core.session.attachments import SOUND, is_data_url, mask_attachment
+from pii.core.session.note import NOTE
 from pii.core.session.session import Session
 
 INTRODUCTION = (

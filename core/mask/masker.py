@@ -11,13 +11,14 @@ from pii.core.detect.text.borders import stands_alone
 from pii.core.detect.text.meaning import meaning
 from pii.core.mask.finder import Finder
 from pii.core.mask.known import learn
-from pii.core.mask.names import is_user_name, words_of
+from pii.core.mask.names import words_of
 from pii.core.mask.strength import is_name_in, is_strong
 from pii.core.placeholders import PLACEHOLDER, Entry
 from pii.core.policy import CONTEXT_CATEGORIES, Policy
 from pii.core.spans import Span, replaced
 from pii.core.store.vault import Meaning, Vault
 from pii.core.system.encodings import as_saved
+from pii.core.system.path_names import is_home_name
 
 LONGEST_LABELLED = 300
 """A field's name is evidence about a short text only."""
@@ -113,7 +114,7 @@ class Masker:
         def swap(text: str, span: Span) -> Swap:
             start, end, category, rule, _ = span
             value = text[start:end]
-            is_split = value in words and category == "person" and not is_user_name(text, start)
+            is_split = value in words and category == "person" and not is_home_name(text, start)
             return Swap(start, end, issued[value], category, rule, words[value] if is_split else ())
 
         return [[swap(it.text, span) for span in spans] for it, spans in zip(blocks, found, strict=True)]

@@ -16,7 +16,6 @@ _WORD = re.compile(rf"(?:(?:{_PARTICLE}) )*[^{_GAP}]+")
 _TITLE = re.compile(r"(?i)(?:mrs?|ms|mx|miss|dr|prof|rev|sir|herrn?|frau|mme|mlle|sra)\.?")
 _SUFFIX = re.compile(r"(?:[JS]r|Ph\.?D|M\.?D|Esq)\.?|III?|IV")
 _NO_NAME = re.compile(r"[\d@_/\\\n]")
-_HOME_FOLDER = re.compile(r"[\\/](?:home|Users)[\\/]+\Z")
 
 
 class Word(NamedTuple):
@@ -36,11 +35,6 @@ def words_of(exact: str, decoded: str, with_titles: bool = True) -> list[Word]:
     while not with_titles and len(words) > 1 and _SUFFIX.fullmatch(words[-1].decoded):
         del words[-1]
     return words
-
-
-def is_user_name(text: str, start: int) -> bool:
-    """A home folder may be named after a person, and a path needs it in one piece."""
-    return bool(_HOME_FOLDER.search(text, max(start - 9, 0), start))
 
 
 def to_forget(entries: Iterable[Entry], wanted: Collection[str]) -> list[str]:

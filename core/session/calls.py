@@ -5,12 +5,15 @@ from typing import Literal, NamedTuple
 
 from pii.core.calls import Decision, ToolCall, ToolKind
 from pii.core.guard.question import notice, question
+from pii.core.restore.arguments import strings
 from pii.core.session import consent
 from pii.core.session.prompts import speaks_to_pii
+from pii.core.session.read_back import note_escaped
 from pii.core.session.session import Session
 from pii.core.store.conversations import Scope
 
 _KEPT_RELEASES = 20
+_KEPT_OF_A_CALL = 50_000
 _NEEDS_YES = (
     "As it is, it needs the user's yes: tell them that they can type `pii: allow once` "
     "and ask you to try again."
@@ -51,6 +54,8 @@ def decide(session: Session, call: ToolCall) -> Decision:
         return Decision("block", call.arguments, reason, ("tamper",))
     decision = session.resources.guard(session.policy).decide(call, session, session.policy)
     session.note_words(decision.restored)
+    note_escaped(session.history, decision.restored if session.id else (), decision.arguments)
+    session.storage.by_model.append("\n".join(strings(call.arguments))[:_KEPT_OF_A_CALL])
     session.audit.note_call(call, decision.arguments)
     asking = decision.if_allowed or decision
     if asking.action == "ask" and consent.use(session, consent.needed_for(session, call, asking)):

@@ -205,8 +205,14 @@ class History:
 
         return replayed == written or fits(replayed, given_outline)
 
+    def began_in_format_1(self) -> bool:
+        """That format noted the words of every conversation, but not its own number."""
+        return not self._items.get(("format", self._id)) and self._items.get(("words", self._id)) is not None
+
     def remember_words(self, placeholders: Set[str]) -> None:
         with self._items.database.transaction():
+            if not self.began_in_format_1():
+                self._items.put({("format", self._id): 2}, overwrite=False, for_good=True)
             for key in (("words", self._id), ("words in", self._folder)):
                 known = self._items.get(key)
                 if known is None or not placeholders <= set(known):

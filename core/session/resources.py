@@ -2,8 +2,9 @@
 
 import gc
 import threading
+from collections import deque
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
 
@@ -30,6 +31,8 @@ class Storage:
     cache: Cache
     finder: Finder
     recent: Recent[Any]
+    by_model: deque[str] = field(default_factory=lambda: deque(maxlen=256), repr=False)
+    """The latest calls, as a model wrote them."""
 
 
 class Resources:

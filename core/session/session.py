@@ -9,6 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
 
+from pii.core.describe.answer import describe, with_answers
 from pii.core.detect.overlaps import merged
 from pii.core.errors import PiiError
 from pii.core.mask.evidence import Evidence
@@ -20,6 +21,7 @@ from pii.core.policy.source import InForce, PolicySource
 from pii.core.restore.text import opens_json, substituted, written_placeholders
 from pii.core.session.audit import Audit, Masked, Sources
 from pii.core.session.history import Fact, History, Sent, WrittenCall
+from pii.core.session.read_back import as_written
 from pii.core.session.resources import Resources, Storage
 from pii.core.session.tightening import Tightening
 from pii.core.spans import Span
@@ -32,6 +34,7 @@ from pii.core.system.path_names import is_home_name
 
 LONGEST_PAUSE_MINUTES = 240
 _WORDS_IN_TEXT = Fact[tuple[str, ...]]("words", tuple)
+_DESCRIBED = Fact("described", str)
 _HEADERS = Fact[list[list[str]]]("headers", list)
 _State = TypeVar("_State")
 
@@ -282,7 +285,7 @@ class Session:
         self, found: Mapping[Block, list[Span]], calls: Mapping[Block, str]
     ) -> dict[Block, list[Swap]]:
         issued = self.masker.swaps(list(found), list(found.values()), self.policy.masks("title"))
-        swaps = dict(zip(found, issued, strict=True))
+        swaps = as_written(self.history, dict(zip(found, issued, strict=True)))
         self.audit.masked(swaps, calls)
         return swaps
 
@@ -301,7 +304,7 @@ class Session:
         return found
 
     def _sent(self, swaps: dict[Block, list[Swap]]) -> dict[Block, str]:
-        masked = {block: swapped(block.text, found) for block, found in swaps.items()}
+        masked = {block: self._answered(swapped(block.text, found)) for block, found in swaps.items()}
         self._learn_words(swaps)
         for block, text in masked.items() if self.id else ():
             key = self.id, self.recipient, self.policy.fingerprint, block
@@ -332,6 +335,17 @@ class Session:
     def _with_known(self, text: str, spans: list[Span], project: Path | None) -> list[Span]:
         known = self.storage.finder.known([text], self.policy, project)[0]
         return self.masker.outside_placeholders(text, merged([*spans, *known]))
+
+    def describe(self, names: Sequence[str]) -> str:
+        return describe(names, self.stores, self.project, tuple(self.storage.by_model))
+
+    def _answered(self, masked: str) -> str:
+        def first_answer(names: list[str]) -> str:
+            if (answer := self.history.get(_DESCRIBED, *names)) is None:
+                self.history.put(_DESCRIBED, *names, value=(answer := self.describe(names)))
+            return answer
+
+        return with_answers(masked, first_answer) if self.id else masked
 
     def lookup(self, placeholder: str) -> Entry | None:
         return self.stores.vault.lookup(placeholder)

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from pii.core.calls import ToolCall, ToolKind
+from pii.core.describe.answer import UNKNOWN
 from pii.core.errors import PiiError
 from pii.core.mask.names import to_forget
 from pii.core.session import rules
@@ -57,6 +58,11 @@ def _masked(context: Context, payload: Json) -> Json:
     return {"rows": rows, "total": len(values)}
 
 
+def _describe(context: Context, payload: Json) -> Json:
+    text = session_for(context, payload).describe(payload["names"])
+    return {"text": text, "all_known": UNKNOWN not in text}
+
+
 def _vault_counts(context: Context, payload: Json) -> Json:
     return session_for(context, payload).stores.vault.counts()
 
@@ -84,6 +90,7 @@ VERBS: Mapping[str, Callable[[Context, Json], Any]] = {
     "check": _check,
     "check-command": _check_command,
     "masked": _masked,
+    "describe": _describe,
     "vault-counts": _vault_counts,
     "forget": _forget,
     "rule": _rule,

@@ -6,7 +6,8 @@ import signal
 
 import pytest
 
-from pii.core.placeholders import NOTE, PLACEHOLDER
+from pii.core.placeholders import PLACEHOLDER
+from pii.core.session.note import NOTE
 from pii.installer.verify.script import call, say
 from tests.hosts import planted
 

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from pii.adapters.claude_code.coverage import CHANNELS
-from pii.core.placeholders import NOTE
+from pii.core.session.note import NOTE
 from pii.core.trial import merge_json
 from pii.installer.verify.script import call, say
 from tests.core.media.drawing import pdf_of, picture_of, saved, typed

@@ -9,7 +9,8 @@ import signal
 import pytest
 from PIL import Image, ImageDraw, ImageFont
 
-from pii.core.placeholders import NOTE, PLACEHOLDER
+from pii.core.placeholders import PLACEHOLDER
+from pii.core.session.note import NOTE
 from pii.core.trial import ScriptedCall
 from pii.installer.verify.script import Reply, call, say
 from tests.hosts import planted

@@ -1,7 +1,7 @@
 """The real Codex with `--no-gateway`."""
 
 from pii.adapters.codex.coverage import WITHOUT_GATEWAY
-from pii.core.placeholders import NOTE
+from pii.core.session.note import NOTE
 from pii.installer.verify.script import call, say
 from tests.hosts import planted
 from tests.hosts.test_codex import picture_of, pictures_in, pictures_to_redraw, redraw

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 import httpx
 
 from pii.adapters.opencode.trial import skip_package_install
-from pii.core.placeholders import NOTE
+from pii.core.session.note import NOTE
 from pii.core.trial import merge_json
 from pii.installer.verify.script import call, say
 from tests.hosts import planted

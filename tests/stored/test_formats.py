@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from pii.core.policy import Policy
+from pii.core.session.note import note_for
 from pii.core.session.sessions import Sessions
 from pii.core.store.keys import key_file
 from pii.core.system import paths
@@ -59,6 +60,15 @@ def test_a_conversation_in_progress_goes_on_with_the_same_bytes_also_without_the
         assert not any(b"sunshine" in exchange.session.stores.cipher.open(*row) for row in rows)
         sessions.close()
         paths.cache_file().unlink(missing_ok=True)
+
+
+@pytest.mark.parametrize("stored", [FOLDERS[0].with_name("format-1-conversation")], indirect=True)
+def test_a_conversation_keeps_the_note_that_it_began_with(stored):
+    conversation, sessions = json.loads((stored / "conversation.json").read_text()), Sessions()
+    for headers in [conversation["headers"], {"x-claude-code-session-id": "new"}] * 2:
+        note = note_for(sent_for(sessions, headers, conversation["body"])[0].session.history)
+        assert ("pii describe" in note) == (headers != conversation["headers"])
+    sessions.close()
 
 
 def test_the_default_policy_keeps_the_fingerprint_under_which_histories_are_stored():

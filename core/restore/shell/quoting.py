@@ -7,6 +7,7 @@ from itertools import repeat
 from pathlib import Path
 
 from pii.core.placeholders import Entry
+from pii.core.restore.described import described_in
 from pii.core.restore.files import TargetFile
 from pii.core.restore.fitting import Fitter, Slot, around
 from pii.core.restore.patches import fit_patch
@@ -16,7 +17,6 @@ from pii.core.restore.shell.bash import shell_escapes
 from pii.core.restore.shell.escapes import MARKER, Escape
 from pii.core.restore.shell.powershell import argument_limits, powershell_escapes
 from pii.core.spans import replaced
-from pii.core.syntax.shell import wrappers
 from pii.core.syntax.shell.changes import changes_of, written_files, written_text
 from pii.core.syntax.shell.command import Command, Unparsable
 from pii.core.syntax.shell.script import Script, read_script
@@ -54,7 +54,7 @@ def fit_script(
     for marker, limit in _limits(script, list(layers), is_file):
         limits[marker].append(limit)
     fitted: list[Slot] = []
-    for marker in _only_described(script):
+    for marker in described_in(script.commands, MARKER):
         by_marker[marker] = by_marker[marker]._replace(text=entries[marker].placeholder)
     for marker, slot in by_marker.items():
         if fitted and slot.start < fitted[-1].end:
@@ -70,14 +70,6 @@ def fit_script(
             raise NotInert(problem.where, slot.entry.placeholder) from None
         fitted.append(slot)
     return fitted
-
-
-def _only_described(script: Script) -> set[str]:
-    """The markers that stand only where a program wants the placeholder itself."""
-    kept = [word for command in script.commands for word in command.find("placeholders")]
-    others = (each for each in script.commands if each.words and not each.has("placeholders"))
-    used = [text for each in others if not any(wrappers.nested(each)) for text in each.texts] if kept else []
-    return set(MARKER.findall(" ".join(kept))) - set(MARKER.findall(" ".join(used)))
 
 
 def _widened(

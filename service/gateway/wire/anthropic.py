@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from pii.core.placeholders import NOTE
 from pii.core.session.attachments import Attachment
 from pii.service.gateway.wire.anthropic_replies import CALLS, AnthropicReplies
 from pii.service.gateway.wire.shapes import (
@@ -126,11 +125,11 @@ def _made(reply: Json) -> Any:
     return [without(block, "text") for block in blocks], without(reply, "content", "content_block", "delta")
 
 
-def _add_note(body: Json) -> Json:
+def _add_note(body: Json, note: str) -> Json:
     system = body.get("system") or ""
     if isinstance(system, list):
-        return {**body, "system": [*system, {"type": "text", "text": NOTE}]}
-    return {**body, "system": f"{system}\n\n{NOTE}" if system else NOTE}
+        return {**body, "system": [*system, {"type": "text", "text": note}]}
+    return {**body, "system": f"{system}\n\n{note}" if system else note}
 
 
 WIRE = Wire(

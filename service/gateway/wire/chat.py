@@ -3,7 +3,6 @@
 from typing import Any
 
 from pii.core.events import Exchange
-from pii.core.placeholders import NOTE
 from pii.core.session.attachments import SOUND, Attachment
 from pii.service.gateway.wire.calls import replayed_text, settle_text
 from pii.service.gateway.wire.reply_text import ReplyText
@@ -96,16 +95,16 @@ def _made(reply: Json) -> Any:
     return calls, [without(part, "content", "tool_calls", *_REASONING) for part in parts]
 
 
-def _add_note(body: Json) -> Json:
+def _add_note(body: Json, note: str) -> Json:
     """Inside the first system message if there is one, since some models take no second."""
     first, *others = body.get("messages") or [None]
     if not isinstance(first, dict):
         return body
     if first.get("role") not in ("system", "developer"):
-        return {**body, "messages": [{"role": "system", "content": NOTE}, first, *others]}
+        return {**body, "messages": [{"role": "system", "content": note}, first, *others]}
     content = first.get("content") or ""
     noted = (
-        [*content, {"type": "text", "text": NOTE}] if isinstance(content, list) else f"{content}\n\n{NOTE}"
+        [*content, {"type": "text", "text": note}] if isinstance(content, list) else f"{content}\n\n{note}"
     )
     return {**body, "messages": [{**first, "content": noted}, *others]}
 

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from pii.core.placeholders import NOTE
 from pii.core.session.attachments import Attachment
 from pii.service.gateway.wire.shapes import (
     Shape,
@@ -71,8 +70,8 @@ _request = fields(
 )
 
 
-def _add_note(body: Json) -> Json:
-    return {**body, "system": [*(body.get("system") or ()), {"text": NOTE}]}
+def _add_note(body: Json, note: str) -> Json:
+    return {**body, "system": [*(body.get("system") or ()), {"text": note}]}
 
 
 WIRE = Wire(

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from pii.core.errors import PiiError
 from pii.core.events import Exchange
+from pii.core.session.note import note_for
 from pii.core.session.session import Session
 from pii.service import limits
 from pii.service.gateway.wire import anthropic, chat, converse, gemini, pi, responses
@@ -61,9 +62,9 @@ def mask_request(
             masked: Outgoing = walk.until_masked(one_pass)
         except RecursionError:
             raise limits.too_deep() from None
-    return (
-        masked._replace(body=wire.add_note(masked.body)) if wire and isinstance(masked.body, dict) else masked
-    )
+    if wire and isinstance(masked.body, dict):
+        return masked._replace(body=wire.add_note(masked.body, note_for(session.history)))
+    return masked
 
 
 def _refuse_if_erased(session: Session) -> None:

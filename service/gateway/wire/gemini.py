@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from pii.core.placeholders import NOTE
 from pii.core.session.attachments import Attachment
 from pii.service.gateway.wire.shapes import (
     Several,
@@ -127,16 +126,16 @@ def _made(reply: Json) -> Any:
     return [without(part, "text", *_CALLS) for content in contents for part in content.get("parts") or ()]
 
 
-def _add_note(body: Json) -> Json:
+def _add_note(body: Json, note: str) -> Json:
     if isinstance(body.get("request"), dict):
-        return {**body, "request": _add_note(body["request"])}
+        return {**body, "request": _add_note(body["request"], note)}
     if "cachedContent" in body or "cached_content" in body:
         return body  # The API refuses instructions beside a cache.
     key = _key_in(body, _INSTRUCTIONS) or _INSTRUCTIONS[0]
     instruction = body.get(key) or {}
     return {
         **body,
-        key: {**instruction, "parts": [*instruction.get("parts", ()), {"text": NOTE}]},
+        key: {**instruction, "parts": [*instruction.get("parts", ()), {"text": note}]},
     }
 
 

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from pii.core.placeholders import NOTE
 from pii.core.session.attachments import Attachment
 from pii.service.gateway.wire.shapes import (
     Shape,
@@ -81,13 +80,13 @@ _message = by(
 _request = fields(messages=messages(_message), input=each(_part), images=_pictures_only)
 
 
-def _add_note(body: Json) -> Json:
+def _add_note(body: Json, note: str) -> Json:
     if not body.get("messages"):
         return body
     first, *others = body["messages"]
     if first.get("role") != "system":
         first, others = {"role": "system", "content": "", "timestamp": 0}, body["messages"]
-    sections = {**(first.get("sections") or {}), "pii": NOTE}
+    sections = {**(first.get("sections") or {}), "pii": note}
     return {**body, "messages": [{**first, "sections": sections}, *others]}
 
 

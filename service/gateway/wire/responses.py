@@ -6,7 +6,6 @@ from itertools import takewhile
 from typing import Any
 
 from pii.core.errors import PiiError
-from pii.core.placeholders import NOTE
 from pii.core.session.attachments import SOUND, Attachment
 from pii.service.gateway.wire.calls import replayed_text
 from pii.service.gateway.wire.responses_replies import ResponsesReplies
@@ -164,22 +163,22 @@ _request = request_fields(
 )
 
 
-def _add_note(body: Json) -> Json:
+def _add_note(body: Json, note: str) -> Json:
     """Beside the client's own instructions, wherever it keeps them."""
     items = body["input"] if isinstance(body.get("input"), list) else []
     preamble = list(
         takewhile(lambda item: isinstance(item, dict) and item.get("role") in _PREAMBLE_ROLES, items)
     )
     if instructions := body.get("instructions"):
-        return {**body, "instructions": f"{instructions}\n\n{NOTE}"}
+        return {**body, "instructions": f"{instructions}\n\n{note}"}
     if not preamble:
-        return {**body, "instructions": NOTE}
-    note = {
+        return {**body, "instructions": note}
+    noted = {
         "type": "message",
         "role": preamble[-1]["role"],
-        "content": [{"type": "input_text", "text": NOTE}],
+        "content": [{"type": "input_text", "text": note}],
     }
-    return {**body, "input": [*preamble, note, *items[len(preamble) :]]}
+    return {**body, "input": [*preamble, noted, *items[len(preamble) :]]}
 
 
 def _made(reply: Json) -> Any:
@@ -202,6 +201,6 @@ TOOL_WIRE = Wire(
     request=fields(
         "id", "model", "max_output_tokens", input=_input, images=each(_one_picture), mask=_one_picture
     ),
-    add_note=dict,
+    add_note=lambda body, _: body,
     origin=WIRE.origin,
 )

@@ -28,7 +28,7 @@ class Wire:
     endpoints: tuple[str, ...]
     """The ends of its paths."""
     request: Shape
-    add_note: Callable[[Json], Json]
+    add_note: Callable[[Json, str], Json]
     origin: str
     replies: Callable[[Exchange], Replies] | None = None
     made: Callable[[Json], Any] = lambda reply: None

@@ -8,7 +8,7 @@ import pytest
 
 from pii.adapters.claude_code.no_gateway_output import answer_to_failure
 from pii.core.errors import PiiError
-from pii.core.placeholders import NOTE
+from pii.core.session.note import NOTE
 
 EMAIL = "ines@fernpost.de"
 BROKEN_PICTURE = base64.b64encode(b"\x89PNG\r\n\x1a\n" + bytes(400)).decode()

@@ -5,8 +5,8 @@ import secrets
 import pytest
 
 from pii.core.events import Exchange, Settled
-from pii.core.placeholders import NOTE
 from pii.core.restore.text import substituted
+from pii.core.session.note import NOTE
 from pii.core.session.sessions import Sessions
 from pii.core.store.vault import Meaning
 from pii.service.gateway.wire.anthropic import WIRE

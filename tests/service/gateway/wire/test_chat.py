@@ -3,7 +3,7 @@ import json
 import pytest
 
 from pii.core.events import Exchange
-from pii.core.placeholders import NOTE
+from pii.core.session.note import NOTE
 from pii.service.gateway.wire.chat import WIRE
 from pii.service.gateway.wire.formats import Outgoing, mask_request
 

@@ -9,8 +9,9 @@ from hypothesis import strategies as st
 
 from pii.core.errors import PiiError
 from pii.core.events import Exchange, Settled
-from pii.core.placeholders import NOTE, PLACEHOLDER
+from pii.core.placeholders import PLACEHOLDER
 from pii.core.restore.text import substituted
+from pii.core.session.note import NOTE
 from pii.installer.verify.script import say
 from pii.service.gateway.wire.formats import Outgoing, mask_request
 from pii.service.gateway.wire.responses import TOOL_WIRE, WIRE

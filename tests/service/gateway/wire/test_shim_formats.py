@@ -6,8 +6,8 @@ import secrets
 
 import pytest
 
-from pii.core.placeholders import NOTE
 from pii.core.session.history import WrittenCall
+from pii.core.session.note import NOTE
 from pii.service.gateway.wire.formats import Outgoing, mask_request, wire_for
 
 EMAIL = "ines@fernpost.de"

@@ -1,0 +1,1 @@
+"""`pii describe`: what can be said about a value without giving it away."""
