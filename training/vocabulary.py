@@ -1,6 +1,5 @@
 """Builds what the networks look up: the pieces with their pretrained vectors, and the word lists."""
 
-import gzip
 import json
 import math
 import re
@@ -12,7 +11,8 @@ from pathlib import Path
 import numpy as np
 from huggingface_hub import hf_hub_download
 from safetensors.numpy import load_file
-from tokenizers import Tokenizer, models
+from sentencepiece import SentencePieceProcessor
+from sentencepiece.sentencepiece_model_pb2 import ModelProto
 
 from pii.core.detect import word_lists
 from pii.core.detect.tagger import networks, pieces
@@ -79,10 +79,10 @@ def _write_lists(listed: dict[Listed, set[str]], out: Path) -> None:
 def _write_pieces(words: Counter[str], out: Path) -> None:
     model = json.loads(Path(base_file("tokenizer.json")).read_bytes())["model"]
     vocabulary = [(piece, score) for piece, score in model["vocab"]]
-    tokenizer = Tokenizer(models.Unigram(vocabulary, unk_id=model["unk_id"])).compile()
+    tokenizer = SentencePieceProcessor(model_proto=_as_model(vocabulary, model["unk_id"]))
     uses: Counter[int] = Counter()
     for word, count in words.items():
-        for each in tokenizer.encode(pieces.WORD_START + word).ids:
+        for each in tokenizer.encode(pieces.WORD_START + word):
             uses[each] += count
     index = {piece: at for at, (piece, _) in enumerate(vocabulary)}
     special = {pieces.FIRST: index[pieces.FIRST], pieces.UNKNOWN: model["unk_id"]}
@@ -93,9 +93,19 @@ def _write_pieces(words: Counter[str], out: Path) -> None:
         *((piece, -20) for piece in special),
         *((vocabulary[at][0], round(vocabulary[at][1], 2)) for at in kept),
     ]
-    (out / pieces.FILE).write_bytes(gzip.compress(json.dumps(listed, ensure_ascii=False).encode(), mtime=0))
+    (out / pieces.FILE).write_bytes(_as_model(listed, [*special].index(pieces.UNKNOWN)))
     vectors = load_file(base_file("model.safetensors"))["embeddings.word_embeddings.weight"]
     _write_vectors(vectors[[*special.values(), *kept]], out)
+
+
+def _as_model(vocabulary: list[tuple[str, float]], unknown: int) -> bytes:
+    """One that cuts exactly the text that it is given."""
+    model, kinds = ModelProto(), ModelProto.SentencePiece
+    spec = model.normalizer_spec
+    spec.add_dummy_prefix = spec.remove_extra_whitespaces = spec.escape_whitespaces = False
+    for at, (piece, score) in enumerate(vocabulary):
+        model.pieces.add(piece=piece, score=score, type=kinds.UNKNOWN if at == unknown else kinds.NORMAL)
+    return bytes(model.SerializeToString())
 
 
 def _worth(piece: str, score: float, uses: int) -> float:

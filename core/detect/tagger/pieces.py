@@ -3,8 +3,6 @@
 A word's pieces do not depend on what stands around it. Spacing and letter case are given apart, as features.
 """
 
-import gzip
-import json
 import re
 import unicodedata
 from array import array
@@ -17,11 +15,11 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from tokenizers import Tokenizer, models
+from sentencepiece import SentencePieceProcessor
 
 from pii.core.detect.word_lists import WordLists
 
-FILE = "pieces.json.gz"
+FILE = "pieces.model"
 FIRST, UNKNOWN, RANDOM = "<s>", "\ufffd", "<mask>"
 """The pieces for the start of a window, a character that has none, and a hash or the like."""
 _UNKNOWN_ID, _RANDOM_ID = 1, 2
@@ -64,14 +62,13 @@ class Cutter:
     """Threads can share one."""
 
     def __init__(self, folder: Path) -> None:
-        vocabulary = [tuple(each) for each in json.loads(gzip.decompress((folder / FILE).read_bytes()))]
-        self._tokenizer = Tokenizer(models.Unigram(vocabulary, unk_id=_UNKNOWN_ID)).compile()
-        self._lists = WordLists(folder)
-        self._word_start = self._tokenizer.token_to_id(WORD_START)
+        self._tokenizer = SentencePieceProcessor(model_proto=(folder / FILE).read_bytes())
+        self._word_start = self._tokenizer.piece_to_id(WORD_START)
+        self._id_of = lru_cache(_REMEMBERED)(self._tokenizer.piece_to_id)
         self._rows = lru_cache(_REMEMBERED)(self._rows_of_chunk)
         self._spelled = lru_cache(_REMEMBERED)(self._best_spelling)
         self._word = lru_cache(_REMEMBERED)(self._pieces_of_word)
-        self._holding = lru_cache(_REMEMBERED)(self._lists.holding)
+        self._holding = lru_cache(_REMEMBERED)(WordLists(folder).holding)
 
     def cut(self, text: str) -> Pieces:
         packed = b"".join(map(self._rows, _CHUNK.findall(text.rstrip())))
@@ -117,13 +114,13 @@ class Cutter:
 
     def _run(self, run: str, prefix: str) -> Iterator[tuple[str, list[int], int, bool]]:
         """Where no space ends a word, each piece stands for itself."""
-        known = "".join(UNKNOWN if self._tokenizer.token_to_id(each) is None else each for each in run)
+        known = "".join(UNKNOWN if self._id_of(each) == _UNKNOWN_ID else each for each in run)
         start = 0
         # The tokenizer would give one piece for several unknown characters.
         for each in chain.from_iterable(
             map(self._encode, re.findall(f"{UNKNOWN}|[^{UNKNOWN}]+", prefix + known))
         ):
-            if size := len((self._tokenizer.id_to_token(each) or "").lstrip(WORD_START)):
+            if size := len(self._tokenizer.id_to_piece(each).lstrip(WORD_START)):
                 yield run[start : start + size], [each], Shape.CASELESS, False
                 start += size
 
@@ -139,7 +136,8 @@ class Cutter:
         return ids[1:] if ids[0] == self._word_start and ids[1:] else ids
 
     def _encode(self, text: str) -> list[int]:
-        return self._tokenizer.encode(text.encode(errors="replace").decode()).ids
+        ids: list[int] = self._tokenizer.encode(text.encode(errors="replace"))
+        return ids
 
 
 @cache
