@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 from ahocorasick_rs import AhoCorasick, MatchKind
 
 from pii.core.calls import Decision, ToolCall, ToolKind
+from pii.core.detect.text.borders import stands_alone
 from pii.core.mask.masker import Block, Swap, swapped
 from pii.core.placeholders import PLACEHOLDER, Entry
 from pii.core.policy import CATEGORIES
@@ -25,7 +26,7 @@ from pii.core.store.log import Action, Event
 from pii.core.store.log_queries import categories_of
 from pii.core.store.stores import Stores
 
-_LONGEST_TEXT, _LINES, _MARGIN = 4000, 100, 70
+_LONGEST_TEXT, _LINES, _MARGIN, _DISTINCTIVE = 4000, 100, 70, 8
 _SOURCES: Mapping[ToolKind, Source] = {
     ToolKind.READ: "file",
     ToolKind.WRITE: "file",
@@ -105,20 +106,19 @@ class Audit:
         for step, blocks in self._unrecorded(swaps, calls).items():
             found = {block.text: swaps[block] for block in blocks}
             values = _values(found)
-            self._count_masks(values)
             if isinstance(step, int):
+                self._count_masks(values)
                 self.stores.journal.complete(self.thread.name, step, values)
-            elif step.source == "prompt":
-                self._add(step._replace(text=swapped(*next(iter(found.items()))).strip()), values, found)
+            elif step.source == "context":
+                self._add_once(step if self.conversation else Step("sent", "filter"), values, found)
             else:
-                self._add(step if self.conversation else Step("sent", "filter"), values, found)
+                text = swapped(*next(iter(found.items()))).strip() if step.source == "prompt" else step.text
+                self._count_masks(values)
+                self._add(step._replace(text=text), values, found)
 
     def masked_picture(self, swaps: Sequence[Swap]) -> None:
         counts = Counter(swap[2:5] for swap in swaps)
-        values, key = [Value(*found, times) for found, times in counts.items()], f"picture {sorted(counts)}"
-        if not self._seen([key]):
-            self._count_masks(values)
-            self._add(Step("sent", "picture"), values, [key])
+        self._add_once(Step("sent", "picture"), [Value(*found, times) for found, times in counts.items()])
 
     def sent_in_pause(self, blocks: Iterable[Block], calls: Mapping[Block, str]) -> None:
         """Nothing is searched for values now. They are filled in when the history is masked again."""
@@ -127,8 +127,9 @@ class Audit:
                 self._add(step._replace(kind="unmasked", rules=("pause",)), texts=[it.text for it in some])
 
     def sent_as_typed(self, prompt: str) -> None:
-        self.count([Event("release", rule="typed-prompt")])
-        self._add(Step("unmasked", "prompt", prompt, rules=("typed-prompt",)), texts=[prompt])
+        if not self._seen([prompt]):
+            self.count([Event("release", rule="typed-prompt")])
+            self._add(Step("unmasked", "prompt", prompt, rules=("typed-prompt",)), texts=[prompt])
 
     def paused(self, minutes: int) -> None:
         """For 0 minutes, the pause has ended."""
@@ -184,13 +185,14 @@ class Audit:
         """Also out of the texts, where a value stands if it was missed or went out unmasked."""
         gone = {entry.placeholder for entry in entries}
         forms = {form for entry in entries for form in (entry.exact, entry.decoded)}
-        search = AhoCorasick(
-            [_valid(it) for it in {*forms, *names} if it and it not in CATEGORIES], MatchKind.LeftmostLongest
-        )
+        forms |= set(names).difference(CATEGORIES, [""])
+        search = AhoCorasick([it.encode(errors="replace").decode() for it in forms], MatchKind.LeftmostLongest)
 
         def without_values(text: str) -> str:
-            found = search.find_matches_as_indexes(text)
-            return replaced(text, ((start, end, "[erased]") for _, start, end in found))
+            found = (match[1:] for match in search.find_matches_as_indexes(text))
+            # A short one can be a part of any word.
+            whole = (at for at in found if at[1] - at[0] >= _DISTINCTIVE or stands_alone(text, *at))
+            return replaced(text, ((*at, "[erased]") for at in whole))
 
         self.stores.journal.rewrite(
             without_values, lambda it: gone.isdisjoint(PLACEHOLDER.findall(it.masked))
@@ -204,7 +206,8 @@ class Audit:
         for block, found in swaps.items() if self.is_on else ():
             text, call = block.text.strip(), calls.get(block)
             step = of_result(call) if call else self.sources.of_text(text)
-            if found or (step.source != "context" and text not in wanted):
+            # With placeholders but no values, it is a result that a hook has masked already.
+            if found or not (step.source == "context" or text in wanted or PLACEHOLDER.search(text)):
                 wanted[text] = step, block
         seen, groups = self._seen(wanted), defaultdict(list)
         for text, (step, block) in wanted.items():
@@ -232,14 +235,17 @@ class Audit:
         step = step._replace(rules=decision.rules, reason=reason, destination=decision.destination)
         self._add(step, values, texts)
 
+    def _add_once(self, step: Step, values: Sequence[Value], texts: Iterable[str] = ()) -> None:
+        """For what is known only by its values. Hosts word their context anew on every turn."""
+        key = " ".join([step.source, *(value.masked for value in values)])
+        if not self._seen([key]):
+            self._count_masks(values)
+            self._add(step, values, [key, *texts])
+
     def _add(self, step: Step, values: Sequence[Value] = (), texts: Iterable[str] = ()) -> None:
         if self.is_on:
             step = step._replace(text=step.text[:_LONGEST_TEXT], time=time.time())
             self.stores.journal.add(self.thread, step, values, texts if self.conversation else ())
-
-
-def _valid(text: str) -> str:
-    return text.encode(errors="replace").decode()
 
 
 def _step_of(kind: Kind, call: ToolCall) -> Step:

@@ -154,16 +154,9 @@ class Journal:
                 with self._database.transaction() as connection:
                     connection.execute("UPDATE steps SET sealed = ?, found = ? WHERE id = ?", row)
         with self._database.transaction() as connection:
-            connection.executemany(
-                "UPDATE threads SET sealed = ? WHERE name = ?",
-                [
-                    (
-                        self._sealed(it.name, it._replace(title=text(it.title), project=text(it.project))),
-                        it.name,
-                    )
-                    for it in self.threads()
-                ],
-            )
+            for thread in self.threads():
+                sealed = self._sealed(thread.name, thread._replace(title=text(thread.title)))
+                connection.execute("UPDATE threads SET sealed = ? WHERE name = ?", (sealed, thread.name))
         self._database.scrub()
 
     def expire(self) -> None:

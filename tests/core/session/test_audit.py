@@ -85,6 +85,12 @@ def test_a_table_is_one_write_and_a_repeated_request_none(turn):
     assert writes(turn()) == after
 
 
+def test_context_that_is_worded_anew_on_each_turn_is_listed_once(turn):
+    for number in range(3):
+        turn().mask_text(f"Turn {number} of {EMAIL}")
+    assert [stored.step.source for stored in steps(turn())] == ["context"]
+
+
 def test_a_change_of_policy_does_not_count_the_history_again(turn):
     type_prompt(turn, f"Write to {EMAIL}")
     before, fingerprint = writes(turn()), turn().policy.fingerprint
@@ -132,10 +138,10 @@ def test_nothing_of_it_is_readable_on_disk(turn, home):
 
 def test_a_forgotten_value_leaves_the_lists_and_the_texts(turn):
     masked = type_prompt(turn, f"{EMAIL} and {OTHER}")
-    type_prompt(turn, f"pii! {EMAIL} likes Bluebird")
-    turn().audit.forget([turn().lookup(masked.split()[0])], ["Bluebird"])
+    type_prompt(turn, f"pii! {EMAIL} likes Bluebird, Al and Also")
+    turn().audit.forget([turn().lookup(masked.split()[0])], ["Bluebird", "Al"])
     assert [it.value for it in turn().masked_values()] == [OTHER]
-    assert steps(turn())[1].step.text == "pii! [erased] likes [erased]"
+    assert steps(turn())[1].step.text == "pii! [erased] likes [erased], [erased] and Also"
 
 
 def test_the_oldest_conversations_go_when_it_is_full_or_old(turn, monkeypatch):
