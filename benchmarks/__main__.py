@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from benchmarks import first_request, latency, pictures, scale, throughput, wear
+from benchmarks import dashboard, first_request, latency, pictures, scale, throughput, wear
 from benchmarks.home import lived_in_home
 from benchmarks.real_prose import PACK_HELP, texts
 from benchmarks.tables import show
@@ -15,6 +15,7 @@ IN_ONE_HOME = {
 }
 APART = {
     "wear": lambda: show(wear.HEADER, wear.rows(options.idle)),
+    "dashboard": lambda: show(dashboard.HEADER, dashboard.rows()),
     "hosts": lambda: show(first_request.HEADER, first_request.rows()),
     "pictures": lambda: show(pictures.HEADER, pictures.rows(options.quick)),
 }

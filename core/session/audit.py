@@ -186,7 +186,9 @@ class Audit:
         gone = {entry.placeholder for entry in entries}
         forms = {form for entry in entries for form in (entry.exact, entry.decoded)}
         forms |= set(names).difference(CATEGORIES, [""])
-        search = AhoCorasick([it.encode(errors="replace").decode() for it in forms], MatchKind.LeftmostLongest)
+        search = AhoCorasick(
+            [it.encode(errors="replace").decode() for it in forms], MatchKind.LeftmostLongest
+        )
 
         def without_values(text: str) -> str:
             found = (match[1:] for match in search.find_matches_as_indexes(text))

@@ -1,11 +1,10 @@
-"""Opens the vault, the conversations, the log and the corrections under one key."""
+"""Opens the vault, the conversations, the log and the journal under one key."""
 
 import os
 from dataclasses import dataclass
 
 from pii.core.store.cipher import Cipher
 from pii.core.store.conversations import Conversations, erase_conversations
-from pii.core.store.corrections import Corrections
 from pii.core.store.database import delete_database
 from pii.core.store.journal import Journal
 from pii.core.store.keys import KEY_BYTES, delete_key, load_key
@@ -21,19 +20,17 @@ class Stores:
     conversations: Conversations
     log: DecisionLog
     journal: Journal
-    corrections: Corrections
 
     def close(self) -> None:
         self.vault.close()
         self.conversations.database.close()
         self.log.database.close()
-        self.corrections.close()
 
 
 def open_stores(on_disk: bool) -> Stores:
     cipher = Cipher(load_key() if on_disk else os.urandom(KEY_BYTES))
-    files = paths.vault_file(), paths.conversations_file(), paths.log_file(), paths.corrections_file()
-    values, conversations, log, corrections = files if on_disk else (None,) * 4
+    files = paths.vault_file(), paths.conversations_file(), paths.log_file()
+    values, conversations, log = files if on_disk else (None,) * 3
     vault, decisions = Vault(values, cipher), DecisionLog(log, cipher)
     return Stores(
         cipher,
@@ -41,7 +38,6 @@ def open_stores(on_disk: bool) -> Stores:
         Conversations(conversations, cipher, vault.today),
         decisions,
         Journal(decisions.database, cipher, vault.today),
-        Corrections(corrections, cipher),
     )
 
 

@@ -204,7 +204,7 @@ def test_install_restarts_the_service_only_when_the_package_is_newer(machine, pi
     assert service_after_install() != first
 
 
-@pytest.mark.parametrize("file", [key_file, paths.vault_file, paths.log_file, paths.corrections_file])
+@pytest.mark.parametrize("file", [key_file, paths.vault_file, paths.log_file])
 def test_a_damaged_store_that_blocks_every_request_fails_status_and_doctor(machine, pii, file):
     machine.install("pi")
     assert pii("mask", stdin="ines@fernpost.de").returncode == 0
