@@ -1,10 +1,9 @@
 """Notes what happened: counts in the decision log, and the story of each conversation in the journal."""
 
-import json
 import time
-from collections import Counter, defaultdict, deque
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import date
 from functools import cache
 from itertools import islice
@@ -13,26 +12,20 @@ from typing import Any, NamedTuple
 
 from ahocorasick_rs import AhoCorasick, MatchKind
 
-from pii.core.calls import Decision, ToolCall, ToolKind
+from pii.core.calls import Decision, ToolCall
 from pii.core.detect.text.borders import stands_alone
 from pii.core.mask.masker import Block, Swap, swapped
 from pii.core.placeholders import PLACEHOLDER, Entry
 from pii.core.policy import CATEGORIES
-from pii.core.restore.arguments import strings
 from pii.core.restore.text import substituted
+from pii.core.session.sources import LONGEST_TEXT, Sources, step_of
 from pii.core.spans import replaced
-from pii.core.store.journal import Kind, Source, Step, Thread, Value
+from pii.core.store.journal import Kind, Step, Thread, Value
 from pii.core.store.log import Action, Event
 from pii.core.store.log_queries import categories_of
 from pii.core.store.stores import Stores
 
-_LONGEST_TEXT, _LINES, _MARGIN, _DISTINCTIVE = 4000, 100, 70, 8
-_SOURCES: Mapping[ToolKind, Source] = {
-    ToolKind.READ: "file",
-    ToolKind.WRITE: "file",
-    ToolKind.SHELL: "command",
-    ToolKind.POWERSHELL: "command",
-}
+_LINES, _MARGIN, _DISTINCTIVE = 100, 70, 8
 _IN_WORDS = {
     "prompt": "your prompt",
     "picture": "a picture",
@@ -57,26 +50,6 @@ class Masked(NamedTuple):
 
 
 @dataclass(repr=False)
-class Sources:
-    """The latest prompts and calls. A request only holds their text, which does not say what they were."""
-
-    prompts: deque[str] = field(default_factory=lambda: deque(maxlen=8))
-    calls: deque[tuple[set[int], Step]] = field(default_factory=lambda: deque(maxlen=64))
-
-    def of_text(self, text: str) -> Step:
-        return Step("sent", "prompt", text) if text in self.prompts else Step("sent")
-
-    def of_result(self, call: str) -> Step:
-        calls, key = list(self.calls), hash(call.strip())
-        if same := [step for keys, step in calls if key in keys]:
-            return same[-1]
-        # A host may show its hooks another form of the call, or each of a script's commands.
-        commands = dict.fromkeys(step.text for _, step in calls if step.source == "command")
-        held = [it for it in commands if f"\n{it}\n" in f"{call}\n" or json.dumps(it) in call]
-        return Step("sent", "command", "\n".join(held)) if held else Step("sent", "tool", call.strip())
-
-
-@dataclass(repr=False)
 class Audit:
     stores: Stores
     host: str
@@ -95,14 +68,14 @@ class Audit:
         self.sources.prompts.append(prompt.strip())
 
     def note_call(self, call: ToolCall, restored: Mapping[str, Any]) -> None:
-        keys = {hash("\n".join(strings(form)).strip()) for form in (call.arguments, restored)}
-        step = _step_of("sent", call)
-        if step.source == "file" and self.project in Path(str(restored.get(call.subject))).parents:
-            step = step._replace(text=str(Path(*Path(step.text).parts[len(self.project.parts) :])))
-        self.sources.calls.append((keys, step))
+        self.sources.add_call(call, restored, self.project)
 
     def masked(self, swaps: Mapping[Block, list[Swap]], calls: Mapping[Block, str]) -> None:
         """Each text counts once in a conversation, also if a change of policy has it masked again."""
+        swaps = dict(
+            (block, found) if calls.get(block) else self.sources.unwrapped(block, found)
+            for block, found in swaps.items()
+        )
         for step, blocks in self._unrecorded(swaps, calls).items():
             found = {block.text: swaps[block] for block in blocks}
             values = _values(found)
@@ -111,7 +84,7 @@ class Audit:
                 self.stores.journal.complete(self.thread.name, step, values)
             elif step.source == "context":
                 self._add_once(step if self.conversation else Step("sent", "filter"), values, found)
-            else:
+            elif values or step.source == "prompt" or not any(map(self.sources.is_from_pii, found)):
                 text = swapped(*next(iter(found.items()))).strip() if step.source == "prompt" else step.text
                 self._count_masks(values)
                 self._add(step._replace(text=text), values, found)
@@ -142,6 +115,7 @@ class Audit:
             self._add_call("asked", decision, texts=[key])
 
     def refused(self, decision: Decision, why: str = "") -> None:
+        self.sources.refusals.extend(filter(None, [decision.reason.rstrip(".")]))  # A host may trim it.
         self._count_call("refuse", decision)
         self._add_call("refused", decision, why)
 
@@ -208,8 +182,7 @@ class Audit:
         for block, found in swaps.items() if self.is_on else ():
             text, call = block.text.strip(), calls.get(block)
             step = of_result(call) if call else self.sources.of_text(text)
-            # With placeholders but no values, it is a result that a hook has masked already.
-            if found or not (step.source == "context" or text in wanted or PLACEHOLDER.search(text)):
+            if found or (step.source != "context" and text not in wanted):
                 wanted[text] = step, block
         seen, groups = self._seen(wanted), defaultdict(list)
         for text, (step, block) in wanted.items():
@@ -231,7 +204,7 @@ class Audit:
         self.count(Event(action, name, ",".join(decision.rules), times) for name, times in counts.items())
 
     def _add_call(self, kind: Kind, decision: Decision, why: str = "", texts: Iterable[str] = ()) -> None:
-        step = _step_of(kind, decision.written) if decision.written else Step(kind, "tool")
+        step = step_of(kind, decision.written) if decision.written else Step(kind, "tool")
         reason = f"{why} {decision.reason}".strip()
         values = [Value(entry.placeholder, entry.category, "") for entry in decision.released]
         step = step._replace(rules=decision.rules, reason=reason, destination=decision.destination)
@@ -239,33 +212,27 @@ class Audit:
 
     def _add_once(self, step: Step, values: Sequence[Value], texts: Iterable[str] = ()) -> None:
         """For what is known only by its values. Hosts word their context anew on every turn."""
-        key = " ".join([step.source, *(value.masked for value in values)])
+        key = " ".join([step.source, *(value.masked + value.category for value in values)])
         if not self._seen([key]):
             self._count_masks(values)
             self._add(step, values, [key, *texts])
 
     def _add(self, step: Step, values: Sequence[Value] = (), texts: Iterable[str] = ()) -> None:
         if self.is_on:
-            step = step._replace(text=step.text[:_LONGEST_TEXT], time=time.time())
+            step = step._replace(text=step.text[:LONGEST_TEXT], time=time.time())
             self.stores.journal.add(self.thread, step, values, texts if self.conversation else ())
-
-
-def _step_of(kind: Kind, call: ToolCall) -> Step:
-    source, subject = _SOURCES.get(call.kind), call.arguments.get(call.subject)
-    if source and isinstance(subject, str):
-        return Step(kind, source, subject[:_LONGEST_TEXT], call.name)
-    return Step(kind, "tool", json.dumps(call.arguments, ensure_ascii=False)[:_LONGEST_TEXT], call.name)
 
 
 def _values(swaps: Mapping[str, list[Swap]]) -> list[Value]:
     """Each value once, in the order of their first places. The first few come with their lines."""
-    counts = Counter((it.sent_for(text), it.category, it.rule) for text, some in swaps.items() for it in some)
+    found = [((it.sent_for(text), it.category), it.rule) for text, some in swaps.items() for it in some]
+    counts, first_rules = Counter(value for value, _ in found), dict(reversed(found))
     lines: dict[str, str] = {}
     for text, some in islice((each for each in swaps.items() if each[1]), _LINES):
         masked = swapped(text[: some[_LINES].start] if some[_LINES:] else text, some[:_LINES])
         for name in (swap.sent_for(text) for swap in some[:_LINES]):
             lines.setdefault(name, _line_around(masked, name))
-    return [Value(*found, times, lines.get(found[0], "")) for found, times in counts.items()]
+    return [Value(*it, first_rules[it], times, lines.get(it[0], "")) for it, times in counts.items()]
 
 
 def _line_around(text: str, name: str) -> str:

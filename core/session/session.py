@@ -19,10 +19,11 @@ from pii.core.placeholders import Entry
 from pii.core.policy import Policy
 from pii.core.policy.source import InForce, PolicySource
 from pii.core.restore.text import opens_json, substituted, written_placeholders
-from pii.core.session.audit import Audit, Masked, Sources
+from pii.core.session.audit import Audit, Masked
 from pii.core.session.history import Fact, History, Sent, WrittenCall
 from pii.core.session.read_back import as_written
 from pii.core.session.resources import Resources, Storage
+from pii.core.session.sources import Sources
 from pii.core.session.tightening import Tightening
 from pii.core.spans import Span
 from pii.core.store.conversations import Conversation

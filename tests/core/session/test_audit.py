@@ -91,6 +91,13 @@ def test_context_that_is_worded_anew_on_each_turn_is_listed_once(turn):
     assert [stored.step.source for stored in steps(turn())] == ["context"]
 
 
+def test_a_prompt_that_is_also_sent_for_a_title_is_listed_once(turn):
+    prompts.admit(turn(), f"Write to {EMAIL}")
+    turn().mask_text(f"Find a title.\n<session>Write to {EMAIL}</session>")
+    masked = turn().mask_text(f"Write to {EMAIL}")
+    assert [(stored.step.source, stored.step.text) for stored in steps(turn())] == [("prompt", masked)]
+
+
 def test_a_change_of_policy_does_not_count_the_history_again(turn):
     type_prompt(turn, f"Write to {EMAIL}")
     before, fingerprint = writes(turn()), turn().policy.fingerprint

@@ -110,6 +110,7 @@ def test_codexs_rows_name_the_commands_inside_its_scripts_and_stay_text(page):
     expect(step(page, "cat ticket.txt")).to_contain_text("<img src=x onerror=alert(1)> Call PII_PHONE_")
     expect(page.locator(".step.refused pre")).to_have_text("git commit --no-verify -m '<b>Done</b>'")
     expect(page.locator(".step.refused")).to_contain_text("[tamper]")
+    expect(step(page, "git commit")).to_have_count(1)
 
 
 def test_pauses_and_prompts_sent_as_typed_show_what_went_out_unmasked(page):
@@ -227,21 +228,19 @@ def test_changing_a_rule_in_a_conversation_keeps_its_counts(page, box):
     assert counts() == before
 
 
-@pytest.mark.parametrize(
-    ("setting", "cost"),
-    [
-        ('preset = "secrets"', "Models read these as they are, and they are not listed here: person, email"),
-        ("", "Names and addresses in free text reach the model"),
-        ("log = false", "nothing new is recorded"),
-        ('vault = "memory"', "earlier placeholders no longer restore"),
-    ],
-)
-def test_the_page_says_what_a_setting_gives_up(page, configure, setting, cost):
-    configure(f'detector = "rules"\n{setting}')
-    PolicySource().trust()
-    page.reload()
-    expect(page.locator(".notices li")).to_have_count(2 if setting else 1)
-    expect(page.locator(".notices")).to_contain_text(cost)
+def test_the_page_says_what_each_setting_gives_up(page, configure):
+    costs = {
+        'preset = "secrets"': "Models read these as they are, and they are not listed here: person, email",
+        'detector = "rules"': "Names and addresses in free text reach the model",
+        "log = false": "nothing new is recorded",
+        'vault = "memory"': "earlier placeholders no longer restore",
+    }
+    for settings in (costs, {}):
+        configure("\n".join(settings))
+        PolicySource().trust()
+        page.reload()
+        expect(page.locator(".notices li")).to_have_count(len(settings))
+        expect(page.locator(".notices li")).to_contain_text(list(settings.values()))
 
 
 def test_a_forgotten_value_is_gone_from_every_page(page, box):
