@@ -44,7 +44,7 @@ _GIT_HOOK = Target("git-hook", "git hook", "git", on_demand("pii.installer.git_h
 def known_hosts() -> list[Host]:
     """A broken config or plugin costs only the hosts that plugins add."""
     try:
-        return list(hosts(_accepted_plugins()).values())
+        return list(hosts(accepted_plugins()).values())
     except Exception:  # Uninstall and the doctor must outlast any plugin. The doctor reports it.
         return list(hosts().values())
 
@@ -55,7 +55,7 @@ def known_targets() -> dict[str, Target]:
     return {target.name: target for target in [*targets, _GIT_HOOK]}
 
 
-def _accepted_plugins() -> list[str]:
+def accepted_plugins() -> list[str]:
     """Not through `PolicySource`, which records a first config as accepted: a dry run must write nothing."""
     listed = read_table(paths.config_file()).get("plugins", [])
     accepted = accepted_table(paths.config_file()) if listed else None
