@@ -17,8 +17,11 @@ PYTHONS = ("3.11", "3.12", "3.13", "3.14")
 MACS = [(f"{chip}-apple-darwin", release) for chip in ("aarch64", "x86_64") for release in ("13", "14", "15")]
 OTHERS = ("x86_64-manylinux_2_28", "aarch64-manylinux_2_28", "x86_64-pc-windows-msvc")
 SYSTEMS = [*MACS, *((system, "") for system in OTHERS)]
-# onnxruntime has no such wheel. install.py and docs/install.md say so.
-UNSUPPORTED = {("x86_64-apple-darwin", "3.14")}
+
+
+def is_supported(system: str, macos: str, python: str) -> bool:
+    """onnxruntime has no wheel for the others. install.py and docs/install.md say so."""
+    return not (python == "3.14" and (system == "x86_64-apple-darwin" or macos == "13"))
 
 
 def problem(system: str, macos: str, python: str) -> str:
@@ -35,8 +38,8 @@ def problem(system: str, macos: str, python: str) -> str:
 
 def main() -> int:
     cases = [(*system, python) for system in SYSTEMS for python in PYTHONS]
-    supported = [case for case in cases if (case[0], case[2]) not in UNSUPPORTED]
-    with ThreadPoolExecutor(8) as threads:
+    supported = [case for case in cases if is_supported(*case)]
+    with ThreadPoolExecutor(4) as threads:
         problems = [found for found in threads.map(lambda case: problem(*case), supported) if found]
     print(*problems, f"{len(supported) - len(problems)} of {len(supported)} systems have every wheel.", sep="\n")
     return bool(problems)

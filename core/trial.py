@@ -1,6 +1,5 @@
 """What an adapter knows about running its host offline, for `pii verify` and the tests."""
 
-import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -52,32 +51,3 @@ class Trial(Protocol):
         """`old` is whole lines without the last line break, since a patch can match nothing less."""
 
     def mcp(self, site: Site, server: str, tool: str, arguments: Mapping[str, Any]) -> ScriptedCall: ...
-
-
-def merge_json(path: Path, settings: Mapping[str, Any]) -> None:
-    """Adds to a throwaway JSON file, table by table."""
-    present = json.loads(path.read_bytes()) if path.exists() else {}
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(json.dumps(_merged(present, settings), indent=2) + "\n")
-
-
-def adding_patch(path: str, content: str) -> str:
-    return _patch(f"*** Add File: {path}", *_marked("+", content))
-
-
-def editing_patch(path: str, old: str, new: str) -> str:
-    return _patch(f"*** Update File: {path}", "@@", *_marked("-", old), *_marked("+", new))
-
-
-def _merged(present: Any, added: Any) -> Any:
-    if isinstance(present, Mapping) and isinstance(added, Mapping):
-        return {**present, **{key: _merged(present.get(key), value) for key, value in added.items()}}
-    return added
-
-
-def _marked(mark: str, text: str) -> list[str]:
-    return [mark + line for line in text.splitlines()]
-
-
-def _patch(*lines: str) -> str:
-    return "\n".join(["*** Begin Patch", *lines, "*** End Patch"])

@@ -78,13 +78,12 @@ def install(setup: Setup, place: Place, cwd: Path) -> Outcome:
     return Outcome(plan.changed(), setup.coverage(place, plan), problems + doubts)
 
 
-def uninstall(setup: Setup | None, place: Place) -> Sequence[Draft]:
+def uninstall(setup: Setup | None, place: Place) -> None:
     with _only_writer():
         receipt = usable_receipt()
         plan = new_plan(place, receipt)
         plan.uninstall(setup)
         apply(plan, receipt, None)
-    return plan.changed()
 
 
 def is_current(installation: Installation, setup: Setup) -> bool:

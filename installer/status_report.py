@@ -110,7 +110,7 @@ def as_text(report: Report, verbose: bool = False) -> str:
     lines += (f"Problem: {fault}" for fault in report.faults)
     if not verbose and any(status.here for status in report.targets):
         lines.append("`pii status --verbose` lists what is not covered.")
-    return "\n".join(map(_wrapped, lines))
+    return "\n".join(map(summary.wrapped, lines))
 
 
 def _policy_lines(in_force: InForce, verbose: bool) -> Iterator[str]:
@@ -123,15 +123,6 @@ def _policy_lines(in_force: InForce, verbose: bool) -> Iterator[str]:
         yield "Vault: in memory, so placeholders do not outlast the service"
     if in_force.pending:
         yield f"Not in force until `pii policy trust`: {', '.join(in_force.pending)}"
-
-
-def _wrapped(line: str) -> str:
-    """Only where the width is known, so that a script finds each host on one line."""
-    width = shutil.get_terminal_size((sys.maxsize, 0)).columns
-    indent = " " * (15 if line.startswith(" ") else 2)
-    return textwrap.fill(
-        line, width, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False
-    )
 
 
 def as_data(report: Report) -> dict[str, Any]:

@@ -1,6 +1,9 @@
 """The words with which install and uninstall end."""
 
 import difflib
+import shutil
+import sys
+import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 
 from pii.adapters.shared.installing import git
@@ -21,11 +24,15 @@ def labelled(label: str, texts: Iterable[object]) -> list[str]:
     return [f"  {label if number == 0 else '':<12} {text}" for number, text in enumerate(texts)]
 
 
-def changes(drafts: Sequence[Draft]) -> list[str]:
-    def verb(draft: Draft) -> str:
-        return "created" if draft.before is None else "removed" if draft.after is None else "changed"
+def wrapped(line: str) -> str:
+    """Only where the width is known, so that a script finds each host on one line."""
+    width = shutil.get_terminal_size((sys.maxsize, 0)).columns
+    indent = " " * (15 if line.startswith(" ") else 2)
+    return textwrap.fill(line, width, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False)
 
-    return [line for draft in drafts for line in labelled(verb(draft), [short(draft.file)])]
+
+def _verb(draft: Draft) -> str:
+    return "created" if draft.before is None else "removed" if draft.after is None else "changed"
 
 
 def commit_warnings(place: Place, drafts: Sequence[Draft]) -> list[str]:
@@ -52,7 +59,7 @@ def diff(drafts: Sequence[Draft]) -> Iterator[str]:
     finder = SecretFinder()
     for draft in drafts:
         if any(change.kind == "file" for change in draft.changes) or draft.after is None:
-            yield from changes([draft])
+            yield from labelled(_verb(draft), [short(draft.file)])
             continue
         texts = [(content or b"").decode("utf-8-sig", "replace") for content in (draft.before, draft.after)]
         before, after = (

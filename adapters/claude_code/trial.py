@@ -3,7 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from pii.core.trial import DUMMY_KEY, ScriptedCall, Site, merge_json
+from pii.adapters.shared.trials import merge_json
+from pii.core.trial import DUMMY_KEY, ScriptedCall, Site
 
 _PLANS = ("max", "team")
 _YEAR_2100_MS = 4_102_444_800_000

@@ -9,7 +9,8 @@ from typing import Any
 
 import tomlkit
 
-from pii.core.trial import DUMMY_KEY, ScriptedCall, Site, adding_patch, editing_patch, merge_json
+from pii.adapters.shared.trials import adding_patch, editing_patch, merge_json
+from pii.core.trial import DUMMY_KEY, ScriptedCall, Site
 
 _YEAR_2100 = 4_102_444_800
 _FEATURES_OFF = ("daemon_auto_start", "daemon_updates", "plugins", "apps", "unbounded_connection_retries")

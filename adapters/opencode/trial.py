@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from pii.core.trial import DUMMY_KEY, ScriptedCall, Site, adding_patch, editing_patch, merge_json
+from pii.adapters.shared.trials import adding_patch, editing_patch, merge_json
+from pii.core.trial import DUMMY_KEY, ScriptedCall, Site
 
 # Each wire format's provider, model and base path.
 _DEFAULT_FORMAT = ("anthropic", "claude-sonnet-4-5", "/v1")

@@ -4,7 +4,8 @@ import json
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from pii.core.trial import DUMMY_KEY, ScriptedCall, Site, merge_json
+from pii.adapters.shared.trials import merge_json
+from pii.core.trial import DUMMY_KEY, ScriptedCall, Site
 
 # Each wire format's name in Pi, and its base path.
 _FORMATS = {

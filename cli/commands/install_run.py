@@ -20,6 +20,11 @@ from pii.installer.purge import erase_downloaded_models
 from pii.installer.receipt import Installation, owner_of
 from pii.installer.targets import Target, known_targets, named
 
+_LAST_WORDS = (
+    "The service is running. `pii status --verbose` lists what is not covered, `pii verify` shows what a "
+    "provider receives, and `pii uninstall` undoes this."
+)
+
 
 @dataclass(frozen=True)
 class InstallChoices:
@@ -146,9 +151,10 @@ def _attempt(target: Target, request: InstallChoices, place: Place | None = None
         else:
             outcome = operations.install(target.setup(), place, Path.cwd())
     except Exception as error:  # One target must not stop the others.
-        print(f"{target.title}: not installed. {explain(error)}\n", file=sys.stderr)
+        print(summary.wrapped(f"{target.title}: not installed. {explain(error)}"), file=sys.stderr)
         return False
-    print("\n".join(_report(target, place, outcome, request.dry_run)), end="\n\n", flush=True)
+    title, *details = map(summary.wrapped, _report(target, place, outcome, request.dry_run))
+    print(title, *(summary.diff(outcome.changed) if request.dry_run else ()), *details, sep="\n", flush=True)
     return True
 
 
@@ -162,10 +168,12 @@ def _report(target: Target, place: Place, outcome: operations.Outcome, dry_run: 
     steps = (
         [*outcome.coverage.steps, *summary.commit_warnings(place, outcome.changed)] if outcome.changed else []
     )
+    # Without the gateway, what stays open is too much to leave to `pii status --verbose`.
+    limits = summary.limits(outcome.coverage) if dry_run or place.direct else []
+    costs = summary.labelled("costs", outcome.coverage.costs if outcome.changed else ())
     return [
         f"{target.title} ({summary.where(place)}): {state}",
-        *(summary.diff if dry_run else summary.changes)(outcome.changed),
-        *summary.limits(outcome.coverage),
+        *(limits or costs),
         *summary.labelled("to do", [*missing, *outcome.problems, *steps]),
     ]
 
@@ -176,4 +184,4 @@ def _get_ready() -> None:
     if freed := erase_downloaded_models():
         print(f"Freed {freed / 1e9:.1f} GB of downloaded models, which pii no longer needs.")
     client.warm()
-    print("The service is running. `pii verify` shows what a provider receives; `pii uninstall` undoes this.")
+    print(f"\n{summary.wrapped(_LAST_WORDS)}")

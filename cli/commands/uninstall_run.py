@@ -3,6 +3,8 @@
 import sys
 from pathlib import Path
 
+import typer
+
 from pii.cli.client import ServiceClient
 from pii.cli.confirm import confirm
 from pii.cli.exit_codes import FAILED
@@ -28,8 +30,10 @@ def run(names: list[str], scope: Scope | None, purge: bool, yes: bool) -> int:
         raise PiiError(
             f"--purge would erase what {staying[0].target} still needs.", "Leave out --target and --scope."
         )
-    if not yes:
-        _ask(places, purge)
+    if not yes and places and sys.stdin.isatty():
+        listed = "".join(f"  {place.target} ({summary.where(place)})\n" for place in places)
+        confirm(f"{listed}Remove pii from these?")
+    erases = purge and (yes or _agrees_to_erase())
     if not places:
         print("pii is not installed there.")
     succeeded = [_remove(place, known.get(place.target)) for place in places]
@@ -38,11 +42,12 @@ def run(names: list[str], scope: Scope | None, purge: bool, yes: bool) -> int:
     remaining = operations.usable_receipt().installations.values()
     if not any(_is_host(one.place, known) for one in remaining):
         ServiceClient().stop()
-    if purge:
+    data, policy = paths.short(paths.data_dir()), paths.short(paths.config_file())
+    if erases:
         erase_stored_data()
-        print(
-            f"Erased the data in {paths.data_dir()} and the key. Your policy stays in {paths.config_file()}."
-        )
+        print(summary.wrapped(f"Erased the data in {data} and the key. Your policy stays in {policy}."))
+    elif purge:
+        print(f"Nothing was erased in {data}.")
     return 0
 
 
@@ -74,20 +79,19 @@ def _select(
     return places + [place for place in unrecorded if place.scope in scopes]
 
 
-def _ask(places: list[Place], purge: bool) -> None:
-    if places and sys.stdin.isatty():
-        listed = "".join(f"  {place.target} ({summary.where(place)})\n" for place in places)
-        confirm(f"{listed}Remove pii from these?")
-    if purge:
-        confirm(_PURGE_QUESTION)
+def _agrees_to_erase() -> bool:
+    """A no keeps the data, and the uninstall goes on. Ctrl-C stops both."""
+    if not sys.stdin.isatty():
+        raise PiiError(_PURGE_QUESTION, "There is no terminal to answer in: pass --yes.")
+    return typer.confirm(summary.wrapped(_PURGE_QUESTION))
 
 
 def _remove(place: Place, target: Target | None) -> bool:
     title = f"{target.title if target else place.target} ({summary.where(place)})"
     try:
-        changed = operations.uninstall(target.setup() if target else None, place)
+        operations.uninstall(target.setup() if target else None, place)
     except Exception as error:  # One target must not stop the others.
-        print(f"{title}: not removed. {explain(error)}", file=sys.stderr)
+        print(summary.wrapped(f"{title}: not removed. {explain(error)}"), file=sys.stderr)
         return False
-    print(f"{title}: removed", *summary.changes(changed), sep="\n")
+    print(summary.wrapped(f"{title}: removed"))
     return True
