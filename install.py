@@ -86,7 +86,7 @@ def fitting_python() -> "list[str]":
 def unpack_pip(folder: Path) -> Path:
     """A pip that runs from `folder`, so that it sees none of the system's packages. It reads pip's config."""
     installed = importlib.util.find_spec("pip")
-    # The user's own comes first, since a newer pip trusts a company's certificates. It may be another Python's.
+    # The user's own comes first, since a newer pip trusts a company's certificates.
     if installed and installed.origin and succeeds(sys.executable, "-m", "pip", "--version"):
         return Path(shutil.copytree(Path(installed.origin).parent, folder / "pip"))
     bundled = sysconfig.get_config_var("WHEEL_PKG_DIR") or Path(sysconfig.get_path("stdlib"), "ensurepip")
@@ -146,7 +146,9 @@ def switch() -> None:
             LIVE.rename(LAST)
         NEXT.rename(LIVE)
     except OSError as error:
-        raise Failure(f"{LIVE} cannot be replaced: {error.strerror}. Close the hosts, and try again.") from None
+        raise Failure(
+            f"{LIVE} cannot be replaced: {error.strerror}. Close the hosts, and try again."
+        ) from None
     finally:
         if LAST.exists() and not LIVE.exists():
             LAST.rename(LIVE)
@@ -230,7 +232,9 @@ def refresh_hosts() -> None:
     done = subprocess.run(pii_in(LIVE, "install"), stdin=subprocess.DEVNULL, stderr=pipe)
     if done.returncode not in (0, NOTHING_SELECTED):
         said = done.stderr.decode(errors="replace").strip()
-        raise Failure(f"pii is installed, but a host is not up to date. Mend this, and run `pii install`:\n{said}")
+        raise Failure(
+            f"pii is installed, but a host is not up to date. Mend this, and run `pii install`:\n{said}"
+        )
 
 
 def install(extras: "list[str] | None") -> None:

@@ -32,7 +32,9 @@ def problem(system: str, macos: str, python: str) -> str:
         return subprocess.run(command, input=pins, env=environment, capture_output=True, text=True)
 
     newest = resolve(str(PYPROJECT))
-    done = newest if newest.returncode else resolve("--offline", "--only-binary=:all:", "-", pins=newest.stdout)
+    done = (
+        newest if newest.returncode else resolve("--offline", "--only-binary=:all:", "-", pins=newest.stdout)
+    )
     return f"{system} {macos}, Python {python}:\n{done.stderr}" if done.returncode else ""
 
 
@@ -41,7 +43,9 @@ def main() -> int:
     supported = [case for case in cases if is_supported(*case)]
     with ThreadPoolExecutor(4) as threads:
         problems = [found for found in threads.map(lambda case: problem(*case), supported) if found]
-    print(*problems, f"{len(supported) - len(problems)} of {len(supported)} systems have every wheel.", sep="\n")
+    print(
+        *problems, f"{len(supported) - len(problems)} of {len(supported)} systems have every wheel.", sep="\n"
+    )
     return bool(problems)
 
 

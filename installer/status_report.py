@@ -1,8 +1,5 @@
 """All that `pii status` says: gathered once, then written as text or as JSON."""
 
-import shutil
-import sys
-import textwrap
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass

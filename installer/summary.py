@@ -28,7 +28,9 @@ def wrapped(line: str) -> str:
     """Only where the width is known, so that a script finds each host on one line."""
     width = shutil.get_terminal_size((sys.maxsize, 0)).columns
     indent = " " * (15 if line.startswith(" ") else 2)
-    return textwrap.fill(line, width, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False)
+    return textwrap.fill(
+        line, width, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False
+    )
 
 
 def _verb(draft: Draft) -> str:

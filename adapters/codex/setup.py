@@ -157,8 +157,9 @@ class CodexSetup(Setup):
         ):
             if value_at(settings.read(layer), ("features", "hooks")) is False:
                 yield PiiError(f"`hooks = false` in {layer} switches off pii's hooks.", "Remove it.")
-        project_trust = value_at(main, ("projects", str(place.project), "trust_level"))
-        if place.scope == "project" and project_trust != "trusted":
+        # As paths, since Codex writes them in lower case on Windows.
+        projects = {Path(name): entry for name, entry in _table(main, ("projects",)).items()}
+        if place.scope == "project" and value_at(projects.get(place.project), ("trust_level",)) != "trusted":
             yield PiiError("Codex skips the hooks of a project that it does not trust.", "Trust it in Codex.")
         if not place.direct:
             yield from self._bypasses(place, settings)

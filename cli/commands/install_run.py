@@ -20,10 +20,9 @@ from pii.installer.purge import erase_downloaded_models
 from pii.installer.receipt import Installation, owner_of
 from pii.installer.targets import Target, known_targets, named
 
-_LAST_WORDS = (
-    "The service is running. `pii status --verbose` lists what is not covered, `pii verify` shows what a "
-    "provider receives, and `pii uninstall` undoes this."
-)
+_LAST_WORDS = """
+The service is running. `pii verify` shows what a provider receives.
+`pii status --verbose` lists what is not covered. `pii uninstall` undoes this."""
 
 
 @dataclass(frozen=True)
@@ -184,4 +183,4 @@ def _get_ready() -> None:
     if freed := erase_downloaded_models():
         print(f"Freed {freed / 1e9:.1f} GB of downloaded models, which pii no longer needs.")
     client.warm()
-    print(f"\n{summary.wrapped(_LAST_WORDS)}")
+    print(_LAST_WORDS)

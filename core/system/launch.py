@@ -6,9 +6,9 @@ import sys
 from importlib.util import find_spec
 from pathlib import Path
 
-from pii.core.system import paths
+from pii.core.system import by_system, paths
 
-HOOKS_USE_POWERSHELL = sys.platform == "win32"
+HOOKS_USE_POWERSHELL = by_system(linux=False, macos=False, windows=True)
 
 
 def pii_command(*arguments: str) -> list[str]:

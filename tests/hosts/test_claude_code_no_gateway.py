@@ -11,8 +11,8 @@ from pathlib import Path
 import pytest
 
 from pii.adapters.claude_code.coverage import CHANNELS
-from pii.core.session.note import NOTE
 from pii.adapters.shared.trials import merge_json
+from pii.core.session.note import NOTE
 from pii.installer.verify.script import call, say
 from tests.core.media.drawing import pdf_of, picture_of, saved, typed
 from tests.hosts import planted

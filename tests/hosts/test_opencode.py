@@ -7,8 +7,8 @@ from contextlib import contextmanager
 import httpx
 
 from pii.adapters.opencode.trial import skip_package_install
-from pii.core.session.note import NOTE
 from pii.adapters.shared.trials import merge_json
+from pii.core.session.note import NOTE
 from pii.installer.verify.script import call, say
 from tests.hosts import planted
 from tests.hosts.shims import CONTACT, WORD, email_in, holding_the_word, protected, word_in

@@ -5,8 +5,8 @@ import re
 
 import pytest
 
-from pii.core.session.note import NOTE
 from pii.adapters.shared.trials import merge_json
+from pii.core.session.note import NOTE
 from pii.installer.verify.script import say, together
 from tests.core.media.drawing import pdf_of, typed
 from tests.hosts import planted

@@ -173,9 +173,9 @@ def test_a_dry_run_shows_a_diff_without_secrets_and_writes_nothing(machine):
     assert machine.snapshot(with_data=True) == before
 
 
-def test_the_summary_says_what_changed_what_to_do_and_what_it_costs(machine):
+def test_the_summary_says_where_it_went_what_to_do_and_what_it_costs(machine):
     said = machine.install("claude-code")
-    assert "~/.claude/settings.json" in said and "Restart" in said and "Remote Control" in said
+    assert "~/.claude" in said and "Restart" in said and "Remote Control" in said
 
 
 def test_a_base_url_in_the_file_becomes_the_upstream(machine):

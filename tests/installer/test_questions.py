@@ -23,10 +23,13 @@ def terminal(machine, tmp_path):
     made.close()
 
 
+def run_in(terminal, *arguments, **size):
+    script = 'trap : INT; "$@"; echo "exit $?."'
+    return terminal.start("/bin/sh", "-c", script, "sh", *pii_command(*arguments), **size)
+
+
 def install(terminal, *options):
-    return terminal.start(
-        "/bin/sh", "-c", 'trap : INT; "$@"; echo "exit $?."', "sh", *pii_command("install", *options)
-    )
+    return run_in(terminal, "install", *options)
 
 
 def exit_status(terminal):
@@ -75,3 +78,25 @@ def test_selecting_nothing_exits_64_and_changes_nothing(machine, terminal, keys)
     terminal.keys(*keys)
     assert exit_status(terminal) == 64
     assert machine.snapshot() == before
+
+
+def test_the_summary_for_every_host_fits_80_by_24_and_breaks_no_word(machine, terminal, tmp_path):
+    for program in ("opencode", "pi"):
+        (tmp_path / "bin" / program).touch(0o755)
+    run_in(terminal, "install", "--target", "all", "--yes", columns=80)
+    assert exit_status(terminal) == 0
+    lines = terminal.screen().partition("exit 0")[0].splitlines()
+    assert 10 < len(lines) < 23  # tmux scrolls the first line away when the program ends.
+    assert max(len(line.rstrip()) for line in lines) <= 80
+
+
+@pytest.mark.parametrize(("answer", "erased"), [("n", False), ("y", True)])
+def test_either_answer_about_erasing_uninstalls(machine, terminal, answer, erased):
+    before = machine.snapshot()
+    machine.install("pi")
+    run_in(terminal, "uninstall", "--purge").wait_for("Remove pii from these?")
+    terminal.keys("y", "Enter")
+    terminal.wait_for("Erase the vault")
+    terminal.keys(answer, "Enter")
+    assert exit_status(terminal) == 0
+    assert machine.snapshot() == before and (paths.data_dir() / "install.lock").exists() != erased
