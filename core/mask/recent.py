@@ -31,5 +31,6 @@ class Recent(Generic[Result]):
     def put(self, key: Hashable, result: Result, characters: int) -> None:
         if self._size > _GENERATION_CHARACTERS:
             self._old, self._young, self._size = self._young, {}, 0
+        _, before = self._young.get(key, (None, -_ENTRY_OVERHEAD))
         self._young[key] = result, characters
-        self._size += characters + _ENTRY_OVERHEAD
+        self._size += characters - before

@@ -2,7 +2,7 @@
 
 import copy
 import time
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -159,12 +159,12 @@ class Session:
         other.policy = replace(self.policy, detector="rules")
         return other
 
-    def recall(self, block: Block) -> str | None:
-        """The masked text, if this conversation sent the block lately."""
-        masked: str | None = self.storage.recent.get(
-            (self.id, self.recipient, self.policy.fingerprint, block)
-        )
-        return masked
+    def recall(self, key: Hashable) -> Any:
+        """What was remembered lately under this policy, such as a block's masked text; or None."""
+        return self.storage.recent.get((self.id, self.recipient, self.policy.fingerprint, key))
+
+    def remember(self, key: Hashable, result: Any, characters: int) -> None:
+        self.storage.recent.put((self.id, self.recipient, self.policy.fingerprint, key), result, characters)
 
     def mask(self, blocks: Iterable[Block], calls: Mapping[Block, str] = {}) -> dict[Block, str]:
         """For a block of a tool's result, `calls` has the text of that call's arguments."""
@@ -308,8 +308,7 @@ class Session:
         masked = {block: self._answered(swapped(block.text, found)) for block, found in swaps.items()}
         self._learn_words(swaps)
         for block, text in masked.items() if self.id else ():
-            key = self.id, self.recipient, self.policy.fingerprint, block
-            self.storage.recent.put(key, text, len(block.text) + len(text))
+            self.remember(block, text, len(block.text) + len(text))
             self.live.masked.update((swap.placeholder, swap.category) for swap in swaps[block])
         return masked
 

@@ -19,6 +19,7 @@ from pii.service.gateway.wire.shapes import (
     result_of,
     schema,
     signed_thinking,
+    tools,
 )
 from pii.service.gateway.wire.walk import Walk
 from pii.service.gateway.wire.wire import Json, Wire, without
@@ -64,9 +65,9 @@ def _call(walk: Walk, block: Json) -> Json:
 
 def _result(walk: Walk, block: Json) -> Any:
     call_id = block.get("tool_use_id")
-    if refusal := walk.refusal(call_id):
+    if refusal := walk.replayed(call_id).refusal:
         return {**fields(*_BLOCK_PROTOCOL, "content")(walk, block), "content": refusal, "is_error": True}
-    text = result_of(walk.origin(call_id))
+    text = result_of(walk.replayed(call_id).origin)
     content = each(by("type", {"text": fields(*_BLOCK_PROTOCOL, text=text)}, _block), otherwise=text)
     return fields(*_BLOCK_PROTOCOL, content=content)(walk, block)
 
@@ -90,7 +91,7 @@ _block = by(
 
 def _web_result(walk: Walk, block: Json) -> Any:
     """The first release noted the provider's call, and nothing of its result."""
-    return block if walk.is_trusted(block.get("tool_use_id")) else _block(walk, block)
+    return block if walk.replayed(block.get("tool_use_id")).is_trusted else _block(walk, block)
 
 
 _reply_block = by(
@@ -112,7 +113,7 @@ _request = request_fields(
     *("service_tier", "container", "cache_control", "anthropic_version", "anthropic_beta"),
     system=each(_system_text),
     messages=messages(_message),
-    tools=each(fields("name", "type", "cache_control", description=data, input_schema=schema)),
+    tools=tools(fields("name", "type", "cache_control", description=data, input_schema=schema)),
     mcp_servers=each(fields("type", "name", "url", "authorization_token")),
     metadata=metadata,
     **dict.fromkeys(("output_config", "output_format", "context_management"), schema),

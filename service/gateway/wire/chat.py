@@ -21,6 +21,7 @@ from pii.service.gateway.wire.shapes import (
     schema,
     signed_thinking,
     thinking,
+    tools,
 )
 from pii.service.gateway.wire.walk import Walk
 from pii.service.gateway.wire.wire import Json, Wire, without
@@ -59,7 +60,7 @@ def _call(walk: Walk, call: Any) -> Any:
 
 
 def _result(walk: Walk, message: Json) -> Any:
-    text = result_of(walk.origin(message.get("tool_call_id")))
+    text = result_of(walk.replayed(message.get("tool_call_id")).origin)
     content = each(by("type", {"text": fields(*_PART, text=text)}, _part), otherwise=text)
     return fields("role", "tool_call_id", "name", content=content)(walk, message)
 
@@ -83,7 +84,7 @@ _request = request_fields(
     *("seed", "logit_bias", "frequency_penalty", "presence_penalty", "tool_choice", "reasoning_effort"),
     *("n", "prompt_cache_key", "promptCacheKey", "service_tier"),
     messages=messages(_message),
-    tools=each(fields("type", function=fields("name", description=data, parameters=schema))),
+    tools=tools(fields("type", function=fields("name", description=data, parameters=schema))),
     response_format=schema,
     **dict.fromkeys(("metadata", "user", "safety_identifier"), metadata),
 )

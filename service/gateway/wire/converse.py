@@ -47,7 +47,7 @@ def _call(walk: Walk, call: Json) -> Json:
 
 
 def _result(walk: Walk, result: Json) -> Any:
-    output = result_of(walk.origin(result.get("toolUseId")))
+    output = result_of(walk.replayed(result.get("toolUseId")).origin)
     return fields("toolUseId", "status", content=_blocks(text=output, json=output))(walk, result)
 
 

@@ -50,7 +50,7 @@ def mask_request(
 ) -> Outgoing:
     """With no `wire`, every string of the body is masked. `recipient` tells one provider from another."""
     session.recipient = recipient
-    walk = Walk(exchange or Exchange(session))
+    walk = Walk(exchange or Exchange(session), wire and wire.endpoints)
 
     def one_pass() -> Outgoing:
         headers = {name: mask_header(walk, name, value) for name, value in request.headers.items()}

@@ -16,7 +16,8 @@ from pii.service.gateway.wire.shapes import (
     schema,
     thinking,
 )
-from pii.service.gateway.wire.walk import NO_CALL, Origin, Walk
+from pii.service.gateway.wire.walk import Walk
+from pii.service.gateway.wire.walked import NO_CALL
 from pii.service.gateway.wire.wire import Json, Wire, without
 
 # The API takes each name in both spellings.
@@ -41,57 +42,52 @@ def _part(walk: Walk, part: Any) -> Any:
     return fields(*_PART, text=data)(walk, part)
 
 
-class _Contents:
-    """Calls need not have ids here: a result then belongs to the calls of its name in the turn before."""
-
-    def __init__(self) -> None:
-        self._origins: dict[Any, Origin] = {}
-
-    def from_model(self, walk: Walk, content: Json) -> Any:
-        self._origins = {}
-        return made(fields("role", parts=each(self._model_part)))(walk, content)
-
-    def from_user(self, walk: Walk, content: Any) -> Any:
-        return fields("role", parts=each(self._user_part))(walk, content)
-
-    def _model_part(self, walk: Walk, part: Any) -> Any:
-        if not isinstance(part, dict) or _key_in(part, _MEDIA):
-            return _part(walk, part)
-        text = thinking if part.get("thought") else reply
-        return fields(*_PART, text=text, **dict.fromkeys(_CALLS, self._call))(walk, part)
-
-    def _call(self, walk: Walk, call: Json) -> Json:
-        name, replayed = call.get("name"), call.get("args", {})
-        _, arguments = walk.call(name, name, replayed)
-        self._origins[name] = self._origins.get(name, NO_CALL) | walk.origin(name)
-        return {**fields("id", "name", "args")(walk, call), "args": arguments}
-
-    def _user_part(self, walk: Walk, part: Any) -> Any:
-        if not (key := _key_in(part, _RESULTS)):
-            return _part(walk, part)
-        result = part[key]
-        origin = self._origins.get(result.get("name"), NO_CALL)
-
-        def response(walk: Walk, value: Any) -> Any:
-            # Clients repeat the tool's name here, where it is no person's.
-            if isinstance(value, dict) and "name" in value and value["name"] == result.get("name"):
-                rest = {key: item for key, item in value.items() if key != "name"}
-                return {"name": value["name"], **walk.data(rest, origin=origin)}
-            return walk.data(value, origin=origin)
-
-        masked = fields("id", "name", response=response, parts=each(_part))(walk, result)
-        # A result's own parts can only be media, so the text of its attachments follows it.
-        texts = [item for item in masked.get("parts", ()) if "text" in item]
-        if texts:
-            masked["parts"] = [item for item in masked["parts"] if "text" not in item]
-        return Several([{**fields(*_PART, key)(walk, part), key: masked}, *texts])
+def _from_model(walk: Walk, content: Json) -> Any:
+    """Calls need not have ids, so it carries their origins by name, for the results that follow."""
+    walk.carried = {}
+    return made(fields("role", parts=each(_model_part)))(walk, content)
 
 
-def _contents(walk: Walk, value: Any) -> Any:
-    contents = _Contents()
-    return messages(by("role", {"model": contents.from_model}, contents.from_user))(walk, value)
+def _from_user(walk: Walk, content: Any) -> Any:
+    return fields("role", parts=each(_user_part))(walk, content)
 
 
+def _model_part(walk: Walk, part: Any) -> Any:
+    if not isinstance(part, dict) or _key_in(part, _MEDIA):
+        return _part(walk, part)
+    text = thinking if part.get("thought") else reply
+    return fields(*_PART, text=text, **dict.fromkeys(_CALLS, _call))(walk, part)
+
+
+def _call(walk: Walk, call: Json) -> Json:
+    name, replayed = call.get("name"), call.get("args", {})
+    _, arguments = walk.call(name, name, replayed)
+    walk.carried[name] = walk.carried.get(name, NO_CALL) | walk.replayed(name).origin
+    return {**fields("id", "name", "args")(walk, call), "args": arguments}
+
+
+def _user_part(walk: Walk, part: Any) -> Any:
+    if not (key := _key_in(part, _RESULTS)):
+        return _part(walk, part)
+    result = part[key]
+    origin = (walk.carried or {}).get(result.get("name"), NO_CALL)
+
+    def response(walk: Walk, value: Any) -> Any:
+        # Clients repeat the tool's name here, where it is no person's.
+        if isinstance(value, dict) and "name" in value and value["name"] == result.get("name"):
+            rest = {key: item for key, item in value.items() if key != "name"}
+            return {"name": value["name"], **walk.data(rest, origin=origin)}
+        return walk.data(value, origin=origin)
+
+    masked = fields("id", "name", response=response, parts=each(_part))(walk, result)
+    # A result's own parts can only be media, so the text of its attachments follows it.
+    texts = [item for item in masked.get("parts", ()) if "text" in item]
+    if texts:
+        masked["parts"] = [item for item in masked["parts"] if "text" not in item]
+    return Several([{**fields(*_PART, key)(walk, part), key: masked}, *texts])
+
+
+_contents = messages(by("role", {"model": _from_model}, _from_user))
 _declaration = fields("name", description=data, parameters=schema, parametersJsonSchema=schema)
 
 

@@ -5,7 +5,7 @@ A model that saw unmasked text may have repeated it, which no other conversation
 """
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from math import inf
 from typing import Any
 
@@ -37,6 +37,12 @@ class ModelTurns:
     def has_news(self) -> bool:
         """Whether a change came to light after thinking that it concerns may have been passed."""
         return min(self._session.changed_places, default=inf) < self._changed_at
+
+    @property
+    def settled(self) -> Hashable | None:
+        """All that decides about earlier turns, unless this request changes that."""
+        is_changing = self._withdraws_all or self._changed_at < inf
+        return None if is_changing else (self._distrusts_all, frozenset(self._stored))
 
     def is_withdrawn(self, place: int, part: Any, is_turn: bool = False, is_bound: bool = False) -> bool:
         """A turn is a reply's text or a call's id. Any other part is thinking."""

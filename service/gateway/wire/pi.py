@@ -53,7 +53,7 @@ def _call(walk: Walk, call: Json) -> Json:
 
 
 def _result(walk: Walk, message: Json) -> Any:
-    text = result_of(walk.origin(message.get("toolCallId")))
+    text = result_of(walk.replayed(message.get("toolCallId")).origin)
     content = each(by("type", {"text": fields("type", text=text)}, _part), otherwise=text)
     for_the_model = {key: value for key, value in message.items() if key not in _FOR_THE_SCREEN}
     return fields(*_MESSAGE, "toolCallId", "toolName", content=content)(walk, for_the_model)

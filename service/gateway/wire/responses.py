@@ -24,8 +24,10 @@ from pii.service.gateway.wire.shapes import (
     reply,
     request_fields,
     schema,
+    tools,
 )
-from pii.service.gateway.wire.walk import Origin, Walk
+from pii.service.gateway.wire.walk import Walk
+from pii.service.gateway.wire.walked import Origin
 from pii.service.gateway.wire.wire import Json, Wire, without
 
 _PART = ("type", "detail", "file_id", "encrypted_content")
@@ -85,7 +87,7 @@ def _result(walk: Walk, item: Json, origin: Origin) -> Json:
         return masked_result(walk, value, origin)
 
     shape = each(by("type", {"input_text": fields(*_PART, text=text)}, _part), otherwise=text)
-    output = walk.refusal(item.get("call_id")) or shape(walk, item.get("output"))
+    output = walk.replayed(item.get("call_id")).refusal or shape(walk, item.get("output"))
     return {**_item_fields("name", "output")(walk, item), "output": output}
 
 
@@ -136,28 +138,24 @@ def _is_the_clients(item: Any) -> bool:
     return item.get("role", "assistant") != "assistant" or item.get("type") in _CLIENT_RESULTS
 
 
-def _input(walk: Walk, items: Any) -> Any:
-    running = Origin()
-
-    def item_or_result(walk: Walk, item: Any) -> Any:
-        nonlocal running
-        if not isinstance(item, dict) or item.get("type") not in _RESULTS:
-            return (_item if _is_the_clients(item) else _made_item)(walk, item)
-        origin = running | walk.origin(item.get("call_id"))
-        if is_still_running(item.get("output")):
-            running = origin._replace(calls=origin.calls[-_RUNNING_CALLS:])
-        return _result(walk, item, origin)
-
-    return messages(item_or_result)(walk, items)
+def _item_or_result(walk: Walk, item: Any) -> Any:
+    """It carries the origin of the commands that still run, whose output can come with any later result."""
+    if not isinstance(item, dict) or item.get("type") not in _RESULTS:
+        return (_item if _is_the_clients(item) else _made_item)(walk, item)
+    origin = (walk.carried or Origin()) | walk.replayed(item.get("call_id")).origin
+    if is_still_running(item.get("output")):
+        walk.carried = origin._replace(calls=origin.calls[-_RUNNING_CALLS:])
+    return _result(walk, item, origin)
 
 
+_input = messages(_item_or_result)
 _request = request_fields(
     *("model", "stream", "stream_options", "store", "include", "reasoning", "tool_choice", "service_tier"),
     *("max_output_tokens", "temperature", "top_p"),
     *("prompt_cache_key", "previous_response_id", "conversation"),
     instructions=data,
     input=_input,
-    tools=each(_tool),
+    tools=tools(_tool),
     text=schema,
     **dict.fromkeys(("metadata", "client_metadata", "user", "safety_identifier"), metadata),
 )

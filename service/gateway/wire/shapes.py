@@ -5,7 +5,8 @@ from typing import Any
 
 from pii.core.mask.masker import KEYWORD
 from pii.core.session.attachments import Attachment
-from pii.service.gateway.wire.walk import Origin, Walk
+from pii.service.gateway.wire.walk import Walk
+from pii.service.gateway.wire.walked import Origin
 
 Shape = Callable[[Walk, Any], Any]
 
@@ -49,17 +50,12 @@ def signed_thinking(walk: Walk, value: Any) -> Any:
 
 def messages(shape: Shape) -> Shape:
     """The conversation's history."""
+    return _list(lambda walk, items: walk.in_order(items, shape, are_messages=True))
 
-    def numbered(walk: Walk, value: Any) -> Any:
-        def message(walk: Walk, item: Any) -> Any:
-            walk.place += 1
-            return shape(walk, item)
 
-        masked = each(message)(walk, value)
-        walk.place = -1
-        return masked
-
-    return numbered
+def tools(shape: Shape) -> Shape:
+    """The request's own list of them."""
+    return _list(lambda walk, items: walk.in_order(items, shape, are_messages=False))
 
 
 def result_of(origin: Origin) -> Shape:
@@ -129,12 +125,15 @@ def request_fields(*protocol: str, **shapes: Shape) -> Shape:
 
 def each(item_shape: Shape, otherwise: Shape = data) -> Shape:
     """A list. `otherwise` takes what stands in its place, such as a plain string."""
+    return _list(lambda walk, items: [item_shape(walk, item) for item in items], otherwise)
 
+
+def _list(of_items: Shape, otherwise: Shape = data) -> Shape:
     def shape(walk: Walk, value: Any) -> Any:
         if not isinstance(value, list):
             return otherwise(walk, value)
         items = []
-        for item in (item_shape(walk, item) for item in value):
+        for item in of_items(walk, value):
             items += item if isinstance(item, Several) else [item]
         return items
 

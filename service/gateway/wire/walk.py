@@ -2,8 +2,8 @@
 
 import json
 import re
-from collections.abc import Callable
-from typing import Any, NamedTuple
+from collections.abc import Callable, Hashable
+from typing import Any
 
 from pii.core.events import Exchange
 from pii.core.mask.masker import KEYWORD, LONGEST_LABELLED, Block
@@ -11,6 +11,7 @@ from pii.core.placeholders import PLACEHOLDER
 from pii.core.restore.arguments import strings
 from pii.core.session.attachments import Attachment, is_data_url, is_encoded_media, mask_attachment, withheld
 from pii.service.gateway.wire.model_turns import ModelTurns
+from pii.service.gateway.wire.walked import NO_CALL, EarlierLists, Origin, ReplayedCall, Walked
 
 _HEX_ID = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9a-f]{32,}+"
 # In a URL's login or query, such as a git remote's, the same form is a token.
@@ -20,47 +21,38 @@ _OUTSIDE_HOME_PATH = re.compile(rf"(?<!/home/)(?<!(?i:/Users/))(?<!(?i:\\Users\\
 _ID_NAME = re.compile(r"(?i)(?:\b|_)(?:id|state)$|session|request|trace")
 
 
-class Origin(NamedTuple):
-    """Where a text comes from."""
-
-    echoes: tuple[str, ...] = ()
-    """Placeholders whose values it may repeat, such as those that went into its call."""
-    calls: tuple[Any, ...] = ()
-    """The arguments of the calls that it may be the result of."""
-
-    def __or__(self, other: "Origin") -> "Origin":
-        return Origin(tuple(sorted({*self.echoes, *other.echoes})), self.calls + other.calls)
-
-
-NO_CALL = Origin()
-
-
 class Walk:
-    def __init__(self, exchange: Exchange) -> None:
+    def __init__(self, exchange: Exchange, format_name: Hashable) -> None:
         self.session = exchange.session
         self.place = -1
         """The number of the message that it is in."""
         self.from_provider = False
         """Whether it is in a part that the provider may have made."""
+        self.carried: Any = None
+        """What a format passes from one message to the next. Each message must set a new one or leave it."""
         self._exchange = exchange
+        self._format_name = format_name
+        self._earlier = EarlierLists(self.session)
+        self._item = Walked(None)
         self._turns = ModelTurns(self.session)
         self._released = {one.placeholder: one.decoded for one in exchange.released if one.placeholder}
         self._masked: dict[Block, str] = {}
         self._missing: list[Block] = []
         self._attachments: dict[tuple[int, str], Attachment | None] = {}
-        self._origins: dict[str, Origin] = {}
+        self._replayed: dict[str, ReplayedCall] = {}
         self._calls: dict[Block, str] = {}
-        self._refusals: dict[str, str] = {}
-        self._trusted_calls: set[str] = set()
         self._is_first_pass = True
         self._lacks_words = False
 
     def until_masked(self, one_pass: Callable[[], Any]) -> Any:
         """A repeated request takes one pass. New strings are masked together, and then it takes another."""
         while True:
+            self._earlier.discard()
             result = one_pass()
             if not self._missing and not self._lacks_words and not self._turns.has_news:
                 self._turns.save()
+                if not self.session.paused:
+                    self._earlier.save()
                 return result
             self._turns.before_masking(self._missing)
             self._masked |= self.session.mask(self._missing, self._calls)
@@ -68,6 +60,30 @@ class Walk:
             self._turns.after_masking(masked + [key[0] for key, it in self._attachments.items() if it])
             self._missing.clear()
             self._is_first_pass = self._lacks_words = False
+
+    def in_order(
+        self, items: list[Any], shape: Callable[["Walk", Any], Any], are_messages: bool
+    ) -> list[Any]:
+        """Masks the messages or the tools, from the first that differs from the last request's."""
+        is_usual = not (self._released or self._exchange.verbatim or self._exchange.retells)
+        name = self._format_name, are_messages, self._turns.settled
+        walked = self._earlier.start_of(name, items) if is_usual and self._turns.settled else []
+        for place, one in enumerate(walked):
+            self._replayed |= one.calls
+            for turn in one.turns:
+                self._turns.is_withdrawn(place, turn, is_turn=True)
+        self.carried = walked[-1].carried if walked else None
+        for item in items[len(walked) :]:
+            self.place, self._item = len(walked) if are_messages else -1, Walked(item)
+            self._item.masked = shape(self, item)
+            self._item.carried = self.carried
+            walked.append(self._item)
+        self.place, self._item = -1, Walked(None)
+        return [one.masked for one in walked]
+
+    def _is_turn_withdrawn(self, turn: str) -> bool:
+        self._item.turns.append(turn)
+        return self._turns.is_withdrawn(self.place, turn, is_turn=True)
 
     def _words_in(self, text: str) -> tuple[str, ...]:
         """Waits for the rest of the request, which can be all that is left to give a word away."""
@@ -85,7 +101,7 @@ class Walk:
             # Only those that it holds, so that a new word leaves the other blocks as they were.
             origin |= Origin(self._words_in(text))
         block = Block(text, label, origin.echoes, is_id=is_id, place=self.place)
-        masked = self._masked.get(block) or self.session.recall(block)
+        masked: str | None = self._masked.get(block) or self.session.recall(block)
         if masked is None:
             if self._was_made(text):
                 return text
@@ -132,7 +148,7 @@ class Walk:
     def reply(self, shown: str) -> str:
         """Text of the model's own, which goes back as the model wrote it."""
         written = self.session.history.reply_as_written(shown)
-        if not self._turns.is_withdrawn(self.place, shown, is_turn=True) and written is not None:
+        if not self._is_turn_withdrawn(shown) and written is not None:
             return written
         # If it was cut short or edited, it may hold any ordinary word that we restored.
         text = written or shown
@@ -146,23 +162,16 @@ class Walk:
         """The name and the input of a tool call, as the model wrote them."""
         known = self.session.history.call_as_written(str(call_id), replayed)
         name, arguments = (known.name, known.written) if known else (name, replayed)
-        if self._turns.is_withdrawn(self.place, str(call_id), is_turn=True) or not known:
+        is_trusted = not self._is_turn_withdrawn(str(call_id)) and known is not None
+        if not is_trusted:
             arguments = self.data(arguments, "", Origin(self._words_in("\n".join(strings(arguments)))))
-        else:
-            self._trusted_calls.add(str(call_id))
-        self._refusals[str(call_id)] = known.refusal if known else ""
         echoes = tuple(sorted(set(_OUTSIDE_HOME_PATH.findall(json.dumps(arguments)))))
-        self._origins[str(call_id)] = Origin(echoes, (arguments,))
+        call = ReplayedCall(Origin(echoes, (arguments,)), known.refusal if known else "", is_trusted)
+        self._replayed[str(call_id)] = self._item.calls[str(call_id)] = call
         return name, arguments
 
-    def origin(self, call_id: Any) -> Origin:
-        return self._origins.get(str(call_id), NO_CALL)
-
-    def is_trusted(self, call_id: Any) -> bool:
-        return str(call_id) in self._trusted_calls
-
-    def refusal(self, call_id: Any) -> str:
-        return self._refusals.get(str(call_id), "")
+    def replayed(self, call_id: Any) -> ReplayedCall:
+        return self._replayed.get(str(call_id), ReplayedCall())
 
     def attachment(self, encoded: str) -> Attachment | None:
         """None means that it goes as it is."""
