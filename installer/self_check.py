@@ -12,15 +12,7 @@ from pii.core.errors import PiiError
 from pii.installer.targets import accepted_plugins
 
 # Compiled libraries can install and yet not load, as on a Windows without the Visual C++ runtime.
-_LIBRARIES = (
-    "ahocorasick_rs",
-    "cryptography.fernet",
-    "cv2",
-    "onnxruntime",
-    "re2",
-    "tokenizers",
-    "tree_sitter",
-)
+_LIBRARIES = ("cryptography.fernet", "cv2", "onnxruntime", "re2")
 
 
 def main() -> None:
