@@ -11,8 +11,11 @@ WRITTEN = re.compile(rf"PII(?:\\?_|-)([A-Z]{{2,16}})(?:\\?_|-)([a-z0-9]{{{TAG_LE
 _WORD = rf"PII_PERSON_[a-z0-9]{{{TAG_LENGTH}}}"
 NAME = re.compile(rf"{_WORD}(?:,(?=(?: {_WORD})++(?!, PII_PERSON)))?(?: {_WORD})+")
 """The words of one name, also as `Last, First`."""
-UNANSWERED = "[pii describes "
-"""Starts what `pii describe` prints where it cannot reach the service. Its placeholders and `]` follow."""
+UNANSWERED = "[?"
+"""Starts what `pii describe` prints where it cannot reach the service. Its placeholders and `]` follow.
+
+It has no word, since the tagger could take one for a name.
+"""
 
 
 def placeholder_for(category: str, tag: str) -> str:

@@ -13,6 +13,8 @@ from pii.core.placeholders import NAME, PLACEHOLDER, UNANSWERED, WRITTEN, as_iss
 
 app = typer.Typer()
 
+_IN_A_SANDBOX = "The service is out of reach here, so only the model gets the answer, and no script does."
+
 
 @app.command()
 def describe(
@@ -28,14 +30,14 @@ def describe(
     if not (found and all(found)):
         raise PiiError(
             "An argument, or the input, holds no placeholder such as PII_EMAIL_k7q2ab9x.",
-            "Give whole placeholders. A file holds real values: pipe it through `pii mask` first.",
+            "Name the placeholders. A file holds real values, unless it is piped through `pii mask`.",
         )
     names = [name for some in found for name in some]
     try:
         answer = ServiceClient().ask("text/describe", names=names)
     except OSError:
         # A host's sandbox closes the socket. The answer is then put in as this line goes to the model.
-        print(UNANSWERED + " | ".join(names) + "]", file=sys.stderr)
+        print(f"{_IN_A_SANDBOX}\n{UNANSWERED}{' | '.join(names)}]", file=sys.stderr)
         return
     print(answer["text"])
     raise typer.Exit(0 if answer["all_known"] else 1)

@@ -49,12 +49,13 @@ def alike(entries: Sequence[Entry]) -> Iterator[str]:
 
 def order_of(entries: Sequence[Entry], spent: Items) -> str:
     """For values of one category."""
+    category = entries[0].category
     try:
-        how, keys = _sort_keys([entry.decoded for entry in entries], entries[0].category)
+        how, keys = _sort_keys([entry.decoded for entry in entries], category)
     except ValueError:
-        return "no order, as they are not all valid in one format"
+        return f"no order by {category}, as they are not all valid in one format"
     if not _afford(entries, spent):
-        return "no order, as so many comparisons could give a value away. Sort them in a script"
+        return f"no order by {category}, as so many comparisons could give a value away. Use a script"
     ranked = sorted(zip(keys, entries, strict=True), key=lambda pair: pair[0])
     return f"{how}  " + " | ".join(entry.placeholder for _, entry in ranked)
 
@@ -66,7 +67,7 @@ def _sort_keys(values: list[str], category: str) -> tuple[str, list[Any]]:
         return "in alphabetical order, ignoring case and accents", list(map(folded, values))
     readings = list(map(readings_of_date, values))
     shared = [order for order in readings[0] if all(order in each for each in readings)]
-    [order] = shared
+    [order] = shared  # Dates that read both ways have no sure order.
     return "from the earliest", [each[order] for each in readings]
 
 

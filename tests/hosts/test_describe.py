@@ -3,6 +3,7 @@ import pytest
 from tests.hosts.sandbox import HOSTS
 
 
+@pytest.mark.tagger
 @pytest.mark.parametrize("host", HOSTS)
 def test_the_agent_gets_an_answer_and_can_use_a_part(sandbox, provider, host):
     box = sandbox(host)
@@ -23,4 +24,4 @@ def test_the_agent_gets_an_answer_and_can_use_a_part(sandbox, provider, host):
     first, second = provider.turns[1].placeholders("email")
     assert provider.turns[2].holds(f"ignoring case and accents  {second} | {first}")
     assert (box.project / "domain.txt").read_text() == "fernpost.de\n"
-    assert provider.received(["fernpost", "Marit", "[pii describes"]) == []
+    assert provider.received(["fernpost", "Marit", "[?PII_"]) == []

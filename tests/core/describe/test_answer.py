@@ -142,3 +142,4 @@ def test_the_answer_passes_through_masking_unchanged(sessions, configure, hide):
     for some in [names, *([name] for name in names)]:
         block = Block(session.describe(some), echoes=tuple(sorted(some)))
         assert session.mask([block])[block] == block.text
+        assert block.text in session.mask_text(f'{{"output":"{UNANSWERED}{" | ".join(some)}]\\n"}}')
