@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from pii.core.describe import comparing
@@ -40,6 +40,14 @@ def describe(names: Sequence[str], stores: Stores, project: Path, by_model: Iter
         rest = [_CHOSEN] if entry in chosen else parts.get(entry, ())
         lines[name] = f"{name} is " + "; ".join([*facts_about(entry), *rest])
     return "\n".join([*lines.values(), *_relations(parts, stores)])
+
+
+def with_parts(entries: Sequence[Entry], erased: Collection[str]) -> set[str]:
+    """The `erased` placeholders, and those that a question may have made of their values' parts."""
+    found = (part for entry in entries if entry.placeholder in erased for part in parts_of(entry))
+    # A name's words may belong to other names too.
+    parts = {part.decoded for words, part in found if not words.startswith("word")}
+    return {*erased, *(entry.placeholder for entry in entries if entry.decoded in parts)}
 
 
 def _entries(names: Sequence[str], vault: Vault) -> dict[str, Entry]:

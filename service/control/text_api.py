@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from pii.core.calls import ToolCall, ToolKind
-from pii.core.describe.answer import UNKNOWN
+from pii.core.describe.answer import UNKNOWN, with_parts
 from pii.core.errors import PiiError
 from pii.core.mask.names import to_forget
 from pii.core.session import rules
@@ -73,7 +73,7 @@ def _forget(context: Context, payload: Json) -> Json:
     entries = list(session.stores.vault.entries())
     named = [entry for entry in entries if names & {entry.placeholder, entry.exact, entry.decoded}]
     notes = rules.forget(session, names | {entry.decoded for entry in named})
-    chosen = set(to_forget(entries, names))
+    chosen = with_parts(entries, set(to_forget(entries, names)))
     count = session.stores.vault.forget(chosen)
     session.audit.forget([it for it in entries if it.placeholder in chosen], names)
     context.sessions.tidy()

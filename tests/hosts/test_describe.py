@@ -3,8 +3,9 @@ import pytest
 from tests.hosts.sandbox import HOSTS
 
 
-@pytest.mark.tagger
-@pytest.mark.parametrize("host", HOSTS)
+@pytest.mark.parametrize(
+    "host", [pytest.param(it, marks=[pytest.mark.tagger] * (it == "codex")) for it in HOSTS]
+)
 def test_the_agent_gets_an_answer_and_can_use_a_part(sandbox, provider, host):
     box = sandbox(host)
     box.put("people.csv", "id,email\n1,Marit@fernpost.de\n2,ines@fernpost.de\n")

@@ -8,6 +8,7 @@ from pii.core.mask.masker import Block, swapped
 from pii.core.mask.names import to_forget
 from pii.core.placeholders import PLACEHOLDER
 from pii.core.restore.text import substituted
+from pii.core.session.history import Sent
 from pii.core.spans import Span
 
 
@@ -108,7 +109,7 @@ def test_the_name_is_strong_and_its_words_are_weak(view, sessions, home):
 def test_a_block_that_was_sent_with_one_placeholder_keeps_it(shop):
     block = Block("full_name: Ines Varga")
     [[swap]] = shop.masker.swaps([block], [[Span(11, 21, "person", "tagger")]])
-    shop.history.freeze({block: [swap[:5]]}, shop.policy.fingerprint)
+    shop.history.freeze({block: Sent([swap[:5]], shop.policy.fingerprint)}, "", shop.policy)
     assert shop.mask([block])[block] == f"full_name: {swap.placeholder}"
     assert shop.show(swap.placeholder) == "Ines Varga"
 
