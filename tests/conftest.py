@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from pii.core.system.paths import HOME_VARIABLE
+
 CACHE = Path(os.environ.get("PII_TEST_CACHE") or Path(__file__).parent.parent / ".cache")
 FOLDER_VARIABLES = (
     "XDG_",
@@ -18,6 +20,8 @@ FOLDER_VARIABLES = (
     "PI_",
     "GIT_DIR",
 )
+# Windows opens no socket without it.
+OUTER = {name: value for name, value in os.environ.items() if name == "SYSTEMROOT"}
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -33,11 +37,11 @@ def home(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.mktemp("home")
     for name in [name for name in os.environ if name.startswith(FOLDER_VARIABLES) or _is_proxy(name)]:
         monkeypatch.delenv(name)
-    monkeypatch.setenv("HOME", str(folder))
+    monkeypatch.setenv(HOME_VARIABLE, str(folder))
     yield folder
     if any(folder.rglob("service.lock")):
         stop = [sys.executable, "-P", "-m", "pii", "service", "stop"]
-        subprocess.run(stop, env={"HOME": str(folder)}, capture_output=True)
+        subprocess.run(stop, env={**OUTER, HOME_VARIABLE: str(folder)}, capture_output=True)
 
 
 @pytest.fixture
