@@ -17,7 +17,8 @@ from pii.core.system.files import delete, locked
 if TYPE_CHECKING:
     from subprocess import Popen
 
-_START_SECONDS = 30
+# At a first start on Windows, the virus scanner reads each library.
+_START_SECONDS = 90
 
 
 def stopped_early() -> PiiError:
@@ -40,7 +41,7 @@ class ServiceClient:
         with locked(paths.data_dir() / "start.lock"):
             deadline = time.monotonic() + _START_SECONDS
             process = None
-            while (state := self.running()) is None:
+            while (state := self._loaded()) is None:
                 if time.monotonic() > deadline or (process and process.poll() == 1):
                     raise PiiError("The service did not start.", "Run `pii service run` to see why.")
                 # A service that is winding down holds the lock a little longer.
@@ -48,6 +49,13 @@ class ServiceClient:
                     process = _spawn()
                 time.sleep(0.02)
         return state
+
+    def _loaded(self) -> dict[str, Any] | None:
+        """A new service listens at once, and is silent until it has loaded."""
+        try:
+            return self.running()
+        except NoAnswer:
+            return None
 
     def stop(self) -> bool:
         """Returns once it has let go of its port and files. False if none was running."""

@@ -220,7 +220,10 @@ def _ask_version(program: str) -> str:
     # Some hosts fill their home folder even to print a version.
     with tempfile.TemporaryDirectory() as scratch:
         for home in (scratch, str(Path.home())):  # A version manager's shim needs the real one.
-            command, environment = [program, "--version"], {**os.environ, "HOME": home}
+            command, environment = (
+                [shutil.which(program) or program, "--version"],
+                {**os.environ, paths.HOME_VARIABLE: home},
+            )
             done = subprocess.run(
                 command, env=environment, input=b"", capture_output=True, timeout=_VERSION_SECONDS
             )

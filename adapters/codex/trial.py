@@ -24,7 +24,7 @@ class CodexTrial:
     def prepare(self, site: Site) -> Mapping[str, str]:
         folder = site.home / ".codex"
         merge_json(folder / "auth.json", _chatgpt_login() if "chatgpt" in site.variants else _key_login())
-        (folder / "config.toml").write_text(tomlkit.dumps(_config(site)))
+        (folder / "config.toml").write_text(tomlkit.dumps(_config(site)), "utf-8")
         return {"CODEX_HOME": str(folder)}
 
     def add_mcp_server(self, site: Site, name: str, command: Sequence[str]) -> None:
@@ -34,7 +34,7 @@ class CodexTrial:
             "required": True,
             "default_tools_approval_mode": "approve",
         }
-        with open(site.home / ".codex/config.toml", "a") as config:
+        with open(site.home / ".codex/config.toml", "a", encoding="utf-8") as config:
             config.write("\n" + tomlkit.dumps({"mcp_servers": {name: server}}))
 
     def headless(self, prompt: str, flags: Sequence[str], resume: bool) -> list[str]:

@@ -1,6 +1,5 @@
 """The user's name in the path of their own home folder, wherever that lies and however a host spells it."""
 
-import os
 import re
 from collections.abc import Sequence
 from functools import lru_cache
@@ -10,11 +9,12 @@ from pii.core.detect.document import Document
 from pii.core.detect.personal.checks import own_user_name
 from pii.core.hookspecs import hookimpl
 from pii.core.spans import Span
+from pii.core.system import paths
 
 
 @hookimpl
 def pii_detect(documents: Sequence[Document]) -> list[list[Span]]:
-    pattern = _home_pattern(Path.home(), os.environ.get("USER", ""))
+    pattern = _home_pattern(Path.home(), paths.user_name())
     return [
         [Span(*match.span(1), "person", "own-home") for match in pattern.finditer(document.text)]
         if pattern

@@ -15,6 +15,7 @@ from pii.core.policy import CATEGORIES, Mode, Policy
 from pii.core.policy.allowed_paths import gitignore, is_allowed
 from pii.core.scan.rule_values import RuleValues
 from pii.core.system import git
+from pii.core.system.paths import relative
 from pii.core.system.text_files import read_text, text_at
 
 # Secrets, and cards, bank accounts and national ids. Names and addresses are all over a healthy repository.
@@ -117,7 +118,7 @@ def _scan_files(policy: Policy, files: Sequence[Path]) -> list[Finding]:
 
 
 def _findings(path: Path, text: str, values: RuleValues, policy: Policy, old: str = "") -> Iterator[Finding]:
-    name, line, line_start, counted = os.path.relpath(path), 1, 0, 0
+    name, line, line_start, counted = relative(path), 1, 0, 0
     lines = _LONE_CARRIAGE_RETURN.sub("\n", text)
     for start, end, category, rule, _ in values.find(text):
         line += lines.count("\n", counted, start)

@@ -191,7 +191,7 @@ def _status(session: Session, _: str) -> Answer:
 
 
 def _doctor(session: Session, _: str) -> Answer:
-    report = subprocess.run(pii_command("doctor"), cwd=session.cwd, capture_output=True, text=True)
+    report = subprocess.run(pii_command("doctor"), cwd=session.cwd, capture_output=True, encoding="utf-8")
     return Answer((report.stdout + report.stderr).strip())
 
 

@@ -45,6 +45,10 @@ def git(cwd: Path, *arguments: str, stdin: str = "") -> str | None:
             capture_output=True,
             timeout=_PATIENCE_SECONDS,
         )
+    except FileNotFoundError as error:
+        if not cwd.is_dir():
+            raise
+        raise PiiError("git is not on PATH.", "Install it, then run `pii service stop`.") from error
     except subprocess.TimeoutExpired:
         raise PiiError("git did not answer in time.", "Try again when the repository is less busy.") from None
     return os.fsdecode(done.stdout) if done.returncode == 0 else None

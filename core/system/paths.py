@@ -78,7 +78,15 @@ def crash_log() -> Path:
 
 def short(path: Path) -> str:
     """For messages: the home folder's name is personal."""
-    return str("~" / path.relative_to(Path.home())) if Path.home() in path.parents else str(path)
+    return f"~/{path.relative_to(Path.home()).as_posix()}" if Path.home() in path.parents else str(path)
+
+
+def relative(path: Path, start: Path = Path()) -> str:
+    """For reports. No relative path leads to another drive."""
+    try:
+        return Path(os.path.relpath(path, start)).as_posix()
+    except ValueError:
+        return path.as_posix()
 
 
 def vault_file() -> Path:

@@ -56,7 +56,8 @@ def play(box: Sandbox, policy: Policy, direct: bool) -> TrialResult:
     echoed = _label("file", categories[-1])
     job = _do_job(box, texts, echoed)
     # A turn of its own, since without a gateway a host can only block such a prompt.
-    box.run(texts["prompt"])
+    # It is one line, since a host's `.cmd` file on Windows drops the rest of an argument.
+    box.run(", ".join(texts["prompt"].splitlines()))
 
     findings = [
         _judge(box.provider, channel, planted, may_block=direct and channel == "prompt")
@@ -112,7 +113,7 @@ def _judge(provider: Provider, channel: str, planted: Mapping[str, str], may_blo
     if leaked := [category for category, value in planted.items() if provider.received([value])]:
         return ChannelResult(channel, False, f"received in clear: {', '.join(leaked)}")
     seen = [_seen_after(provider.requests, _label(channel, category)) for category in planted]
-    if placeholders := PLACEHOLDER.findall(" ".join(seen)):
+    if placeholders := dict.fromkeys(PLACEHOLDER.findall(" ".join(seen))):
         return ChannelResult(channel, True, f"received {' '.join(placeholders)}")
     if may_block and provider.turns:
         return ChannelResult(channel, True, "received nothing: it was blocked")

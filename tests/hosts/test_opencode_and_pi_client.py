@@ -28,9 +28,9 @@ const report = (outcome) => process.stdout.write(JSON.stringify({ outcome, told 
 
 @pytest.fixture
 def run(host_path):
-    def run(program):
+    def run(program, address="control.sock"):
         with tempfile.TemporaryDirectory() as folder:
-            installation = json.dumps({"socket": f"{folder}/socket", "start": ["true"]})
+            installation = json.dumps({"socket": f"{folder}/{address}", "start": ["true"]})
             Path(folder, "installation.js").write_text(f"export const INSTALLATION = {installation};")
             shutil.copy(Path(installing.__file__).with_name("shim_client.js"), folder)
             Path(folder, "test.mjs").write_text(SETTING + program)
@@ -54,6 +54,17 @@ def test_an_answer_that_makes_no_sense_blocks_a_call(run, answer):
     report(await conversation.guard({{ tool: "bash", arguments: {{}} }}));
     """
     assert run(program)["outcome"].startswith("pii")
+
+
+def test_a_stranger_on_the_services_port_hears_no_text(run):
+    program = """
+    const stranger = createServer((request, response) => answer(response, `"${told.push(request.url)}"`));
+    await new Promise((ready) => stranger.listen(0, "127.0.0.1", ready));
+    (await import("node:fs")).writeFileSync(INSTALLATION.socket, `${stranger.address().port} password proof`);
+    report(await conversation.ask("request", { text: "ines@fernpost.de" }).catch(reasonOf));
+    """
+    result = run(program, "control.port")
+    assert "does not answer" in result["outcome"] and set(result["told"]) == {"/hello"}
 
 
 def test_a_slow_service_that_is_alive_is_waited_for(run):

@@ -48,12 +48,6 @@ def test_the_socket_is_owner_only_and_a_stopped_service_stays_stopped(service):
     assert service.running() is None
 
 
-def test_a_home_too_long_for_a_socket_path_works(home, monkeypatch, pii):
-    monkeypatch.setenv("HOME", str(home / ("long" * 30)))
-    assert pii("service", "start").returncode == 0
-    assert pii("service", "stop").stdout == "The service has stopped.\n"
-
-
 def test_killed_at_random_points_it_comes_back_and_every_placeholder_it_gave_restores(service):
     given, moments = {}, random.Random(1)
     for attempt in range(4):

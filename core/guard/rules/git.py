@@ -15,6 +15,7 @@ from pii.core.syntax.shell.command import Command
 from pii.core.system import git
 from pii.core.system.git import Revision
 from pii.core.system.path_names import folded
+from pii.core.system.paths import relative
 from pii.core.system.text_files import text_at
 
 MOST_CHARACTERS = 16 * 2**20
@@ -86,7 +87,7 @@ def _judge_call(call: Command, earlier: Sequence[Command], case: Case) -> Iterat
             yield Verdict("too-large", "This carries more text than pii checks in one call. Run `pii scan`.")
             return
         if _any_new(list(case.values.secrets(text)), old):
-            name = os.path.relpath(path, call.cwd)
+            name = relative(path, call.cwd)
             yield Verdict("git-secret", f"This would carry a secret in {name}. {mend} {_USE_AN_IGNORED_FILE}")
             return
 

@@ -36,13 +36,8 @@ Progress = Callable[[Sequence[tuple[Survey, Store]], str], Iterable[tuple[Survey
 
 
 def survey(hosts: Iterable[Host], policy: Policy, progress: Progress) -> list[Survey]:
-    processes = list(psutil.process_iter(["name", "create_time", "open_files"]))
-    held = {
-        Path(file.path)
-        for one in processes
-        if one.pid != os.getpid()
-        for file in one.info["open_files"] or ()
-    }
+    processes = list(_other_processes())
+    held = {Path(file.path) for process in processes for file in process.info["open_files"] or ()}
     surveys = [_locate(host, _running_since(host, processes), held) for host in hosts]
     work, redactor = [(one, store) for one in surveys for store in one.stores], Redactor(policy)
     for one, store in progress(work, "Reading"):
@@ -79,6 +74,15 @@ def _locate(host: Host, running_since: float | None, held: set[Path]) -> Survey:
             DatabaseStore(file, tuple(found.tables), frozenset(found.open_ids)) for file in found.databases
         ]
     return result
+
+
+def _other_processes() -> Iterator[psutil.Process]:
+    for process in psutil.process_iter():
+        # Windows has processes of its own about which any question fails.
+        with contextlib.suppress(psutil.Error, OSError):
+            process.info = process.as_dict(["name", "create_time", "open_files"])
+            if process.pid != os.getpid():
+                yield process
 
 
 def _running_since(host: Host, processes: list[psutil.Process]) -> float | None:
