@@ -36,8 +36,12 @@ class ServiceClient:
             return None
 
     def start(self) -> dict[str, Any]:
-        if state := self.running():
-            return state
+        try:
+            return dict(self._send(STATE, {}))
+        except PermissionError as error:
+            raise PiiError("A sandbox keeps this command from pii's service.", "Run it outside.") from error
+        except OSError:
+            pass
         with locked(paths.data_dir() / "start.lock"):
             deadline = time.monotonic() + _START_SECONDS
             process = None

@@ -10,7 +10,7 @@ def merge_json(path: Path, settings: Mapping[str, Any]) -> None:
     """Adds to a throwaway JSON file, table by table."""
     present = json.loads(path.read_bytes()) if path.exists() else {}
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(json.dumps(_merged(present, settings), indent=2) + "\n")
+    path.write_text(json.dumps(_merged(present, settings), indent=2) + "\n", "utf-8")
 
 
 def adding_patch(path: str, content: str) -> str:

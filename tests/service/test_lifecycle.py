@@ -96,6 +96,16 @@ def test_a_hook_blocks_on_input_that_it_cannot_read_and_names_the_cause_and_the_
         assert cause in done.stderr and "`pii install`" in done.stderr and "fernpost" not in done.stderr
 
 
+def test_a_sandbox_that_closes_the_socket_is_named_and_no_service_is_started(monkeypatch):
+    def closed(*_):
+        raise PermissionError
+
+    monkeypatch.setattr("pii.cli.exchange.post", closed)
+    with pytest.raises(PiiError, match="sandbox"):
+        mask("Hello")
+    assert not paths.service_lock().exists()
+
+
 def test_the_vault_file_of_a_stopped_service_is_a_whole_backup(service):
     masked = mask("ines@fernpost.de")
     service.stop()
