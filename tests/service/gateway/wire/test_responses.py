@@ -161,13 +161,15 @@ def test_results_without_values_keep_their_characters(session):
     check()
 
 
-def test_a_word_stays_hidden_in_later_output_of_a_command_that_is_still_running(session):
+@pytest.mark.parametrize("sent_before", range(4))
+def test_a_word_stays_hidden_in_later_output_of_a_command_that_is_still_running(session, sent_before):
     items = [
         result("Will it run?", "earlier"),
         script(f"greet {word(session)}"),
         result(printed("", session_id=7)),
         result(printed("Hi Will"), "poll"),
     ]
+    sent(session, *items[:sent_before])
     earlier, _, _, poll = (json.dumps(item) for item in sent(session, *items)["input"])
     assert ("Will" in earlier, "Will" in poll) == (True, False)
 
