@@ -81,6 +81,8 @@ class Gateway:
             await response.stream_response(send)
         finally:
             await answer.aclose()
+            # httpx's stream points back at the answer, which would keep each request until a collection.
+            answer.stream = httpx.ByteStream(b"")
 
 
 async def _restored(answer: httpx.Response, replies: Replies | None) -> AsyncIterator[bytes]:
