@@ -8,9 +8,11 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 from typing import Literal
 
+from pii.core.errors import PiiError
 from pii.core.policy import Policy
 from pii.core.policy.accepted import late_cipher
 from pii.core.policy.file import Table
@@ -19,6 +21,7 @@ from pii.core.system.files import locked, write_atomically
 
 Kind = Literal["always", "never"]
 KINDS: tuple[Kind, ...] = ("always", "never")
+_REPAIR = "Put it back from a backup, or move it away to lose the rules that commands and the dashboard made."
 
 
 @dataclass(frozen=True, repr=False)
@@ -54,7 +57,9 @@ class Rule:
 
 def with_rules(policy: Policy, files: Mapping[Path, Table]) -> tuple[Policy, tuple[Rule, ...]]:
     """The policy with the stored rules too, and all its rules. `files` starts with the user's config."""
-    stored = _stored()
+    if _awaits_move():
+        edit_stored(list)
+    stored = _read()
     rules = [*_from_files(policy, files), *stored]
     always, never = (tuple(rule.value for rule in stored if rule.kind == kind) for kind in KINDS)
     policy = replace(policy, always_mask=policy.always_mask + always, never_mask=policy.never_mask + never)
@@ -90,24 +95,26 @@ def _overridden(rule: Rule, exempting: Sequence[Rule], policy: Policy) -> str:
     return "A never rule overrides it in one spelling." if any(map(rule.is_for, policy.never_mask)) else ""
 
 
-def _stored() -> list[Rule]:
-    if not paths.rules_file().exists():
-        if not paths.corrections_file().exists():
-            return []
-        edit_stored(list)
-    return _read()
-
-
 def edit_stored(edit: Callable[[list[Rule]], list[Rule]]) -> None:
     with locked(paths.data_dir() / "rules.lock"):
-        if paths.corrections_file().exists() and not paths.rules_file().exists():
+        if _awaits_move():
             _move_from_format_1()
-        _write(edit(_read() if paths.rules_file().exists() else []))
+        _write(edit(_read()))
+
+
+def _awaits_move() -> bool:
+    return not paths.rules_file().exists() and paths.corrections_file().exists()
 
 
 def _read() -> list[Rule]:
-    sealed = paths.rules_file().read_bytes()
-    return [Rule(*row) for row in json.loads(late_cipher().open(sealed))["rules"]] if sealed else []
+    path = paths.rules_file()
+    if not (sealed := path.exists() and path.read_bytes()):
+        return []
+    cipher = late_cipher()
+    try:
+        return [Rule(*row) for row in json.loads(cipher.open(sealed))["rules"]]
+    except PiiError as error:
+        raise PiiError(f"{path} is damaged.", _REPAIR) from error
 
 
 def _write(rules: Sequence[Rule]) -> None:
@@ -117,11 +124,16 @@ def _write(rules: Sequence[Rule]) -> None:
 
 
 def _move_from_format_1() -> None:
-    """It kept the dashboard's rules among the labels."""
-    from pii.core.store.corrections import Corrections
+    """It kept the dashboard's rules in a table, among labels that nothing reads now."""
+    from pii.core.store.database import Database
 
-    with closing(Corrections(paths.corrections_file(), late_cipher())) as corrections:
-        rules = [Rule(*row) for row in corrections.rows().values() if row[0] in KINDS]
-        _write(rules)
-        for rule in rules:
-            corrections.remove(rule.value)
+    cipher = cache(late_cipher)
+    with (
+        closing(Database(paths.corrections_file(), "SELECT 1", _REPAIR)) as old,
+        old.transaction() as connection,
+    ):
+        query = connection.execute("SELECT id, sealed FROM corrections ORDER BY id")
+        rows = {number: json.loads(cipher().open(sealed)) for number, sealed in query}
+        rules = {number: Rule(*row) for number, row in rows.items() if row[0] in KINDS}
+        _write([*rules.values()])
+        connection.executemany("DELETE FROM corrections WHERE id = ?", zip(rules))

@@ -66,9 +66,11 @@ def masked_line(session: Session, prompt: str) -> str:
     """Names what the model will not see of an admitted prompt. It holds real values: for the screen alone."""
     if session.paused or goes_as_it_is(prompt):
         return ""
+    # The detectors' results are cached, so the request that follows does not run them again.
+    [spans] = session.masker.find([Block(prompt)], session.policy, store=False)
+    found = {prompt[span.start : span.end]: span.category for span in spans}
     # The user may have chosen to send some values readable.
     settled = session.recall(Block(prompt)) or ""
-    found = {prompt[span.start : span.end]: span.category for span in would_mask(session, prompt)}
     values = [(value, category) for value, category in found.items() if value not in settled]
     shown: list[str] = []
     for value, category in values:

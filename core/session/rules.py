@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Collection
-from dataclasses import replace
 from typing import NamedTuple
 
 from pii.core.errors import PiiError
@@ -58,7 +57,7 @@ def review_never(session: Session, given: str) -> Review:
     categories = [entry.category for entry in entries]
     ever = {name for entry in entries for name in session.audit.categories_of(entry.placeholder)}
     ever.update(categories, (span.category for span in session.find(value)))
-    if any(rule.kind == "always" and rule.is_for(value) for rule in session.in_force.rules):
+    if "always" in _kinds_for(session, value):
         warning = "One of your rules always masks it."
     else:
         warning = next((f"pii took it for {what}." for name, what in _GRAVE.items() if name in ever), "")
@@ -71,17 +70,18 @@ def add(session: Session, kind: Kind, given: str) -> str:
     new = Rule(kind, value, category, time.time())
     opposed = [rule for rule in _own(session) if rule.kind == "never" and new.is_for(rule.value)]
     session.policies.change_rules(add=[new], remove=opposed if kind == "always" else ())
-    notes = (rule.overridden for rule in session.in_force.rules if rule.id == new.id)
-    overrides = kind == "never" and any(map(replace(new, kind="always").is_for, session.policy.always_mask))
-    ending = ["This overrides your always rule, until you undo it."] if overrides else notes
-    return " ".join([_ADDED[kind], *ending]).strip()
+    if kind == "never" and "always" in _kinds_for(session, value):
+        return f"{_ADDED[kind]} This overrides your always rule, until you undo it."
+    return " ".join(
+        [_ADDED[kind], *(it.overridden for it in session.in_force.rules if it.id == new.id)]
+    ).strip()
 
 
 def undo(session: Session, rule: Rule) -> str:
     if rule.file not in (None, session.policies.config_file):
         raise PiiError(f"That rule stands in {rule.file}.", "Delete it there, then run `pii policy trust`.")
     session.policies.change_rules(remove=[rule])
-    left = {other.kind for other in session.in_force.rules if other.is_for(rule.value)}
+    left = _kinds_for(session, rule.value)
     now = "never masked" if "never" in left else "always masked" if left else "masked where it is detected"
     return f"That {rule.kind} rule is gone. The value is now {now}."
 
@@ -99,6 +99,10 @@ def forget(session: Session, values: Collection[str]) -> list[str]:
     notes = [consequences[rule.kind] for rule in own]
     notes += [f"A rule in {short(it.file)} still holds it." for it in holding if it.file and it not in own]
     return list(dict.fromkeys(notes))
+
+
+def _kinds_for(session: Session, value: str) -> set[Kind]:
+    return {rule.kind for rule in session.in_force.rules if rule.is_for(value)}
 
 
 def _own(session: Session) -> list[Rule]:

@@ -131,3 +131,10 @@ def test_the_rules_of_format_1_move_over_once(configure):
     assert listed() == [("always", "Tern", False)]
     paths.rules_file().unlink()
     assert listed() == []
+
+
+def test_damaged_rules_block_with_their_fix(fresh):
+    rules.add(fresh(), "always", "Tern")
+    paths.rules_file().write_bytes(b"damaged" * 9)
+    with pytest.raises(PiiError, match=r"rules\.sealed is damaged"):
+        fresh().mask_text("Tern")
