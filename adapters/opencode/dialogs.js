@@ -12,8 +12,12 @@ function openChannel(/** @type {(message: any) => void} */ onMessage) {
 }
 
 /** The TUI's end. Returns what closes it. */
-export function offerDialogs(/** @type {NonNullable<Screen["choose"]>} */ choose) {
-  const channel = openChannel(async ({ kind, id, question, labels }) => {
+export function offerDialogs(
+  /** @type {NonNullable<Screen["choose"]>} */ choose,
+  /** @type {(shown: { session: string, line: string }) => void} */ showLine,
+) {
+  const channel = openChannel(async ({ kind, id, question, labels, session, line }) => {
+    if (kind === "line") showLine({ session, line });
     if (kind === "anyone") channel.postMessage({ kind: "here" });
     if (kind === "question")
       channel.postMessage({ kind: "answer", id, label: await choose(question, labels) });
@@ -25,7 +29,7 @@ export function offerDialogs(/** @type {NonNullable<Screen["choose"]>} */ choose
   };
 }
 
-/** The server's end. Returns what gives `choose` while a TUI is there. */
+/** The server's end. `choose` is defined only while a TUI is there. */
 export function findDialogs() {
   /** @type {Map<string, (label?: string) => void>} */
   const waiting = new Map();
@@ -46,5 +50,11 @@ export function findDialogs() {
       waiting.set(id, resolve);
       channel.postMessage({ kind: "question", id, question, labels });
     });
-  return () => (isThere ? choose : undefined);
+  return {
+    get choose() {
+      return isThere ? choose : undefined;
+    },
+    showLine: (/** @type {string} */ session, /** @type {string} */ line) =>
+      channel.postMessage({ kind: "line", session, line }),
+  };
 }

@@ -60,16 +60,17 @@ function shellOf(/** @type {string | undefined} */ configured) {
 
 /** Returns what finds the session with an id. */
 function sessionsOf(/** @type {PluginInput} */ { client, directory }) {
-  /** @type {Screen} */
-  const screen = {
+  /** @type {(session: string) => Screen} */
+  const screenOf = (session) => ({
     tell: (message) =>
       IS_RUN
         ? HEADLESS.tell(message)
         : client.tui.showToast({ body: { message, variant: "info" } }).catch(() => {}),
     get choose() {
-      return dialogs();
+      return dialogs.choose;
     },
-  };
+    showLine: (line) => dialogs.showLine(session, line),
+  });
   /** @type {Map<string, Session>} */
   const sessions = new Map();
   /** @type {(id: string) => Promise<Session>} */
@@ -78,7 +79,10 @@ function sessionsOf(/** @type {PluginInput} */ { client, directory }) {
     if (known) return known;
     const parentID = (await client.session.get({ path: { id }, throwOnError: true })).data.parentID;
     const root = parentID ? (await find(parentID)).root : id;
-    const conversation = new Conversation({ host: "opencode", session: root, cwd: directory }, screen);
+    const conversation = new Conversation(
+      { host: "opencode", session: root, cwd: directory },
+      screenOf(root),
+    );
     sessions.set(id, sessions.get(id) ?? { conversation, root });
     return find(id);
   };

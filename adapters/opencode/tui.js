@@ -48,7 +48,7 @@ async function openDialog(
   return answer;
 }
 
-/** @returns {Required<Screen>} */
+/** @returns {Required<Omit<Screen, "showLine">>} */
 function screenOf(/** @type {TuiPluginApi} */ api) {
   const { ui, theme } = api;
   /** @type {Promise<unknown>} */
@@ -164,6 +164,25 @@ function showState(/** @type {TuiPluginApi} */ api, /** @type {() => Conversatio
   return draw;
 }
 
+/** Returns what sets the line. It shows only under its own conversation. */
+function showMaskedLine(/** @type {TuiPluginApi} */ api) {
+  const [last, setLast] = createSignal({ session: "", line: "" });
+  const line = () => (last().session === sessionOnScreen(api) ? last().line : "");
+  const draw = () =>
+    jsx("text", {
+      marginLeft: 3,
+      fg: api.theme.current.textMuted,
+      get visible() {
+        return Boolean(line());
+      },
+      get children() {
+        return line();
+      },
+    });
+  api.slots.register({ slots: { app_bottom: draw } });
+  return setLast;
+}
+
 /** @type {TuiPluginModule["tui"]} */
 const tui = async (api) => {
   const screen = screenOf(api);
@@ -178,7 +197,7 @@ const tui = async (api) => {
     void draw();
     if (answer) screen.tell(answer);
   };
-  api.lifecycle.onDispose(offerDialogs(screen.choose));
+  api.lifecycle.onDispose(offerDialogs(screen.choose, showMaskedLine(api)));
   const title = "See and change what is kept from the model";
   api.keymap.registerLayer({
     commands: [{ namespace: "palette", name: "pii.menu", title, slashName: "pii", run: () => void run("") }],

@@ -12,6 +12,7 @@ import { INSTALLATION } from "./installation.js";
  * @typedef {object} Screen How a host speaks to its user. Without `choose`, nobody can be asked.
  * @property {(text: string) => unknown} tell
  * @property {(question: string, labels: string[]) => Promise<string | undefined>} [choose]
+ * @property {(line: string) => unknown} [showLine] Keeps a line by the prompt, until the next one.
  * @property {(question: string) => Promise<string | undefined>} [input]
  */
 
@@ -222,7 +223,7 @@ export class Conversation {
 
   /** @param {string} text */
   async #admit(text) {
-    const { choose, tell } = this.#screen;
+    const { choose, tell, showLine } = this.#screen;
     const { questions, choices, notice } = await this.ask("prompt", { text });
     if (!choose) return notice && tell(notice);
     /** @type {Record<string, string | undefined>} */
@@ -231,7 +232,9 @@ export class Conversation {
     if (questions.length) await this.ask("prompt-answers", { text, answers });
     // Only on a screen: anything else may be kept, and the line holds real values.
     const { line } = await this.ask("masked-line", { text });
-    if (notice || line) tell([notice, line && `pii ${line}`].filter(Boolean).join("\n"));
+    const lines = [notice, line && `pii ${line}`].filter(Boolean).join("\n");
+    if (showLine) showLine(lines);
+    else if (lines) tell(lines);
   }
 
   /**

@@ -12,7 +12,8 @@ let shownSoFar = 0;
 export async function showPane($, shown) {
   content = shown;
   shownSoFar++;
-  const rows = (shown.text.match(/.{1,76}/g)?.length ?? 1) + (shown.choices ? shown.choices.length + 1 : 0) + 1;
+  const rows =
+    (shown.text.match(/.{1,76}/g)?.length ?? 1) + (shown.choices ? shown.choices.length + 1 : 0) + 1;
   const pane = { id: ID, title: "what the model sees", closeOnEscape: true, rows, columns: 100 };
   $.ui.invalidate("ui.render");
   if (rows > INLINE_ROWS) return $.ui.open({ ...pane, focus: true, placement: "full" });

@@ -1,13 +1,13 @@
 // A prompt's way in: commands, the questions of `ask` mode, and the line that says what was masked.
 
 import { isAtTerminal, isTyped } from "./commands.js";
-import { closePane, showPane } from "./pane.js";
+import { closePane } from "./pane.js";
 import { ask, installation, NotInstalled, Refusal, raise, reasonOf } from "./service.js";
 
 const REFILL_MS = 100;
 
 /** By row. They hold real values, so they go into neither the transcript's file nor the host's log. */
-const maskedLines = new Map();
+const placedTexts = new Map();
 
 export async function onPrompt($, e, next) {
   let entering;
@@ -20,17 +20,22 @@ export async function onPrompt($, e, next) {
   }
   if (entering.drop) return entering;
   const entered = await next(entering);
-  if (line && !entered?.drop) {
-    const id = `masked-${maskedLines.size}`;
-    maskedLines.set(id, line);
-    $.clock.after(1, () => $.ui.place({ id }));
-  }
+  if (line && !entered?.drop) place($, { dimColor: true, children: [`pii ${line}`] });
   return entered;
 }
 
-export function drawMaskedLine($, e, next) {
-  const line = e.props.plugin === "pii" && maskedLines.get(e.props.id);
-  return line ? $.ui.resolve(e).Text({ dimColor: true, children: [`  pii ${line}`] }) : next(e);
+/** Draws a text under the conversation's last row, where it scrolls with the rest. */
+function place($, text) {
+  const id = `text-${placedTexts.size}`;
+  placedTexts.set(id, text);
+  $.clock.after(1, () => $.ui.place({ id }));
+}
+
+export function drawPlaced($, e, next) {
+  const text = e.props.plugin === "pii" && placedTexts.get(e.props.id);
+  if (!text) return next(e);
+  const { Box, Text } = $.ui.resolve(e);
+  return Box({ paddingLeft: 2, children: [Text(text)] });
 }
 
 async function prepare($, e) {
@@ -48,7 +53,8 @@ async function admit($, e) {
   const { answer, questions, choices, notice } = await ask($, "prompt", { text: e.text });
   if (answer !== undefined) {
     if (!isAtTerminal(e)) throw new Refusal(answer);
-    await showPane($, { text: answer });
+    // A pane that a prompt opens gets no keys, and so could not scroll.
+    place($, { children: [answer] });
     // The host puts a dropped prompt back into the box.
     $.clock.after(REFILL_MS, () => $.prompt.fill({ text: "" }));
     throw new Refusal("That was for pii, and was not sent.");

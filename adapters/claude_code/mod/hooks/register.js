@@ -15,7 +15,7 @@ import {
   withholdRow,
 } from "./masking.js";
 import { drawPane } from "./pane.js";
-import { drawMaskedLine, onPrompt } from "./prompts.js";
+import { drawPlaced, onPrompt } from "./prompts.js";
 import { drawValues, onClassifier, onToolCall } from "./restoring.js";
 import { installation } from "./service.js";
 import { drawState, watchState } from "./state.js";
@@ -41,7 +41,7 @@ export function register(on) {
   });
   on("ui.render", { component: "SessionMode" }, drawState);
   on("ui.render", { component: "Pane", requestId: "pii" }, drawPane);
-  on("ui.render", { component: "Placed" }, drawMaskedLine);
+  on("ui.render", { component: "Placed" }, drawPlaced);
   on("command.run", { command: "pii" }, onCommand).catch(() => ({ text: FAILED, isTextDisplayOnly: true }));
   on("session.append", { door: "command" }, forgetArguments).catch(withholdRow);
   on("prompt.submit", onPrompt).catch((_, e, next) => (next.called ? next(e) : { drop: FAILED }));
