@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterable
 from functools import cache
 
-from pii.core.detect.exemptions import is_exempt
 from pii.core.placeholders import PLACEHOLDER, Entry
 from pii.core.restore.text import substituted
 from pii.core.session.answers import YES, Answer, Choice, numbered, shortened
@@ -58,7 +57,7 @@ def masked_list(session: Session, search: str) -> Answer:
 
 def _row(session: Session, masked: Masked) -> Choice:
     start = f"{as_listed(masked.value, masked.category):<24} {masked.category[:9]:<9}"
-    if is_exempt(masked.value, masked.category, session.policy):
+    if masked.value in session.policy.never_mask:
         return Choice(f"{start} readable: mask again", f"undo {masked.masked}")
     return Choice(f"{start} {shortened(masked.source, 23)}".rstrip(), f"never {masked.masked} {YES}")
 
