@@ -21,7 +21,7 @@ else:
 
     _UNIX, _VARIABLES = _socket.AF_UNIX, posix.environ
 
-# What says where a host sends its requests, and whether it can ask the user.
+# What says where and how a host sends its requests, and whether it can ask the user.
 _VARIABLE_PREFIXES = (
     b"ANTHROPIC_BASE_URL",
     b"CLAUDE_CODE_USE_",
@@ -29,6 +29,8 @@ _VARIABLE_PREFIXES = (
     b"CLAUDE_PROJECT_DIR",
     b"PII_CODEX_ENV",
     *(b"HTTP_PROXY", b"HTTPS_PROXY", b"ALL_PROXY", b"NO_PROXY"),
+    *(b"SSL_CERT_", b"NODE_EXTRA_CA_CERTS", b"NODE_TLS_", b"CODEX_CA_", b"CLAUDE_CODE_CERT_STORE"),
+    *(b"CLAUDE_CODE_CLIENT_", b"PII_CLIENT_", b"ANTHROPIC_CUSTOM_HEADERS", b"CLAUDE_CONFIG_DIR"),
 )
 _UNREACHABLE = "pii: the service is not running and did not start, so this was blocked. Run `pii doctor`."
 NO_ANSWER = "The service does not answer. Run `pii service stop`, then try again."

@@ -11,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, Protocol
 
 from pii import __version__
 from pii.adapters.registry import hosts
@@ -34,18 +34,27 @@ _LOW_DISK_BYTES = 20_000_000
 
 
 class Diagnosis(NamedTuple):
-    level: Literal["ok", "note", "FAIL"]
+    level: Literal["ok", "note", "warn", "FAIL"]
     text: str
 
 
 Check = Callable[[], Iterator[Diagnosis]]
 
 
+class Client(Protocol):
+    """Of the service."""
+
+    def start(self) -> Service: ...
+
+    def running(self) -> Service | None: ...
+
+    def ask(self, verb: str, **payload: object) -> Any: ...
+
+
 @dataclass(frozen=True)
 class Doctor:
     cwd: Path
-    start_service: Callable[[], Service]
-    running_service: Callable[[], Service | None]
+    client: Client
 
     def examine(self) -> Iterator[tuple[str, Diagnosis]]:
         """Each finding, with the part that it is about."""
@@ -78,13 +87,13 @@ class Doctor:
             yield Diagnosis("note", f"A file loosens {pending}, which waits for `pii policy trust`.")
 
     def _service(self) -> Iterator[Diagnosis]:
-        service = self.start_service()
+        service = self.client.start()
         if service["version"] != __version__:
             raise PiiError(f"Version {service['version']} is running, and this is {__version__}.", _REINSTALL)
         yield Diagnosis("ok", f"running, pid {service['pid']}")
 
     def _port(self) -> Iterator[Diagnosis]:
-        service, routes = self.running_service(), readable_routes()
+        service, routes = self.client.running(), readable_routes()
         if routes is None:
             raise PiiError("The gateway's address is missing or damaged.", _REINSTALL)
         if service.get("gateway_error") if service else port_is_taken(routes.port):
@@ -101,9 +110,10 @@ class Doctor:
         yield from ()
 
     def _target(self, target: Target) -> Iterator[Diagnosis]:
-        status = status_of(target, operations.usable_receipt(), self.running_service(), self.cwd)
+        status = status_of(target, operations.usable_receipt(), self.client.running(), self.cwd)
         if status.deciding:
             yield from self._installation(target, status.deciding)
+            yield from self._connection(target, status.deciding)
             yield from _version(target)
         elif place := self._unrecorded(target):
             option = " Add `--no-gateway` if you used it." * target.setup().uses_gateway
@@ -114,6 +124,12 @@ class Doctor:
             yield Diagnosis(
                 "note", f"It is on PATH and unprotected. Run `pii install --target {target.name}`."
             )
+
+    def _connection(self, target: Target, standing: Standing) -> Iterator[Diagnosis]:
+        """The service tries it, since the service makes it. Without the gateway, pii has no part in it."""
+        if standing.installation.gateway and not standing.problems and self.client.running():
+            findings = self.client.ask("network/check", host=target.name, variables=dict(os.environ))
+            yield from map(Diagnosis._make, findings)
 
     def _unrecorded(self, target: Target) -> Place | None:
         return next(operations.unrecorded_places(target, ("user", "project"), self.cwd), None)

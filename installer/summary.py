@@ -24,12 +24,12 @@ def labelled(label: str, texts: Iterable[object]) -> list[str]:
     return [f"  {label if number == 0 else '':<12} {text}" for number, text in enumerate(texts)]
 
 
-def wrapped(line: str) -> str:
+def wrapped(line: str, indent: int = 0) -> str:
     """Only where the width is known, so that a script finds each host on one line."""
     width = shutil.get_terminal_size((sys.maxsize, 0)).columns
-    indent = " " * (15 if line.startswith(" ") else 2)
+    margin = " " * (indent or (15 if line.startswith(" ") else 2))
     return textwrap.fill(
-        line, width, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False
+        line, width, subsequent_indent=margin, break_long_words=False, break_on_hyphens=False
     )
 
 

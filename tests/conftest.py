@@ -1,4 +1,5 @@
 import os
+import socket
 import subprocess
 import sys
 from pathlib import Path
@@ -56,14 +57,40 @@ def configure(home):
     return write
 
 
+@pytest.fixture(autouse=True)
+def only_loopback(monkeypatch):
+    """A service in this process can look up no real provider."""
+    look_up = socket.getaddrinfo
+
+    def guarded(host, *more, **named):
+        if host is not None and os.fsdecode(host) not in ("localhost", "127.0.0.1", "::1"):
+            raise socket.gaierror(socket.EAI_NONAME, "Tests stay on this machine")
+        return look_up(host, *more, **named)
+
+    monkeypatch.setattr(socket, "getaddrinfo", guarded)
+
+
 @pytest.fixture
-def pii(home):
+def offline_variables():
+    """For `pii doctor`, which tries the provider: a proxy on loopback that lets nothing out."""
+    from pii.installer.verify.provider import Provider
+
+    with Provider() as proxy:
+        yield {"https_proxy": proxy.url, "HTTPS_PROXY": proxy.url}
+
+
+@pytest.fixture
+def pii(home, request):
     """Runs the command line in this test's home."""
 
     def run(*arguments, stdin="", cwd=home):
         command = [sys.executable, "-P", "-m", "pii", *map(str, arguments)]
         text = isinstance(stdin, str)
-        return subprocess.run(command, input=stdin, text=text, capture_output=True, cwd=cwd, timeout=300)
+        offline = request.getfixturevalue("offline_variables") if arguments[:1] == ("doctor",) else {}
+        variables = {**offline, **os.environ}
+        return subprocess.run(
+            command, input=stdin, text=text, capture_output=True, cwd=cwd, env=variables, timeout=300
+        )
 
     return run
 

@@ -1,6 +1,7 @@
 """Claude Code's hooks and requests. The gateway restores tool calls; the hooks vouch for it and ask."""
 
 from pii.adapters.claude_code import HOST, clouds, no_gateway, proxy, relayed, requests
+from pii.adapters.claude_code.network import ClaudeCodeNetworking
 from pii.adapters.claude_code.tool_calls import after_tool, before_tool, can_ask, settle
 from pii.adapters.claude_code.turn import Turn
 from pii.adapters.shared import hook_protocol
@@ -14,12 +15,15 @@ _EXAMPLES_WITH_NAMES = ("send this draft to Dana by email?",)
 
 
 class ClaudeCodeEvents:
+    networking = ClaudeCodeNetworking()
+
     def on_hook(self, hook: Hook, sessions: Sessions) -> Output:
         hook_protocol.check_types(hook)
         root = hook.environment.get("CLAUDE_PROJECT_DIR") or hook.payload.get("root")
         session = sessions.session(
             HOST.name, hook.payload["session_id"], hook.payload.get("cwd"), root, hook.direct
         )
+        self.networking.check_in(hook, session)
         if hook.event == "UserPromptSubmit":
             return _before_prompt(hook, session)
         if hook.event == "mod.relayed":

@@ -54,11 +54,17 @@ def _settings_file(place: Place) -> Path:
     return place.folder / ("settings.json" if place.scope == "user" else "settings.local.json")
 
 
+def settings_files(user: Path, project: Path | None) -> list[Path]:
+    """Strongest first."""
+    own = [project / ".claude" / name for name in ("settings.local.json", "settings.json")] if project else []
+    return [*_MANAGED, *own, user / "settings.json"]
+
+
 def _layers(place: Place, cwd: Path) -> list[Path]:
-    """The settings files that apply in `cwd`, strongest first."""
-    user = place.folder if place.scope == "user" else user_folder()
-    project = cwd / ".claude" if place.scope == "user" else place.folder
-    return [*_MANAGED, project / "settings.local.json", project / "settings.json", user / "settings.json"]
+    """The settings files that apply in `cwd`."""
+    if place.scope == "user":
+        return settings_files(place.folder, cwd)
+    return settings_files(user_folder(), place.project)
 
 
 def _first(settings: Settings, files: list[Path], key: Key) -> tuple[Path | None, Any]:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from pii.adapters.codex import HOST, asking, gateway_calls, no_gateway, proxy, requests, route, turns
 from pii.adapters.codex.hook_state import codex_home, tool_hook_is_off
+from pii.adapters.codex.network import CodexNetworking
 from pii.adapters.codex.own_requests import Clearance, OwnRequests
 from pii.adapters.codex.tool_calls import before_tool
 from pii.adapters.shared import hook_protocol
@@ -31,6 +32,8 @@ class _LastState:
 
 
 class CodexEvents:
+    networking = CodexNetworking()
+
     def on_hook(self, hook: Hook, sessions: Sessions) -> Output:
         hook_protocol.check_types(hook)
         session_id, cwd = hook.payload["session_id"], hook.payload["cwd"]
@@ -39,6 +42,7 @@ class CodexEvents:
         session = sessions.session(HOST.name, session_id, cwd if by_user else None, home_readable=hook.direct)
         if not by_user:
             _assume_folder(session, cwd)
+        self.networking.check_in(hook, session)
         handler = _HANDLERS.get(hook.event)
         return handler(hook, session) if handler else None
 

@@ -19,10 +19,10 @@ def codex_home(hook: Hook) -> Path:
 
 def tool_hook_is_off(home: Path) -> bool:
     """Each hook has its own switch and its own trust, so one can run while another does not."""
-    file, config = home / "hooks.json", _read(home / "config.toml")
+    file, config = home / "hooks.json", read_settings(home / "config.toml")
     standings = {
         hook.event: _standing(hook, value_at(config, ("hooks", "state", hook.key(file))) or {})
-        for hook in trust.hooks_in(_read(file))
+        for hook in trust.hooks_in(read_settings(file))
         if hook.is_ours
     }
     # By comparison, since another release of Codex may hash differently.
@@ -31,7 +31,7 @@ def tool_hook_is_off(home: Path) -> bool:
 
 def hooks_are_on(home: Path, cwd: Path) -> bool:
     configs = [home / "config.toml", *(folder / ".codex/config.toml" for folder in (cwd, *cwd.parents))]
-    switched_off = any(value_at(_read(config), ("features", "hooks")) is False for config in configs)
+    switched_off = any(value_at(read_settings(config), ("features", "hooks")) is False for config in configs)
     return not switched_off and not tool_hook_is_off(home)
 
 
@@ -42,7 +42,7 @@ def _standing(hook: trust.HookEntry, state: Any) -> int:
     return 1 + ("trusted_hash" in state) + bool(state.get("trusted_hash") == hook.digest())
 
 
-def _read(file: Path) -> dict[str, Any]:
+def read_settings(file: Path) -> dict[str, Any]:
     """Codex itself reports a file that it cannot read."""
     try:
         text = file.read_text(encoding="utf-8-sig")

@@ -14,7 +14,7 @@ from pii.core.system.text_files import text_at
 _LOADED = "PII_CODEX_ENV"
 # Codex fills in the variables at each start, so the user's own list stays in force as it changes.
 _LINES = (f'NO_PROXY="{LOOPBACK},${{NO_PROXY}},${{no_proxy}}"', 'no_proxy="${NO_PROXY}"', f"{_LOADED}=1")
-_ASSIGNMENT = re.compile(r"""(?im)^[ \t]*(?:export[ \t]+)?(\w+_proxy)[ \t]*=[ \t]*("[^"]*"|'[^']*'|\S*)""")
+_ASSIGNMENT = re.compile(r"""(?m)^[ \t]*(?:export[ \t]+)?(?!CODEX_)(\w+)[ \t]*=[ \t]*("[^"]*"|'[^']*'|\S*)""")
 
 
 def exemption(home: Path) -> Iterator[AddLine]:
@@ -22,10 +22,11 @@ def exemption(home: Path) -> Iterator[AddLine]:
 
 
 def as_started(home: Path, variables: Mapping[str, str]) -> Mapping[str, str]:
-    """The variables once Codex has read its `.env`, which overrides them."""
+    """The variables once Codex has read its `.env`, which overrides all but its own."""
     loaded = dict(variables)
     for name, value in _ASSIGNMENT.findall(text_at(home / ".env")):
-        loaded[name] = Template(value.strip("\"'")).safe_substitute(defaultdict(str, loaded))
+        text = value.strip("\"'")
+        loaded[name] = text if value[:1] == "'" else Template(text).safe_substitute(defaultdict(str, loaded))
     return loaded
 
 

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 from pii.core.events import ProviderRequest
 
 _METADATA = "x-codex-turn-metadata"
-_CHATGPT_URL = "https://chatgpt.com/backend-api/codex"
-_API_URL = "https://api.openai.com/v1"
+CHATGPT_URL = "https://chatgpt.com/backend-api/codex"
+API_URL = "https://api.openai.com/v1"
 _WORKING_FOLDER = re.compile(r"<environment_context>.*?<cwd>(.+?)</cwd>", re.DOTALL)
 _TOOL_ENDPOINTS = ("/alpha/search", "/images/generations", "/images/edits")
 
@@ -65,7 +65,7 @@ def is_from_a_tool(request: ProviderRequest) -> bool:
 
 def default_url(request: ProviderRequest) -> str:
     """Each kind of login has its own service."""
-    base_url = _CHATGPT_URL if "chatgpt-account-id" in request.headers else _API_URL
+    base_url = CHATGPT_URL if "chatgpt-account-id" in request.headers else API_URL
     return base_url + request.path.removeprefix("/v1")
 
 

@@ -21,13 +21,15 @@ def status(
 
 @app.command()
 def doctor() -> None:
-    """Check the service, key, vault, tagger, policy, port and hosts, and name the fix for each failure."""
+    """Check each part of pii, each host and its way to the provider, and name the fix for each failure."""
     from pii.cli.client import ServiceClient
     from pii.installer.doctor import Doctor
+    from pii.installer.summary import wrapped
 
-    client, failures = ServiceClient(), 0
-    for part, finding in Doctor(Path.cwd(), client.start, client.running).examine():
-        print(f"{finding.level:<5} {part:<12} {finding.text}", flush=True)
-        failures += finding.level == "FAIL"
-    print(f"\nFailed checks: {failures}." if failures else "\nEverything works.")
-    raise typer.Exit(1 if failures else 0)
+    levels = []
+    for part, finding in Doctor(Path.cwd(), ServiceClient()).examine():
+        print(wrapped(f"{finding.level:<5} {part:<12} {finding.text}", indent=19), flush=True)
+        levels.append(finding.level)
+    passed = "pii works, but see the warning above." if "warn" in levels else "Everything works."
+    print(f"\nFailed checks: {levels.count('FAIL')}." if "FAIL" in levels else f"\n{passed}")
+    raise typer.Exit(int("FAIL" in levels))

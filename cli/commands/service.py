@@ -1,5 +1,6 @@
 """`pii service` and `pii hook`."""
 
+import os
 from typing import Annotated
 
 import typer
@@ -49,7 +50,7 @@ def url(
         ),
     ] = None,
 ) -> None:
-    """Print a base URL that masks for any Anthropic or OpenAI client."""
+    """Print a base URL that masks for any Anthropic or OpenAI client, and takes this shell's proxy."""
     from pii.adapters.shared.installing import upstream_behind
     from pii.cli.client import ServiceClient
     from pii.core.store.routes import ANY_CLIENT, ensure_routes
@@ -62,7 +63,9 @@ def url(
         raise PiiError("The upstream is not a URL.", "Start it with https:// or http://.")
     if warning := proxy_warning():
         typer.echo(f"pii: {warning}", err=True)
-    print(ensure_routes(ANY_CLIENT, upstream).url(ANY_CLIENT, upstream))
+    address = ensure_routes(ANY_CLIENT, upstream).url(ANY_CLIENT, upstream)
+    ServiceClient().ask("network/remember", route=address.rpartition("/")[2], variables=dict(os.environ))
+    print(address)
 
 
 @app.command()

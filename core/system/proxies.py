@@ -1,6 +1,7 @@
 """Proxy variables. A request to the gateway is not masked yet, so it must never take a proxy."""
 
 import ipaddress
+import re
 from collections.abc import Iterable
 from contextlib import suppress
 
@@ -24,15 +25,19 @@ def lists_address(listed: Iterable[str], address: str) -> bool:
     return False
 
 
-def proxy_for(scheme: str, host: str, port: int | None) -> str | None:
-    """The proxy that this process should take to reach a host, by its variables or the system's settings."""
+def exempts(listed: Iterable[str], host: str, port: int) -> bool:
+    """A name stands for its subdomains too. An entry with a port holds for that port alone."""
+    names = [re.sub(rf"^(\[.*\]|[^:]*):{port}$", r"\1", entry).lstrip(".").lower() for entry in listed]
+    is_name = not lists_address(("0.0.0.0/0", "::/0"), host)
+    is_named = is_name and f".{host}".endswith(tuple(f".{name}" for name in names))
+    return is_named or "*" in names or lists_address(names, host)
+
+
+def system_proxy(scheme: str, host: str) -> str | None:
+    """From the settings of macOS or Windows. `getproxies` would prefer this process's variables."""
     import urllib.request  # Late: it is slow to load, and `pii status` does not need it.
 
-    proxies = urllib.request.getproxies()
-    listed = [*entries(proxies.get("no")), "localhost", "127.0.0.0/8", "::1"]
-    names = {"no": ",".join(entry.lstrip("*") for entry in listed)}
-    is_named = urllib.request.proxy_bypass_environment(f"{host}:{port}" if port else host, names)  # type: ignore[attr-defined]
-    if is_named or "*" in listed or lists_address(listed, host):
-        return None
-    proxy = proxies.get(scheme) or proxies.get("all")
-    return proxy and (proxy.replace("socks://", "socks5://") if "://" in proxy else f"http://{proxy}")
+    source = "macosx_sysconf" if hasattr(urllib.request, "getproxies_macosx_sysconf") else "registry"
+    proxies: dict[str, str] = getattr(urllib.request, f"getproxies_{source}", dict)()
+    proxy = proxies.get(scheme)
+    return proxy if proxy and not getattr(urllib.request, f"proxy_bypass_{source}")(host) else None

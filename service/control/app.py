@@ -21,7 +21,7 @@ from pii.core.system.crashes import explain, record_script
 from pii.core.system.worker import is_abandoned
 from pii.service.bodies import NotJson, parse_body, read_body
 from pii.service.context import Context
-from pii.service.control import file_api, review_api, session_api, text_api
+from pii.service.control import file_api, network_api, review_api, session_api, text_api
 from pii.service.gateway.wire.wire import Json, encode
 
 
@@ -113,6 +113,7 @@ _AREAS: Mapping[str, Mapping[str, Callable[[Context, Json], Any]]] = {
         "stop": lambda context, _: context.stop(),
     },
     "text": text_api.VERBS,
+    "network": network_api.VERBS,
     "review": review_api.VERBS,
     "session": session_api.VERBS,
 }

@@ -5,7 +5,6 @@ import hmac
 import json
 from collections.abc import AsyncIterator
 from contextlib import suppress
-from functools import cached_property
 from http import HTTPStatus
 from typing import Any
 
@@ -15,10 +14,14 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response, StreamingResponse
 from starlette.types import Receive, Scope, Send
 
+from pii.core.errors import PiiError
 from pii.core.system.crashes import explain
 from pii.service.bodies import read_body
 from pii.service.context import Context
 from pii.service.gateway import upstream
+from pii.service.gateway.certificates import set_aside_own_authorities
+from pii.service.gateway.connections import Clients
+from pii.service.gateway.failures import CONNECTION_ERRORS, PassingFault, failure_of
 from pii.service.gateway.outgoing import Prepared, prepare
 from pii.service.gateway.wire.sse import EventStream
 from pii.service.gateway.wire.wire import Replies, encode
@@ -29,17 +32,15 @@ _LOOPBACK_NAMES = ("127.0.0.1", "localhost")
 class Gateway:
     def __init__(self, context: Context) -> None:
         self._context = context
-
-    @cached_property
-    def _client(self) -> httpx.AsyncClient:
-        return upstream.new_client()
+        self._clients = Clients()
+        set_aside_own_authorities()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         request = Request(scope, receive)
         try:
             admitted = await self._admit(request)
         except Exception as error:  # The edge of the process: whatever failed, nothing is sent.
-            admitted = _error(HTTPStatus.BAD_REQUEST, f"pii sent nothing. {explain(error)}")
+            admitted = self._refusal(scope, f"pii sent nothing. {explain(error)}")
         if isinstance(admitted, Response):
             return await admitted(scope, receive, send)
         # A host that cancels must cancel the provider's work too, also before the first byte.
@@ -49,7 +50,7 @@ class Gateway:
         hang_up.cancel()
         relay.cancel()
         # When the relay breaks off, the server drops the connection, as the provider did.
-        with suppress(asyncio.CancelledError, httpx.HTTPError):
+        with suppress(asyncio.CancelledError, *CONNECTION_ERRORS):
             await relay
 
     async def _admit(self, request: Request) -> Prepared | Response:
@@ -58,7 +59,7 @@ class Gateway:
         if request.url.hostname not in _LOOPBACK_NAMES:
             return _error(HTTPStatus.FORBIDDEN, "pii serves loopback addresses only.")
         routes = self._context.port.routes()
-        _, prefix, route, path = [*request.scope["path"].split("/", 3), "", ""][:4]
+        prefix, route, path = _parts(request.scope)
         if not hmac.compare_digest(prefix.encode(), routes.prefix.encode()) or not route:
             return _error(HTTPStatus.NOT_FOUND, "This is not the gateway's address. See `pii service url`.")
         if "upgrade" in request.headers:
@@ -68,13 +69,11 @@ class Gateway:
 
     async def _relay(self, prepared: Prepared, scope: Scope, send: Send) -> None:
         try:
-            # Given a redirect, the host would send its own, unmasked request to the new address.
-            answer = await self._client.send(prepared.request, stream=True, follow_redirects=True)
-        except (httpx.HTTPError, OSError) as error:
-            reason = (
-                f"pii could not reach the provider ({type(error).__name__}). Check the network and proxy."
-            )
-            return await _error(HTTPStatus.BAD_GATEWAY, reason)(scope, _never, send)
+            answer = await self._send(prepared)
+        except PassingFault as fault:
+            return await _error(HTTPStatus.BAD_GATEWAY, str(fault))(scope, _never, send)
+        except PiiError as error:
+            return await self._refusal(scope, f"pii could not connect. {error}")(scope, _never, send)
         try:
             headers = upstream.end_to_end(answer.headers)
             response = StreamingResponse(_restored(answer, prepared.replies), answer.status_code, headers)
@@ -83,6 +82,23 @@ class Gateway:
             await answer.aclose()
             # httpx's stream points back at the answer, which would keep each request until a collection.
             answer.stream = httpx.ByteStream(b"")
+
+    async def _send(self, prepared: Prepared) -> httpx.Response:
+        client = await run_in_threadpool(self._clients.of, prepared.network)
+        try:
+            # Given a redirect, the host would send its own, unmasked request to the new address.
+            return await client.send(prepared.request, stream=True, follow_redirects=True)
+        except CONNECTION_ERRORS as error:
+            raise failure_of(error, prepared.request.url, prepared.network) from None
+
+    def _refusal(self, scope: Scope, message: str) -> Response:
+        """With the status that this client does not retry."""
+        return _error(upstream.networking_of(self._context, _parts(scope)[1]).refusal_status, message)
+
+
+def _parts(scope: Scope) -> list[str]:
+    """The secret prefix, the route, and the provider's path."""
+    return [*scope["path"].split("/", 3), "", "", ""][1:4]
 
 
 async def _restored(answer: httpx.Response, replies: Replies | None) -> AsyncIterator[bytes]:
@@ -99,7 +115,7 @@ async def _restored(answer: httpx.Response, replies: Replies | None) -> AsyncIte
             async for chunk in answer.aiter_bytes():
                 if restored := await run_in_threadpool(stream.feed, chunk):
                     yield restored
-        except httpx.HTTPError:
+        except CONNECTION_ERRORS:
             yield await run_in_threadpool(stream.close, broken=True)
             raise
         yield await run_in_threadpool(stream.close)

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import httpx
 from starlette.requests import Request
 
+from pii.adapters.shared.network import Network
 from pii.core.errors import PiiError
 from pii.core.events import Exchange, ProviderRequest, Settled
 from pii.core.hosts import Host
@@ -32,6 +33,7 @@ _AS_IT_IS = "surrogateescape"
 class Prepared(NamedTuple):
     request: httpx.Request
     replies: Replies | None
+    network: Network
 
 
 def prepare(
@@ -47,9 +49,12 @@ def prepare(
     query = _as_headers(incoming.query_params.multi_items())
     # The server reads a header as Latin-1, and most clients write it as UTF-8.
     sent = {name: value.encode("latin-1").decode(errors=_AS_IT_IS) for name, value in request.headers.items()}
-    around = {**upstream.end_to_end(sent), **query, _PATH: path}
+    network = upstream.network_of(context, route, exchange.session)
+    logins = upstream.own_logins(network, sent)
+    checked = {name: value for name, value in upstream.end_to_end(sent).items() if name not in logins}
+    around = {**checked, **query, _PATH: path}
     masked = mask_request(exchange.session, wire, Outgoing(parsed, around), exchange, route)
-    headers = dict(masked.headers)
+    headers = {**masked.headers, **logins}
     path = headers.pop(_PATH)
     url = upstream.joined(base_url, path) if base_url else _default_url(exchange, wire, path, request)
     if parts := [headers.pop(name) for name in query]:
@@ -57,7 +62,8 @@ def prepare(
     raw_headers = [(name.encode(), value.encode(errors=_AS_IT_IS)) for name, value in headers.items()]
     content = encode(masked.body) if body else None
     replies = NotingReplies(exchange.session, wire, wire.replies and wire.replies(exchange)) if wire else None
-    return Prepared(httpx.Request(incoming.method, url, headers=raw_headers, content=content), replies)
+    outgoing = httpx.Request(incoming.method, url, headers=raw_headers, content=content)
+    return Prepared(outgoing, replies, network)
 
 
 def _as_headers(query: list[tuple[str, str]]) -> dict[str, str]:

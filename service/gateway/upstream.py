@@ -1,13 +1,17 @@
-"""The connection to the provider."""
+"""The provider's address, the headers that go there, and the way that the client would take."""
 
-import os
-import ssl
+import re
 from collections.abc import Mapping
-from functools import cache, lru_cache
+from contextlib import suppress
 
 import httpx
 
-from pii.core.system.proxies import proxy_for
+from pii.adapters.shared.network import Network, Networking
+from pii.core.errors import PiiError
+from pii.core.session.session import Session
+from pii.core.store.routes import ANY_CLIENT, host_of
+from pii.service.context import Context
+from pii.service.gateway.certificates import own_variables
 
 # These describe one connection or one encoding of the body, and each side has its own.
 _PER_HOP = frozenset(
@@ -16,32 +20,25 @@ _PER_HOP = frozenset(
         *("proxy-authorization", "proxy-connection", "content-length", "content-encoding", "accept-encoding"),
     )
 )
-_EXTRA_CERTIFICATES = ("NODE_EXTRA_CA_CERTS", "CODEX_CA_CERTIFICATE", "REQUESTS_CA_BUNDLE")
+_TOKEN = re.compile(r"(\w+ )?(?=.*[A-Za-z])(?=.*\d)[\w.~+/=:-]{12,}", re.ASCII)
+_OF_ANY_CLIENT = Networking()
 
 
-class _ByDestination(httpx.AsyncBaseTransport):
-    """httpx's own reading of the variables fails on `socks://` and IPv6 entries, and knows no ranges."""
-
-    def __init__(self, context: ssl.SSLContext) -> None:
-        limits = httpx.Limits(max_connections=None, max_keepalive_connections=32, keepalive_expiry=30)
-        self._proxy_for = lru_cache(64)(proxy_for)
-        self._through = cache(lambda proxy: httpx.AsyncHTTPTransport(context, limits=limits, proxy=proxy))
-
-    async def handle_async_request(self, request: httpx.Request) -> httpx.Response:
-        try:
-            transport = self._through(self._proxy_for(request.url.scheme, request.url.host, request.url.port))
-        except (ValueError, httpx.InvalidURL):
-            raise httpx.ProxyError("The proxy's address is not valid.") from None
-        return await transport.handle_async_request(request)
+def networking_of(context: Context, route: str) -> Networking:
+    """A plugin's host need not have one of its own."""
+    with suppress(PiiError):
+        if (host := host_of(route)) != ANY_CLIENT:
+            return getattr(context.events(host), "networking", _OF_ANY_CLIENT)
+    return _OF_ANY_CLIENT
 
 
-def new_client() -> httpx.AsyncClient:
-    """It follows proxy and certificate variables. Only connecting has a deadline: the host has its own."""
-    context: ssl.SSLContext = httpx.create_ssl_context()
-    context.load_default_certs()
-    for path in filter(os.path.isfile, filter(None, map(os.environ.get, _EXTRA_CERTIFICATES))):
-        context.load_verify_locations(path)
-    return httpx.AsyncClient(transport=_ByDestination(context), timeout=httpx.Timeout(None, connect=30))
+def network_of(context: Context, route: str, session: Session) -> Network:
+    return networking_of(context, route).recall(session, route, last_resort=own_variables)
+
+
+def own_logins(network: Network, headers: Mapping[str, str]) -> dict[str, str]:
+    """A token that the user's settings put in a header is meant for the provider, whatever its name."""
+    return {name: headers[name] for name in network.own_headers if _TOKEN.fullmatch(headers.get(name, ""))}
 
 
 def end_to_end(headers: Mapping[str, str]) -> dict[str, str]:

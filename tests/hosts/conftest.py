@@ -14,6 +14,7 @@ import pytest
 from pii.adapters.registry import hosts
 from pii.core.system.files import locked
 from pii.installer.verify.provider import Provider
+from tests.company import company  # noqa: F401
 from tests.conftest import CACHE
 from tests.hosts import planted
 from tests.hosts.sandbox import HOSTS, RULES_ONLY, HostSandbox

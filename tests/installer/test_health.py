@@ -13,10 +13,19 @@ from pii.core.store.keys import key_file, load_key
 from pii.core.store.routes import routes_file, stored_routes
 from pii.core.system import paths
 from pii.installer.receipt import receipt_file
+from pii.installer.verify.provider import Provider
 from tests.installer.machine import CLAUDE, CODEX, CODEX_HOOKS, OPENCODE, THEIR_HOOK
 
 PROJECT_SETTINGS = "shop/.claude/settings.json"
 PI_EXTENSION = ".pi/agent/extensions/pii.js"
+
+
+@pytest.fixture
+def provider(machine):
+    """Claude Code's, since the doctor tries it."""
+    with Provider() as started:
+        machine.put(CLAUDE, {"env": {"ANTHROPIC_BASE_URL": started.url}})
+        yield started
 
 
 def failures(doctor):
@@ -160,7 +169,7 @@ def test_a_corrupt_config_is_reported_by_status(machine, configure):
     assert "not valid TOML" in machine.run("status", code=1)
 
 
-def test_the_doctor_passes_a_sound_installation_and_finds_a_taken_port(machine, pii):
+def test_the_doctor_passes_a_sound_installation_and_finds_a_taken_port(machine, pii, provider):
     machine.install("claude-code")
     with socket.create_server(("127.0.0.1", stored_routes().port)):
         assert failures(pii("doctor")) == {"port", "Claude"}
@@ -214,7 +223,7 @@ def test_a_damaged_store_that_blocks_every_request_fails_status_and_doctor(machi
     assert "vault" in failures(pii("doctor"))
 
 
-def test_a_damaged_receipt_is_named_with_its_fix_and_no_host_is_called_unprotected(machine, pii):
+def test_a_damaged_receipt_is_named_with_its_fix_and_no_host_is_called_unprotected(machine, pii, provider):
     machine.install("claude-code,pi")
     machine.put(os.environ["PATH"] + "/claude", "#!/bin/sh\necho 1.0.0\n").chmod(0o755)
     receipt_file().write_text("damaged")

@@ -11,6 +11,7 @@ from pii.core.system.files import locked
 from pii.installer.verify.provider import Provider
 from pii.service.port import GatewayPort
 from pii.service.server import Server
+from tests.company import company  # noqa: F401
 
 
 @pytest.fixture
@@ -20,8 +21,10 @@ def provider():
 
 
 @pytest.fixture
-def service(configure):
+def service(configure, monkeypatch):
     """The service, in a thread of this process."""
+    for name in ("SSL_CERT_FILE", "SSL_CERT_DIR"):  # It takes them out of the environment for good.
+        monkeypatch.delenv(name, raising=False)
     configure()
     client, listening = ServiceClient(), threading.Event()
 

@@ -1,0 +1,60 @@
+"""What the command line tells and asks about the way to a provider. It sends its shell's `variables`."""
+
+import asyncio
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+import httpx
+
+from pii.adapters.shared.network import FOLDER, Network
+from pii.core.errors import PiiError
+from pii.core.store.routes import ANY_CLIENT
+from pii.service.context import Context
+from pii.service.gateway.certificates import unusable_files
+from pii.service.gateway.connections import new_client, proxy_for
+from pii.service.gateway.failures import CONNECTION_ERRORS, PassingFault, failure_of, route_to
+from pii.service.gateway.upstream import networking_of
+from pii.service.gateway.wire.wire import Json
+
+_CHECK_SECONDS = 10
+
+
+def _remember(context: Context, payload: Json) -> None:
+    variables = {**payload["variables"], FOLDER: payload["cwd"]}
+    networking_of(context, ANY_CLIENT).remember(context.sessions.one_off(), payload["route"], variables)
+
+
+def _check(context: Context, payload: Json) -> list[tuple[str, str]]:
+    """The doctor's findings, each a level and a text, for a host that is started in `cwd`."""
+    networking, project = networking_of(context, payload["host"]), Path(payload["cwd"])
+    variables = networking.as_started({**payload["variables"], FOLDER: str(project)}, project)
+    network = networking.read(variables)
+    findings = [_reach(*provider, network) for provider in networking.providers(variables, project)]
+    unusable = (str(problem) for problem in unusable_files(network))
+    return findings + [("note", text) for text in unusable if ("FAIL", text) not in findings]
+
+
+def _reach(base_url: str, is_chosen: bool, network: Network) -> tuple[str, str]:
+    url = httpx.URL(base_url).copy_with(userinfo=b"", raw_path=b"/", fragment=None)
+    try:
+        proxy = proxy_for(network, url)
+        asyncio.run(_knock(url, network))
+    except PiiError as failure:
+        # Where nothing was set that could be wrong, the machine is most likely offline.
+        is_offline = isinstance(failure, PassingFault) and not (is_chosen or proxy)
+        return "warn" if is_offline else "FAIL", str(failure)
+    unchecked = "" if network.verifies else ", without checking its certificate, as the host is set to"
+    return "ok", f"reaches {route_to(url, proxy)}{unchecked}"
+
+
+async def _knock(url: httpx.URL, network: Network) -> None:
+    """With no login and no body, it costs nothing. Any answer shows that the way is open."""
+    async with new_client(network) as client:
+        try:
+            await client.head(url, timeout=_CHECK_SECONDS)
+        except CONNECTION_ERRORS as error:
+            raise failure_of(error, url, network) from None
+
+
+VERBS: Mapping[str, Callable[[Context, Json], Any]] = {"remember": _remember, "check": _check}
