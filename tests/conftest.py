@@ -38,6 +38,8 @@ def home(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.mktemp("home")
     for name in [name for name in os.environ if name.startswith(FOLDER_VARIABLES) or _is_proxy(name)]:
         monkeypatch.delenv(name)
+    for name in {"SSL_CERT_FILE", "SSL_CERT_DIR"}.intersection(os.environ):
+        monkeypatch.setenv(name, os.environ[name])  # To get it back: a gateway in this process takes it out.
     monkeypatch.setenv(HOME_VARIABLE, str(folder))
     yield folder
     if any(folder.rglob("service.lock")):

@@ -21,10 +21,8 @@ def provider():
 
 
 @pytest.fixture
-def service(configure, monkeypatch):
+def service(configure):
     """The service, in a thread of this process."""
-    for name in ("SSL_CERT_FILE", "SSL_CERT_DIR"):  # It takes them out of the environment for good.
-        monkeypatch.delenv(name, raising=False)
     configure()
     client, listening = ServiceClient(), threading.Event()
 

@@ -6,11 +6,11 @@ from types import SimpleNamespace
 import httpx
 import pytest
 
+from pii.adapters.shared.network import Networking
 from pii.core.system import paths
 from pii.service.dashboard.site import Dashboard
 from pii.service.dashboard.visit import Visit
 from pii.service.gateway.app import Gateway
-from pii.service.gateway.upstream import new_client
 from pii.service.listener import quiet_server
 
 VALUE = "ines@fernpost.test"
@@ -27,8 +27,10 @@ def assert_logged(function):
 
 def test_a_crash_while_a_reply_is_restored_is_logged(provider, monkeypatch):
     async def admit(*_):
-        request = new_client().build_request("GET", f"{provider.url}/v1/models")
-        return SimpleNamespace(request=request, replies=SimpleNamespace(whole=fail))
+        request = httpx.Request("GET", f"{provider.url}/v1/models")
+        return SimpleNamespace(
+            request=request, replies=SimpleNamespace(whole=fail), network=Networking().read({})
+        )
 
     async def send(_):
         pass

@@ -1,5 +1,6 @@
 import base64
 import secrets
+import uuid
 
 import pytest
 
@@ -29,3 +30,10 @@ def test_the_logins_of_company_gateways_pass_even_once_the_agent_has_read_them(s
 )
 def test_no_name_and_no_run_of_digits_exempts_a_new_value(session, name, value):
     assert "PII_" in sent(session, {name: value})[name]
+
+
+@pytest.mark.parametrize("name", ["x-session-id", "x-note"])
+def test_a_vendors_key_is_not_taken_for_an_id(session, name):
+    ids = (f"ses_{secrets.token_hex(16)}", secrets.token_hex(16), str(uuid.uuid4()))
+    assert [sent(session, {name: value})[name] for value in ids] == list(ids)
+    assert sent(session, {name: f"shpat_{secrets.token_hex(16)}"})[name].startswith("PII_SECRET")
