@@ -59,8 +59,9 @@ def traffic_of(command: Command) -> Traffic | None:
         says_nothing = command.has("prints_no_data") and not command.substituted
         return Traffic(hosts, "writes to a raw socket" if command.output_files and not says_nothing else "")
     written = (*command.output_files, *command.find("tees"), *command.find("target"))
-    if hosts := [found[1].lower() for name in written if (found := _SHARE.match(name))]:
-        return Traffic(hosts, _EXPOSURES["copies_away"])
+    for names, exposure in ((written, _EXPOSURES["copies_away"]), (command.find("paths"), "")):
+        if hosts := [found[1].lower() for name in names if (found := _SHARE.match(name))]:
+            return Traffic(hosts, exposure)
     return _by_code(code, command.is_file) if (code := code_of(command)) else _by_record(command)
 
 

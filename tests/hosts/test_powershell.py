@@ -1,23 +1,21 @@
 """The two hosts that can run PowerShell on Linux, with the real one."""
 
 import json
-import shutil
 
 import pytest
 
 from pii.core.trial import ScriptedCall
 from pii.installer.verify.script import Reply
+from tests import pwsh
 
-PWSH = shutil.which("pwsh")
 PASSWORD = "Kx7$tar’ling9`#'@"
 
 
-@pytest.mark.skipif(not PWSH, reason="pwsh is not installed")
 @pytest.mark.parametrize("host", ["claude-code", "opencode"])
 def test_powershell_gets_its_values_and_is_guarded(sandbox, provider, host):
-    box = sandbox(host)
-    box.environment |= {"POWERSHELL_TELEMETRY_OPTOUT": "1", "POWERSHELL_UPDATECHECK": "Off"}
-    box.environment |= {"SHELL": PWSH} if host == "opencode" else {"CLAUDE_CODE_USE_POWERSHELL_TOOL": "1"}
+    program, box = pwsh.program(), sandbox(host)
+    box.environment |= pwsh.QUIET
+    box.environment |= {"SHELL": program} if host == "opencode" else {"CLAUDE_CODE_USE_POWERSHELL_TOOL": "1"}
     box.install()
     box.put(".gitignore", "*\n")
     box.put(".pii.toml", "")

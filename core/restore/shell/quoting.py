@@ -97,7 +97,9 @@ def _limits(script: Script, markers: list[str], is_file: bool) -> Iterator[tuple
         yield from zip(markers, repeat(escapes.plain))
     # A function's body was read before its arguments were known. Most files have functions that only print.
     if not is_file or any(depth > 1 for depth, _ in script.sources):
-        calls = [" ".join(each.words) for each in script.commands if each.program in script.functions]
+        calls = [
+            " ".join(each.words) for each in script.commands if each.program in (*script.functions, "{}")
+        ]
         yield from zip(MARKER.findall("\n".join(calls)), repeat(escapes.plain))
     for command in script.commands:
         yield from argument_limits(command)

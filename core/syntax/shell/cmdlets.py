@@ -38,7 +38,7 @@ def called(arguments: Sequence[Argument], around: Command) -> Command:
     command = replace(around, words=(words[0],))
     if not command.is_cmdlet:
         return replace(around, words=tuple(words))
-    return _bound(command, list(_parameters(given[1:], command.record)))
+    return _bound(command, _parameters(given[1:], command.record))
 
 
 def items_of(commands: Sequence[Command]) -> list[str]:
@@ -65,14 +65,14 @@ def _native_words(arguments: Sequence[Argument]) -> list[str]:
     for written, gap, values in arguments:
         if written.startswith("--%"):
             words += [word.replace('"', "") for word in re.findall(r'(?:"[^"]*"?|[^\s"])+', written[3:])]
-        elif gap != " " and words:
+        elif words and (gap == "," or (not gap and words[-1].endswith(":"))):
             words[-1] += gap + " ".join(values)
         else:
             words += values
     return words
 
 
-def _parameters(arguments: Sequence[Argument], record: Record) -> Iterator[tuple[str, list[str]]]:
+def _parameters(arguments: Sequence[Argument], record: Record) -> list[tuple[str, list[str]]]:
     """Each parameter's full name in lower case, or nothing for one given by position, with its values."""
     valued, waiting = sorted(record.valued.split(), key=len), False
     found: list[tuple[str, list[str]]] = []
@@ -89,11 +89,9 @@ def _parameters(arguments: Sequence[Argument], record: Record) -> Iterator[tuple
         elif found and (waiting or gap == ","):
             found[-1][1].extend(values)
             waiting = False
-        elif found and not gap and found[-1][1]:
-            found[-1][1][-1] += " ".join(values)
         else:
             found.append(("", list(values)))
-    yield from found
+    return found
 
 
 def _bound(command: Command, parameters: list[tuple[str, list[str]]]) -> Command:

@@ -7,8 +7,10 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import replace
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from tree_sitter import Node
@@ -28,7 +30,6 @@ _ESCAPES = dict(zip("0abefnrtv", "\0\a\b\x1b\f\n\r\t\v", strict=True))
 _DOUBLED = {"single": f"[{SINGLE}]([{SINGLE}])", "double": f"[{DOUBLE}]([{DOUBLE}])"}
 _OPERATIONS = ("comparison_expression", "format_expression", "multiplicative_expression")
 _KEEPS_PATH = ("fullname", "path", "providerpath", "pspath")
-_BLOCK = "{}"
 
 
 class PowerShellReader:
@@ -38,13 +39,15 @@ class PowerShellReader:
         self._reader, self._variables, self._around = reader, reader.variables, around
         self._source = powershell_tree.parse(text, within)
         self._feeders: list[Command] = []
+        self._functions: dict[str, Node] = {}
+        self._caller: Command | None = None
         reader.script.sources.append((around.depth, self._source))
 
     def run(self) -> list[Command]:
         return self._output(self._source.root, self._around)
 
     def _values(self, node: Node) -> list[str]:
-        while node.child_count == 1 and node.type != "command":
+        while node.child_count == 1 and node.type not in ("command", "script_parameter"):
             node = node.children[0]
         if method := getattr(self, f"_on_{'operation' if node.type in _OPERATIONS else node.type}", None):
             return within_limits(method(node))
@@ -76,18 +79,14 @@ class PowerShellReader:
         text = printed(commands)
         return [UNKNOWN] if text is None else [text.removesuffix("\n")]
 
-    def _lifted(self, node: Node) -> Word | None:
-        number = (
-            re.fullmatch(r"\s*\$?w(\d+)", text_of(node)) if node.end_byte - node.start_byte < 16 else None
-        )
-        return (
-            self._source.words[int(number[1])]
-            if number and int(number[1]) < len(self._source.words)
-            else None
-        )
+    def _lifted(self, text: str) -> list[Word]:
+        return [self._source.words[int(number)] for number in re.findall(r"(?:\A\s*|\$)w(\d+)\b", text)]
+
+    def _names(self, text: str) -> list[str]:
+        return [_name(word.text) for word in self._lifted(text)]
 
     def _on_variable(self, node: Node) -> list[str]:
-        return self._word(word.text) if (word := self._lifted(node)) else [UNKNOWN]
+        return [value for word in self._lifted(text_of(node)) for value in self._word(word.text)]
 
     def _word(self, text: str) -> list[str]:
         parts = [self._piece(*piece) for piece in pieces(text)]
@@ -119,17 +118,23 @@ class PowerShellReader:
             self._variables.export(name)
             self._launch(replace(self._around, words=("export",), stdin=None, piped=(), output_files=()))
 
+    @contextmanager
+    def _for_each(self, items: list[str], feeders: Sequence[Command]) -> Iterator[None]:
+        """Sets `$_`, which owes nothing to earlier pipelines."""
+        outer = self._variables.arrays.get("_", []), self._variables.assigned.pop("_", [])
+        self._store("_", items, feeders)
+        yield
+        self._variables.arrays["_"], self._variables.assigned["_"] = outer
+
     def _on_assignment_expression(self, node: Node) -> list[str]:
         target, operator, value = node.children
         values, feeders = self._apart(value)
-        # The names of lifted words: those of the variables, then any key.
-        before, _, key = re.sub(r"\A(?:\[[^$]*\])?", "", text_of(target)).replace("[", ".").partition(".")
+        variables, _, key = re.sub(r"\A\[[^$]*", "", text_of(target)).replace("[", ".").partition(".")
         if key:
-            number = re.match(r"\$w(\d+)", key)
-            label = self._word(self._source.words[int(number[1])].text)[0] if number else key
+            feeders += self._apart(target)[1]
+            label = next((self._word(word.text)[0] for word in self._lifted(f".{key}")), key)
             values = [f"{label}: {each}" for each in values]
-        for number in re.findall(r"\$w(\d+)", before):
-            name = _name(self._source.words[int(number)].text)
+        for name in self._names(variables):
             held = self._variables.arrays.get(name, [UNKNOWN]) if key or text_of(operator) != "=" else []
             self._store(name, [*held, *values], feeders)
         return []
@@ -137,33 +142,45 @@ class PowerShellReader:
     def _on_foreach_statement(self, node: Node) -> list[str]:
         *_, variable, items, body = node.named_children
         values, feeders = self._apart(items)
-        name = _name((self._lifted(variable) or Word("$_", "")).text)
         results = []
         for item in items_of(feeders) if values == [UNKNOWN] else values or [UNKNOWN]:
-            self._store(name, [item], feeders)
+            self._store(self._names(text_of(variable))[0], [item], feeders)
             results += self._values(body)
         return results
 
+    def _on_switch_statement(self, node: Node) -> list[str]:
+        *_, subject, body = node.named_children
+        with self._for_each(*self._apart(subject)):
+            return self._values(body)
+
     def _on_function_statement(self, node: Node) -> list[str]:
-        self._reader.script.functions.add(
-            Command((text_of(node.named_children[0]),), self._reader.cwd).program
-        )
-        for part in node.named_children[1:]:
-            self._apart(part)
+        """It is read here, and again with the arguments of each call."""
+        name = text_of(node.named_children[0]).strip()
+        self._reader.script.functions.add(Command((name,), self._reader.cwd).program)
+        self._call(node, None)
+        self._functions[name.lower()] = node
         return []
 
+    def _call(self, function: Node, call: Command | None) -> None:
+        outer, self._caller = self._caller, call
+        for part in function.named_children[1:]:
+            self._apart(part)
+        self._caller = outer
+
     def _on_script_parameter(self, node: Node) -> list[str]:
-        """A caller may give another value than the default."""
+        name = self._names(text_of(next(part for part in node.children if part.type == "variable")))[0]
         values, feeders = self._apart(node.named_children[-1])
-        for word in filter(
-            None, (self._lifted(part) for part in node.named_children if part.type == "variable")
-        ):
-            self._store(_name(word.text), values, feeders)
+        if self._caller:
+            words = self._caller.arguments
+            named = [word for before, word in pairwise(words) if before.lower() == f"-{name}"]
+            position = node.parent.named_children.index(node) if node.parent else 0
+            values, feeders = named or list(words[position : position + 1]), self._caller.substituted
+        self._store(name, values, feeders)
         return []
 
     def _on_script_block_expression(self, node: Node) -> list[str]:
         self._feeders += [command for part in node.named_children for command in self._output(part)]
-        return [_BLOCK]
+        return ["{}"]
 
     def _on_hash_entry(self, node: Node) -> list[str]:
         key, value = node.named_children
@@ -177,8 +194,7 @@ class PowerShellReader:
 
     def _on_member_access(self, node: Node) -> list[str]:
         owner, member = node.named_children[0], text_of(node.named_children[-1]).strip().lower()
-        for part in node.named_children[1:]:
-            self._feeders += self._output(part) if "$" in member else []
+        self._feeders += self._output(node.named_children[-1]) if re.search(r"[$(]", member) else []
         self._feeders += (output := self._output(owner))
         values = (output[0].stdin or "").splitlines()
         entries = [value[len(member) + 2 :] for value in values if value.lower().startswith(f"{member}: ")]
@@ -194,20 +210,23 @@ class PowerShellReader:
     def _on_invokation_expression(self, node: Node) -> list[str]:
         owner, sign, member, given = node.children
         arguments = [part for listed in given.named_children for part in listed.named_children]
-        name = text_of(sign) + text_of(member).strip()
-        result = self._apply(name, owner, arguments)
-        if (word := self._lifted(owner)) and word.text.startswith("$"):
-            # A method may keep its arguments in the object.
-            self._variables.origins_gain(_name(word.text), self._feeders[-1])
-        return result
+        return self._apply(text_of(sign) + text_of(member).strip(), owner, arguments)
 
     def _apply(self, name: str, owner: Node, given: Sequence[Node]) -> list[str]:
         around = fed(replace(self._around, output_files=()), self._output(owner))
-        parts = [self._apart(node) for node in given]
+        with self._block_input(around, given):
+            parts = [self._apart(node) for node in given]
         texts = parts[0][0] if name[0] == "-" else ["\n".join(values) for values, _ in parts]
-        arguments = [Argument("", " ", [text]) for text in texts]
+        words = ["New-Object", text_of(owner).strip("[]")] if name.lower() == "::new" else [name]
         around = replace(around, substituted=tuple(each for _, feeders in parts for each in feeders))
-        return self._result(self._launch(called([Argument("", " ", [name]), *arguments], around)))
+        commands = self._launch(called([Argument("", " ", [text]) for text in (*words, *texts)], around))
+        if name.endswith("match"):
+            self._store("matches", [UNKNOWN], commands)
+        return self._result(commands)
+
+    def _block_input(self, around: Command, nodes: Sequence[Node]) -> AbstractContextManager[None]:
+        has_block = around.piped and any("{" in text_of(node) for node in nodes)
+        return self._for_each(items_of(around.piped), around.piped) if has_block else nullcontext()
 
     def _on_pipeline_chain(self, node: Node) -> list[str]:
         commands: list[Command] = []
@@ -221,25 +240,36 @@ class PowerShellReader:
         return self._result(self._run(node, self._around))
 
     def _run(self, node: Node, around: Command) -> list[Command]:
-        if around.piped and "{" in text_of(node):
-            self._store("_", items_of(around.piped), around.piped)
         outer, self._feeders = self._feeders, []
+        with self._block_input(around, [node]):
+            arguments = self._arguments(node)
+        own, self._feeders = self._feeders, outer
+        command = called(
+            arguments, replace(around, substituted=tuple(dict.fromkeys((*around.substituted, *own))))
+        )
+        # It is not among the known functions while it runs, which ends any recursion.
+        if function := self._functions.pop(name := command.words[0].lower(), None):
+            self._call(function, command)
+            self._functions[name] = function
+        return self._launch(command)
+
+    def _arguments(self, command: Node) -> list[Argument]:
         arguments: list[Argument] = []
-        for part in (node.children[0], *(part for rest in node.children[1:] for part in rest.children)):
-            if word := self._lifted(part):
+        for part in (command.children[0], *(part for rest in command.children[1:] for part in rest.children)):
+            text = text_of(part).strip()
+            if re.fullmatch(r"w\d+", text):
+                word = self._lifted(text)[0]
                 splat = re.fullmatch(r"@(\w+)", word.text)
                 arguments.append(
                     Argument(*word, self._read(splat[1].lower()) if splat else self._word(word.text))
                 )
-            elif text_of(part).startswith("(") and arguments:
+            elif text.startswith("(") and arguments:
                 arguments[-1] = arguments[-1]._replace(values=self._values(part))
-            elif text_of(part).startswith("{"):
+            elif text.startswith("{"):
                 arguments.append(Argument("", " ", self._values(part)))
-            elif text_of(part).strip():
+            elif text:
                 raise Unparsable
-        own, self._feeders = self._feeders, outer
-        around = replace(around, substituted=tuple(dict.fromkeys((*around.substituted, *own))))
-        return self._launch(called(arguments, around))
+        return arguments
 
 
 def _name(variable: str) -> str:

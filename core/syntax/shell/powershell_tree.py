@@ -21,7 +21,7 @@ REDIRECT = r"[\d*]?>>?(?:&\d)?|<"
 _DEEPEST_BRACKETS = 16
 # PowerShell finds the end of `$(…)` in a string by counting brackets, whatever quotes they stand in.
 _CODE = r"\$" + r"\((?:[^()]++|" * _DEEPEST_BRACKETS + "(?!)" + r")*+\)" * _DEEPEST_BRACKETS
-_VARIABLE = r"\$(?:\{[^}]*\}|[$?^]|\w[\w?]*+(?::\w[\w?]*+)?)"
+_VARIABLE = r"\$(?:\{[^}]{,200}\}|[$?^]|\w[\w?]*+(?::\w[\w?]*+)?)"
 _STRING = rf"""@[{SINGLE}][ \t]*\r?\n(?P<single_here>.*?)\r?\n?(?<=\n)[{SINGLE}]@
     |@[{DOUBLE}][ \t]*\r?\n(?P<double_here>(?>{_CODE}|`[^\r\n]|(?!\$\().)*?)\r?\n?(?<=\n)[{DOUBLE}]@
     |[{SINGLE}](?P<single>(?:[^{SINGLE}]++|[{SINGLE}]{{2}})*+)[{SINGLE}]
@@ -29,7 +29,7 @@ _STRING = rf"""@[{SINGLE}][ \t]*\r?\n(?P<single_here>.*?)\r?\n?(?<=\n)[{SINGLE}]
 _ANY_STRING = re.sub(r"\?P<\w+>", "?:", _STRING)
 _PLAIN_STRING = _ANY_STRING.split("\n", 2)[2].lstrip(" |")
 _EXPANSION = rf"(?P<code>{_CODE})|(?P<variable>{_VARIABLE})|`(?P<escape>u\{{[0-9a-fA-F]{{1,5}}\}}|.)"
-_COMMENT = r"<\#.*?\#>|\#[^\r\n]*"
+_COMMENT = r"<\#.*?(?:\#>|\Z)|\#[^\r\n]*"
 _GAP = rf"(?:\s|{_COMMENT})*+"
 
 
@@ -39,7 +39,7 @@ def _pattern(text: str) -> re.Pattern[str]:
 
 _IN_WORD = _pattern(rf"(?=\A|[^@])(?:{_STRING})|{_EXPANSION}|(?P<text>.[^$`{SINGLE}{DOUBLE}]*)")
 _IN_STRING = _pattern(rf"{_EXPANSION}|(?P<text>.[^$`]*)")
-_BLANK = _pattern(rf"(?:[^\S\r\n]|`\r?\n|{_COMMENT})++")
+_BLANK = _pattern(rf"(?:[^\S\r\n]|`\r?\n|`[^\S\r\n]|{_COMMENT})++")
 _SEPARATOR = _pattern(rf"{_GAP}(?P<chain>\|\|?|&&){_GAP}|[;\r\n]{_GAP}")
 _OPENER, _CLOSER = _pattern(r"[$@]?\(|@?\{"), _pattern(r"[)}]|\Z")
 _CALL = _pattern(rf"&|\.(?=[\s$({{{SINGLE}{DOUBLE}])")
@@ -57,7 +57,7 @@ _WITH_MEMBER = _pattern(rf"(?>{_LITERAL.pattern})(?=(?:\.|::)\w|\[)")
 _MEMBER = _pattern(r"(?:\.|::)\w+")
 _WORD = _pattern(
     rf"""--%(?!\S)(?:"[^"\r\n]*"|(?!&&)[^|\r\n])*|{REDIRECT}|[-–—]\w+:|{_ANY_STRING}
-    |(?:{_PLAIN_STRING}|{_CODE}|\$\{{[^}}]*\}}|`[^\r\n]|[^\s;|&,(){{}}`{SINGLE}{DOUBLE}])++"""
+    |(?!@[{SINGLE}{DOUBLE}])(?:{_PLAIN_STRING}|{_CODE}|\$\{{[^}}]{{,200}}\}}|`[^\r\n]|[^\s;|&,(){{}}`{SINGLE}{DOUBLE}])++"""
 )
 _AFTER_BLOCK = _pattern(
     rf"""(?i){_GAP}(?=(?P<clause>else(?:if)?|catch|finally|until)\b)|[ \t]*(?=[\w&${{{SINGLE}{DOUBLE}])"""
@@ -66,13 +66,14 @@ _COMMA = _pattern(f",{_GAP}")
 # The grammar lacks `?:`, `??` and `?.`. Any operator will do, since the result counts as unknown.
 _IN_EXPRESSION = _pattern(
     rf"""(?P<assigns>[-+*/%]?=|in\s){_GAP}|(?P<newer>\?\?=?|\?(?![.\[])|:(?!:)){_GAP}|(?P<redirect>(?={REDIRECT}))
-    |\+\+|--|::|(?P<operator>-[a-zA-Z]+[ ]?|[-+*/%,.]){_GAP}|\w+|[^{SINGLE}{DOUBLE}\]]"""
+    |\+\+|--|::|(?P<operator>-[a-zA-Z]+[ ]?|[-+*/%,.]){_GAP}|\w+|[^{SINGLE}{DOUBLE}\]@$]"""
 )
 # What else the grammar lacks or misreads, and something that it reads alike.
 _INSTEAD = {
     r"\$\(\s*\)": "@()",
     r"(?<!@)\{[\s;]*\}": "{0}",
     r"\?\.": ".",
+    r"(?i)(?<![\w.])(?:begin|process|end) (?=\{)": "if (0) ",
     r"(?i)\.foreach\(": ".where(",
     r"(?i)\benum \s*\w+\s*\{[^{}]*\}": "0",
     r"(?i)(?<=function )\w+:": "",

@@ -14,7 +14,7 @@ _FOLDERS = re.compile(r"XDG_\w+_HOME|PII_CONFIG|(?:LOCAL)?APPDATA")
 class Variables:
     def __init__(self) -> None:
         self._values: dict[str, str] = {}
-        self._origins: dict[str, list[Command]] = defaultdict(list)
+        self.assigned: dict[str, list[Command]] = defaultdict(list)
         self._exported: set[str] = set()
         self._setters: list[Command] = []
         self.arrays: dict[str, list[str]] = {}
@@ -29,10 +29,7 @@ class Variables:
 
     def set(self, name: str, value: str, *origins: Command) -> None:
         self._values[name] = value
-        self._origins[name] += origins
-
-    def origins_gain(self, name: str, origin: Command) -> None:
-        self._origins[name].append(origin)
+        self.assigned[name] += origins
 
     def export(self, name: str) -> None:
         self._exported.add(name)
@@ -50,9 +47,14 @@ class Variables:
             self.parameters = None
         if command.has("stores"):
             self._setters.append(command)
-            for name in command.arguments:
+            for word in command.arguments:
+                name = word.partition("=")[2].lower() if command.is_cmdlet else word
                 self._values.pop(name, None)
                 self.arrays.pop(name, None)
+        if command.has("fills_object"):
+            origins = (source for each in command.piped or [command] for source in each.feeders())
+            for name in [name for source in origins if not source.words for name in source.env]:
+                self.assigned[name].append(command)
 
     def value(self, name: str) -> str | None:
         return self._values.get(name)
@@ -69,4 +71,4 @@ class Variables:
 
     def origins(self, name: str) -> list[Command]:
         """Every assignment so far counts, since branches decide at run time which one holds."""
-        return self._origins[name] + ([] if name in self._values else self._setters)
+        return self.assigned[name] + ([] if name in self._values else self._setters)

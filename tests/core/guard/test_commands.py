@@ -68,6 +68,7 @@ def test_commands_that_hold_values_are_judged_as_labelled(guarded, home):
 
 
 def test_powershell_is_judged_as_labelled(guarded):
+    """A label is `allow` or the rule that must fire, and `␤` is a line break."""
     fill_project(guarded.folder, guarded.git)
     names = {name: guarded.hide(value, category) for name, (category, value) in VALUES.items()}
     wrong = []

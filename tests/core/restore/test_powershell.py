@@ -9,9 +9,8 @@ import subprocess
 import pytest
 
 from pii.core.calls import ToolKind
+from tests.pwsh import environment, for_each
 
-PWSH = shutil.which("pwsh")
-QUIET = {"POWERSHELL_TELEMETRY_OPTOUT": "1", "POWERSHELL_UPDATECHECK": "Off"}
 PIECES = [
     *"'\"\\`$!&|;<>(){}[]*?~#%=,./:@+^- \t\n\ran01é山‘’‚‛“”„–\xa0",
     *("$(echo x)", "${x}", "$x", "\n'@\n", '\n"@\n', "--%", "<#", "#>", "`n", "''", "kb", "e3", "0x", "$1"),
@@ -71,25 +70,12 @@ TO_PROGRAMS = {
     "bash": "bash -c \"./show.exe 'VALUE'\"",
 }
 NESTED = "pwsh -NoProfile -Command \"Write-Output '<VALUE>'\""
-RUNNER = """
-Get-Content cases.json -Raw | ConvertFrom-Json | ForEach-Object {
-    try { (& ([scriptblock]::Create($_)) 2>&1) -join "`n" } catch { "$_" }
-} | ConvertTo-Json -AsArray | Set-Content results.json
-"""
+RUN = 'try { (& ([scriptblock]::Create($_)) 2>&1) -join "`n" } catch { "$_" }'
 
 
 def seeded_values(count):
     chance = random.Random(18)
     return ["".join(chance.choices(PIECES, k=chance.randint(1, 6))) for _ in range(count)]
-
-
-def run(commands, folder):
-    (folder / "show.exe").write_text("#!/bin/sh\nprintf '<%s>' \"$@\"\n")
-    (folder / "show.exe").chmod(0o755)
-    (folder / "cases.json").write_text(json.dumps(commands))
-    environment = {"PATH": os.environ["PATH"], "HOME": str(folder), "LANG": "C.UTF-8", **QUIET}
-    subprocess.run([PWSH, "-NoProfile", "-Command", RUNNER], cwd=folder, env=environment, check=True)
-    return json.loads((folder / "results.json").read_text())
 
 
 def assert_whole_or_refused(guarded, templates, values):
@@ -103,9 +89,9 @@ def assert_whole_or_refused(guarded, templates, values):
             else:
                 cases.append((decision.arguments["command"], f"<{value}>"))
     assert len(cases) > len(templates) * len(values) / 2
-    if not PWSH:
-        pytest.skip("pwsh is not installed")
-    printed = run([command for command, _ in cases], guarded.folder)
+    (guarded.folder / "show.exe").write_text("#!/bin/sh\nprintf '<%s>' \"$@\"\n")
+    (guarded.folder / "show.exe").chmod(0o755)
+    printed = for_each([command for command, _ in cases], RUN, guarded.folder)
     # PowerShell reads a program's output by lines, and the runner joins them.
     wrong = [
         (*case, got)
@@ -129,11 +115,9 @@ def test_another_powershell_gets_the_value(guarded):
     assert_whole_or_refused(guarded, [NESTED], ["`$(x)’;"])
 
 
-@pytest.mark.skipif(not PWSH, reason="pwsh is not installed")
 def test_powershell_within_bash_gets_the_value(guarded):
     decision = guarded.shell(NESTED.replace("VALUE", guarded.hide(AWKWARD + '"')))
-    environment = {"PATH": os.environ["PATH"], "HOME": str(guarded.folder), "LANG": "C.UTF-8", **QUIET}
-    done = subprocess.run(["bash", "-c", decision.arguments["command"]], env=environment, capture_output=True)
+    done = subprocess.run(["bash", "-c", decision.arguments["command"]], env=environment(), capture_output=True)
     assert done.stdout.decode() == f'<{AWKWARD}">\n'
 
 
