@@ -22,6 +22,8 @@ def environment():
 def for_each(texts, code, folder):
     """What the code gives for each text, which it gets as `$_`."""
     (folder / "cases.json").write_text(json.dumps(texts))
-    script = f"gc cases.json -Raw | ConvertFrom-Json | % {{ {code} }} | ConvertTo-Json -AsArray > results.json"
+    script = (
+        f"gc cases.json -Raw | ConvertFrom-Json | % {{ {code} }} | ConvertTo-Json -AsArray > results.json"
+    )
     subprocess.run([program(), "-NoProfile", "-Command", script], cwd=folder, env=environment(), check=True)
     return json.loads((folder / "results.json").read_text())

@@ -59,10 +59,8 @@ class _FileReader(Reader):
         return [inner for script in scripts for inner in self._start(script, command)]
 
     def _start(self, script: ScriptFile, command: Command) -> list[Command]:
-        runner, env = (
-            script.runner,
-            {name: value for name, value in command.env.items() if not name.isdigit()},
-        )
+        runner = script.runner
+        env = {name: value for name, value in command.env.items() if not name.isdigit()}
         around = replace(command, words=(), prefix=(), env=env, output_files=(), script=str(script.path))
         if runner.record.text("language"):
             whole = replace(

@@ -84,16 +84,9 @@ class Project:
 
     def _has_module(self, name: str, command: Command) -> bool:
         top = re.split(r"[./\\:]", name)[0]
-        folders = (
-            self._root,
-            self._root / "src",
-            self._root / "lib",
-            command.cwd,
-            Path(command.script).parent,
-        )
-        places = (
-            command.cwd / folder / f"{top}{end}" for folder in folders for end in ("", ".py", ".rb", ".pm")
-        )
+        folders = (*(self._root / each for each in ("", "src", "lib")), Path(), Path(command.script).parent)
+        endings = ("", ".py", ".rb", ".pm")
+        places = (command.cwd / folder / f"{top}{end}" for folder in folders for end in endings)
         return bool(_RELATIVE_MODULE.match(name)) or (top.isidentifier() and any(map(os.path.exists, places)))
 
     def _knows(self, code: Code, command: Command) -> bool:

@@ -10,38 +10,20 @@ from pathlib import Path, PurePath
 
 import pii
 from pii.core.calls import Switches
+from pii.core.guard.rules import WORDS
 from pii.core.syntax.shell.changes import Change
 from pii.core.system import paths
 from pii.core.system.path_names import folded
 from pii.core.system.text_files import text_at
 
-# Where any installation keeps its data and its policy, so that a path is known however it is spelled.
-_DATA_GLOBS = (
-    *(".local/share/pii", "application support/pii", "appdata/local/pii"),
-    *("${xdg_data_home}/pii", "${localappdata}/pii", "%localappdata%/pii"),
-)
-_OWN_GLOBS = (
-    *_DATA_GLOBS,
-    ".config/pii",
-    "${xdg_config_home}/pii",
-    "${pii_config}",
-    ".pii.toml",
-    ".piiignore",
-)
-_PACKAGE_GLOBS = (
-    *("*-packages/pii", "*-packages/pii-*.dist-info", "venvs/pii", "uv/tools/pii", "uv/data/tools/pii"),
-    *("bin/pii", "bin/pii.exe", "scripts/pii.exe", "bin/pii.cmd", ".local/share/pii-program", "programs/pii"),
-)
-_START_UP_GLOBS = ("sitecustomize.py", "usercustomize.py", "*-packages/*.pth")
-_HOOK_RUNNERS = (".pre-commit-config.yaml", ".husky/*", "lefthook.yml", ".githooks/*")
-_SHELL_START_UP = re.compile(
-    r"\.(?:bash|zsh)(?:rc|env|_profile)|\.z?profile|\.envrc|config\.fish|.*profile\.ps1|\$\{profile\}"
-)
-
 
 def spellings(path: Path | str) -> set[PurePath]:
     """As written and behind any symlink."""
     return {folded(os.path.abspath(path)), folded(os.path.realpath(path))}
+
+
+def _globs(kind: str) -> list[str]:
+    return list(WORDS.table["tamper"][kind])
 
 
 @lru_cache(64)
@@ -59,8 +41,7 @@ def any_private(named: Sequence[Path]) -> bool:
     """Whether a path leads to the vault, its key, the gateway's address or the control socket."""
     folders = spellings(paths.data_dir()) if named else set()
     return any(
-        _within_any(places, _DATA_GLOBS)
-        or any(place.is_relative_to(top) for place in places for top in folders)
+        _within_any(places, _globs("data")) or _overlaps(places, folders)
         for places in map(spellings, named)
         if not _within_any(places, ("config.toml", "pii/models"))
     )
@@ -71,31 +52,28 @@ class Protected:
         self._switches = switches
         self._cwd = cwd
         self._settings = [glob for host in switches for glob in (*host.files, *_moved(host))]
-        own = (paths.data_dir(), paths.config_file())
-        self._own = {place for path in own for place in spellings(path)}
+        self._own = spellings(paths.data_dir()) | spellings(paths.config_file())
         self._package = {*spellings(Path(pii.__file__).parent), folded(sys.executable)}
 
     def what(self, change: Change) -> str:
         """What the change would touch, in words; empty if nothing that is protected."""
-        places = spellings(change.path)
+        places, whole_tree = spellings(change.path), change.whole_tree
         if change.path.name == "__pycache__" or change.path.suffix == ".pyc":
             return ""
-        if _overlaps(places, self._own, change) or _within_any(places, _OWN_GLOBS):
+        if _overlaps(places, self._own, whole_tree) or _within_any(places, _globs("data") + _globs("policy")):
             return "pii's own policy or data"
-        if _overlaps(places, self._package, change) or _within_any(places, _PACKAGE_GLOBS):
+        if _overlaps(places, self._package, whole_tree) or _within_any(places, _globs("package")):
             return "pii's installed package"
-        if _within_any(places, _START_UP_GLOBS):
+        if _within_any(places, _globs("python_start_up")):
             return "a file that Python runs at start-up"
         if _within_any(places, self._settings) or self._reaches_settings(places, change):
             return "an agent's hook or routing settings"
-        if _within_any(places, (".git/hooks",)) or _changes_hooks(change, places):
+        if _within_any(places, _globs("git_hooks")) or _changes_hooks(change, places):
             return "git's hooks"
-        variables = [name for host in self._switches for name in host.variables]
-        if _SHELL_START_UP.fullmatch(folded(change.path).name) and any(
-            name in change.text for name in (*variables, "PII_CONFIG")
-        ):
-            return "a variable that routes an agent"
-        return ""
+        variables = ["PII_CONFIG", *(name for host in self._switches for name in host.variables)]
+        is_start_up = _within_any(places, _globs("shell_start_up"))
+        is_routing = is_start_up and any(name in change.text.upper() for name in variables)
+        return "a variable that routes an agent" if is_routing else ""
 
     def _reaches_settings(self, places: set[PurePath], change: Change) -> bool:
         """Through a pattern, a folder, or the file to which a settings file links."""
@@ -104,7 +82,7 @@ class Protected:
         for glob in self._settings:
             if any(_could_match(place, glob) or (takes_folders and _holds(place, glob)) for place in places):
                 return True
-        return os.path.lexists(change.path) and _overlaps(places, self._link_targets, change)
+        return os.path.lexists(change.path) and _overlaps(places, self._link_targets, change.whole_tree)
 
     @cached_property
     def _link_targets(self) -> set[PurePath]:
@@ -115,9 +93,9 @@ class Protected:
         return {folded(os.path.realpath(path)) for path in present}
 
 
-def _overlaps(places: set[PurePath], protected: set[PurePath], change: Change) -> bool:
+def _overlaps(places: set[PurePath], protected: set[PurePath], whole_tree: bool = False) -> bool:
     return any(
-        place.is_relative_to(other) or (change.whole_tree and other.is_relative_to(place))
+        place.is_relative_to(other) or (whole_tree and other.is_relative_to(place))
         for place in places
         for other in protected
     )
@@ -151,5 +129,5 @@ def _changes_hooks(change: Change, places: set[PurePath]) -> bool:
         return "hookspath" in change.text.lower()
     if change.whole_tree and folded(change.path).name == ".husky":
         return True
-    is_runner = any(place.match(glob) for place in places for glob in _HOOK_RUNNERS)
+    is_runner = any(place.match(glob) for place in places for glob in _globs("hook_runners"))
     return is_runner and (change.whole_tree or bool(re.search(r"\bpii[ -]scan\b", text_at(change.path))))

@@ -1,7 +1,7 @@
 """Quoting for the program behind the shell: what each word means to it, and what a value must not become."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import partial
 from urllib.parse import quote
 
@@ -22,6 +22,14 @@ from pii.core.syntax.urls import URL
 Escapes = Iterator[tuple[str, Escape]]
 
 _PASSERS = "echo printf cat tee sed awk jq envsubst read readarray mapfile set"
+# By role, the words that are patterns and run nothing.
+_MATCHED = {
+    "regex": escapes.pattern,
+    "glob": literals.glob_literal,
+    "wildcard": escapes.only(r"[^*?\[\]`]*", "among PowerShell's wildcards. Use `-LiteralPath` or `-eq`"),
+    "replacement": escapes.doubling(r"\$"),
+    "template": escapes.doubling("[{}]"),
+}
 
 
 def carried(origins: Iterable[Command]) -> set[str]:
@@ -67,34 +75,30 @@ def _read(text: str, reader: Reader) -> Escapes:
 
 def _code(command: Command) -> Iterator[tuple[str, Reader]]:
     """The texts that the program runs or matches, other than shell scripts."""
-    program = command.program
-    for text in command.find("sql"):
-        yield text, dialects.sql(text, program)
-    for text in command.find("mongo"):
-        yield text, dialects.script(Code(text, "javascript", (), ()))
-    for text in command.find("regex"):
-        yield text, everywhere(escapes.pattern)
-    if script := code_of(command):
+    script, runs_commands = code_of(command), command.has("escapes")
+    limit = escapes.plain if runs_commands else escapes.one_line
+    readers: dict[str, Callable[[str], Reader]] = {
+        "sql": lambda text: dialects.sql(text, command.program),
+        "mongo": lambda text: dialects.script(Code(text, "javascript", (), ())),
+        "sed": dialects.sed,
+        "awk": lambda text: dialects.awk(text, runs_commands),
+        "awk_values": lambda _: everywhere(escapes.then(limit, escapes.slashing(r"\\"))),
+        "jq": dialects.json_text,
+    }
+    yield from ((text, reader(text)) for role, reader in readers.items() for text in command.find(role))
+    yield from (
+        (text, everywhere(escape)) for role, escape in _MATCHED.items() for text in command.find(role)
+    )
+    if script:
         yield script.text, dialects.script(script)
-    else:
-        yield from ((text, everywhere(escapes.plain)) for text in command.find("code"))
-    yield from ((text, dialects.sed(text)) for text in command.find("sed"))
-    yield from ((text, dialects.awk(text, command.has("escapes"))) for text in command.find("awk"))
-    limit = escapes.plain if command.has("escapes") else escapes.one_line
-    for text in command.find("awk_values"):
-        yield text, everywhere(escapes.then(limit, escapes.slashing(r"\\")))
-    yield from ((text, dialects.json_text(text)) for text in command.find("jq"))
-    yield from ((text, everywhere(literals.glob_literal)) for text in command.find("glob"))
-    yield from ((text, everywhere(escapes.no_wildcard)) for text in command.find("wildcard"))
-    yield from ((text, everywhere(escapes.replacement)) for text in command.find("replacement"))
-    yield from ((text, everywhere(escapes.template)) for text in command.find("template"))
-    yield from ((text, everywhere(escapes.plain)) for text in command.find("evaluated"))
+    for text in command.find("evaluated") + ([] if script else command.find("code")):
+        yield text, everywhere(escapes.plain)
 
 
 def _indirect(command: Command, code: Collection[str]) -> Escapes:
     """A value can reach a script through a filter or a variable whose result pii does not work out."""
     # The name of a program or of a script file is as good as code, and ssh runs all its words.
-    leading = command.words[: 2 if _is_shell(command) else 1]
+    leading = command.words[: 2 if command.has("is_shell") or command.has("same_shell") else 1]
     words = command.words if command.program == "ssh" else leading
     scripts = [*code, *words, wrappers.shell_source(command)]
     origins = list(command.substituted) if any(map(is_dynamic, scripts)) else []
@@ -103,17 +107,10 @@ def _indirect(command: Command, code: Collection[str]) -> Escapes:
         origins += command.piped
     markers = carried(origins)
     # A variable that is set twice is read with its last value, but a branch may have kept the first.
-    if wrappers.shell_source(command) or command.program == "ssh" or (code and not _only_matches(command)):
+    is_code = code and not any(map(command.has, _MATCHED))
+    if wrappers.shell_source(command) or command.program == "ssh" or is_code:
         markers |= carried(command.substituted) - set(MARKER.findall(" ".join(command.texts)))
     return ((marker, escapes.plain) for marker in markers)
-
-
-def _only_matches(command: Command) -> bool:
-    return any(map(command.has, ("regex", "wildcard", "replacement", "template")))
-
-
-def _is_shell(command: Command) -> bool:
-    return command.has("is_shell") or command.has("same_shell")
 
 
 def _runs_its_input(command: Command) -> bool:

@@ -62,8 +62,3 @@ plain = only(r"(?!-)[\w@.+:/=-]+", "in text that is evaluated again")
 plain_words = only(r"(?!-)[\w@.+:/=, -]+", "in a string that the script may evaluate")
 unsplit = only(r"(?!-)[^\s*?\[(]*", "in a variable or substitution that is not in double quotes")
 pattern = then(one_line, regex_literal)
-no_wildcard = only(
-    r"[^*?\[\]`]*", "where PowerShell reads wildcards. Use `-LiteralPath`, `-eq` or `.Contains()`"
-)
-replacement = doubling(r"\$")
-template = doubling("[{}]")

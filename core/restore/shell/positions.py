@@ -25,18 +25,14 @@ def position_escapes(command: Command) -> Iterator[tuple[str, Escape]]:
     words = command.words
     if words and "/" not in words[0]:
         yield from ((marker, _AS_PROGRAM) for marker in MARKER.findall(words[0]))
-    if _computes(command):
+    # Bash evaluates these as arithmetic, in which an array index can run a command.
+    if command.program == "let" or (
+        command.program == "[[" and names("-eq -ne -lt -le -gt -ge") & set(words)
+    ):
         yield from ((marker, escapes.number) for marker in MARKER.findall(" ".join(words)))
     end_of_options = words.index("--") if "--" in words else len(words)
     for previous, word in pairwise(words[: 2 if command.program == "printf" else end_of_options]):
         yield from _among_options(command, previous, word)
-
-
-def _computes(command: Command) -> bool:
-    """Bash evaluates these as arithmetic, in which an array index can run a command."""
-    if command.program == "[[":
-        return bool(names("-eq -ne -lt -le -gt -ge") & set(command.words))
-    return command.program == "let"
 
 
 def _among_options(command: Command, previous: str, word: str) -> Iterator[tuple[str, Escape]]:

@@ -12,6 +12,7 @@ from typing import Any
 
 _SELECTOR = re.compile(r"(.*?)(?:\bif (.*?))?(?:\bunless (.*?))?(?:~ (.*))?", re.DOTALL)
 _NOT_INHERITED = ("also", "aliases", "short", "like", "stopped", "allowed")
+_NO_ROLES = ("sub", "leading", "glued", "service", "language", "shell_language", "dialect")
 
 
 @dataclass(frozen=True)
@@ -69,15 +70,7 @@ class Record:
 
     @property
     def roles(self) -> set[str]:
-        return self.table.keys() - {
-            *_NOT_INHERITED,
-            "sub",
-            "leading",
-            "glued",
-            "service",
-            "language",
-            "dialect",
-        }
+        return self.table.keys() - {*_NOT_INHERITED, *_NO_ROLES}
 
     @cached_property
     def valued(self) -> str:

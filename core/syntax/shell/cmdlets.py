@@ -1,7 +1,7 @@
 """Turns the arguments of a PowerShell command into words that its record can pick from."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 

@@ -115,7 +115,7 @@ class PowerShellReader:
         self._variables.arrays[name] = within_limits(values)
         self._reader.assign(name, "\n".join(values), feeders, self._around)
         if name.isupper():
-            self._variables.export(name)
+            self._variables.exports.add(name)
             self._launch(replace(self._around, words=("export",), stdin=None, piped=(), output_files=()))
 
     @contextmanager

@@ -4,12 +4,12 @@ import os
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 from pii.core.syntax.shell.command import Command
 
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "\\": "\\"}
 _DIRECTIVE = re.compile(r"%[-+ #0-9.]*[a-zA-Z%]")
-ECHO_OPTION = re.compile("-[neE]+")
 
 
 def printed(commands: Sequence[Command]) -> str | None:
@@ -24,12 +24,7 @@ def fed(around: Command, feeders: Sequence[Command]) -> Command:
 
 
 def echo_flags(command: Command) -> list[str]:
-    flags: list[str] = []
-    for word in command.arguments:
-        if not ECHO_OPTION.fullmatch(word):
-            break
-        flags.append(word)
-    return flags
+    return list(takewhile(re.compile("-[neE]+").fullmatch, command.arguments))
 
 
 def printf_words(command: Command) -> Sequence[str]:

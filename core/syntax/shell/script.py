@@ -191,7 +191,7 @@ class Reader:
         name, value = expander.assignment(node)
         self.assign(name, value, expander.feeders, around)
         if "x" in flags:
-            self.variables.export(name)
+            self.variables.exports.add(name)
         if {"i", "n"} & set(flags):
             self.variables.computed += self.variables.origins(name)
 

@@ -15,7 +15,7 @@ class Variables:
     def __init__(self) -> None:
         self._values: dict[str, str] = {}
         self.assigned: dict[str, list[Command]] = defaultdict(list)
-        self._exported: set[str] = set()
+        self.exports: set[str] = set()
         self._setters: list[Command] = []
         self.arrays: dict[str, list[str]] = {}
         self.parameters: Sequence[str] | None = None
@@ -31,15 +31,12 @@ class Variables:
         self._values[name] = value
         self.assigned[name] += origins
 
-    def export(self, name: str) -> None:
-        self._exported.add(name)
-
     def exported(self) -> dict[str, str]:
-        return {name: self._values[name] for name in sorted(self._exported) if name in self._values}
+        return {name: self._values[name] for name in sorted(self.exports) if name in self._values}
 
     def notice(self, command: Command) -> None:
         if command.program == "export":
-            self._exported.update(command.arguments)
+            self.exports.update(command.arguments)
         if command.program == "shift" and self.parameters:
             count = "".join(command.arguments)
             self.parameters = self.parameters[int(count) if count.isdecimal() else 1 :]
@@ -55,9 +52,6 @@ class Variables:
             origins = (source for each in command.piped or [command] for source in each.feeders())
             for name in [name for source in origins if not source.words for name in source.env]:
                 self.assigned[name].append(command)
-
-    def value(self, name: str) -> str | None:
-        return self._values.get(name)
 
     def text(self, name: str, inherited: Mapping[str, str]) -> str | None:
         """What it expands to, if the call or the user's folders tell."""

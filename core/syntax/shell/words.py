@@ -79,7 +79,7 @@ class Expander:
         assert name
         variable = text_of(name).partition("[")[0]
         adds, held = child(node, "+="), self._variables.arrays.pop(variable, [])
-        earlier = (self._variables.value(variable) or "") if adds else ""
+        earlier = (self._variables.text(variable, {}) or "") if adds else ""
         if value and value.type == "array":
             items = self.words([item for item in value.named_children if item.type != "comment"])
             self._variables.arrays[variable] = [*held, *items] if adds else items
@@ -159,14 +159,10 @@ def _is_split(expansion: Node) -> bool:
     holder = expansion.parent
     while holder and (holder.type == "concatenation" or holder.type.endswith("_expression")):
         holder = holder.parent
-    if expansion.type not in _EXPANSIONS or holder is None:
-        return False
-    return holder.type not in (
-        "string",
-        "variable_assignment",
-        "file_redirect",
-        "case_statement",
-    ) and not is_in_test(holder)
+    whole = ("string", "variable_assignment", "file_redirect", "case_statement")
+    return bool(
+        holder and expansion.type in _EXPANSIONS and holder.type not in whole and not is_in_test(holder)
+    )
 
 
 def _brace_words(word: str) -> list[str]:
@@ -174,9 +170,8 @@ def _brace_words(word: str) -> list[str]:
     while waiting:
         word = waiting.pop()
         if group := re.search(r"(?<!\$)\{([^{},]*,[^{}]*)\}", word):
-            waiting += [word[: group.start()] + item + word[group.end() :] for item in group[1].split(",")][
-                ::-1
-            ]
+            items = reversed(group[1].split(","))
+            waiting += [word[: group.start()] + item + word[group.end() :] for item in items]
         else:
             done.append(word)
         if len(done) + len(waiting) > _MOST_BRACE_WORDS:

@@ -1,9 +1,6 @@
 """Restored commands run in real PowerShell here. They only print, in a throwaway folder."""
 
-import json
-import os
 import random
-import shutil
 import subprocess
 
 import pytest
@@ -117,7 +114,9 @@ def test_another_powershell_gets_the_value(guarded):
 
 def test_powershell_within_bash_gets_the_value(guarded):
     decision = guarded.shell(NESTED.replace("VALUE", guarded.hide(AWKWARD + '"')))
-    done = subprocess.run(["bash", "-c", decision.arguments["command"]], env=environment(), capture_output=True)
+    done = subprocess.run(
+        ["bash", "-c", decision.arguments["command"]], env=environment(), capture_output=True
+    )
     assert done.stdout.decode() == f'<{AWKWARD}">\n'
 
 

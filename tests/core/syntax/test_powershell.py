@@ -11,12 +11,22 @@ from tests.pwsh import for_each
 
 # Each `run` gets a number, so that a lost command shows.
 PIECES = [
-    *" " * 6, *";|\n,'\"`#=.&(){}‘”", *["run", "run ", " run", ";run ", "\nrun "] * 2,
+    *" " * 6,
+    *";|\n,'\"`#=.&(){}‘”",
+    *["run", "run ", " run", ";run ", "\nrun "] * 2,
     *("$a", "$a = ", "$(run)", '"$(run)"', "(run)", "{run}", "@(run)", "@{a=run}", "<#", "#>", "`\n", " && "),
     *("@'\n", "\n'@", '@"\n', '\n"@', " --% ", " > a", " 2>&1", " -a:", " -eq ", "$a.b", "[0]", "${a}", "\r"),
-    *("if (run) {run} ", "if (1) {} else {run}", "try {run} catch {run} ", "foreach ($a in run) {run}", "return ", "1"),
+    *(
+        "if (run) {run} ",
+        "if (1) {} else {run}",
+        "try {run} catch {run} ",
+        "foreach ($a in run) {run}",
+        "return ",
+        "1",
+    ),
 ]
-COMMANDS = """$errors = $null; $tree = [Management.Automation.Language.Parser]::ParseInput($_, [ref]$null, [ref]$errors)
+COMMANDS = """$errors = $null
+$tree = [Management.Automation.Language.Parser]::ParseInput($_, [ref]$null, [ref]$errors)
 $found = $tree.FindAll({ $args[0] -is [Management.Automation.Language.CommandAst] }, $true)
 if ($errors) { 'invalid' } else { @($found | % { $_.GetCommandName() }) -cmatch '^run\\d+$' -join ' ' }"""
 
