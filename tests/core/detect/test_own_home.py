@@ -2,6 +2,7 @@ import pytest
 
 from pii.core.detect.document import Document
 from pii.core.detect.own_home import pii_detect
+from pii.core.system.paths import HOME_VARIABLE
 
 
 @pytest.mark.parametrize(
@@ -18,6 +19,6 @@ from pii.core.detect.own_home import pii_detect
     ],
 )
 def test_the_users_name_is_found_in_their_own_home_path(monkeypatch, folder, text, found):
-    monkeypatch.setenv("HOME", folder)
+    monkeypatch.setenv(HOME_VARIABLE, folder)
     (spans,) = pii_detect([document := Document(text)])
     assert [document.text[span.start : span.end] for span in spans] == found
