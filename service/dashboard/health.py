@@ -11,11 +11,13 @@ from pii.core.policy.source import InForce
 from pii.core.system.launch import pii_command
 
 
-def status_in(folder: Path, environment: Mapping[str, str]) -> dict[str, Any] | None:
-    """From `pii status` itself, so that the two never disagree. None if the folder is gone."""
+def status_in(folder: Path, environment: Mapping[str, str]) -> dict[str, Any]:
+    """From `pii status` itself, so that the two never disagree. The rest of the page works without it."""
     if not folder.is_dir():
-        return None
+        return {"hosts": {}, "problems": [], "failure": "This folder is gone."}
     status = subprocess.run(pii_command("status", "--json"), cwd=folder, env=environment, capture_output=True)
+    if not status.stdout:
+        return {"hosts": {}, "problems": [], "failure": status.stderr.decode(errors="replace")}
     return dict(json.loads(status.stdout))
 
 
