@@ -120,7 +120,7 @@ class Audit:
         self._add_call("refused", decision, why)
 
     def ran(self, decision: Decision) -> None:
-        local = Counter(entry.category for entry in decision.restored if entry not in decision.released)
+        local = Counter(entry.category for entry in set(decision.restored).difference(decision.released))
         where = "own-code" if decision.runs_own_code else "local"
         self.count(Event("restore", category, where, times) for category, times in local.items())
         if decision.released or decision.action == "ask":
@@ -143,7 +143,9 @@ class Audit:
             entries = self.stores.vault.lookup_all(PLACEHOLDER.findall(" ".join(it.masked for it in values)))
             source = " ".join(_IN_WORDS[step.source].format(tool=step.tool, text=step.text[:200]).split())
             for masked, category, rule, *_ in values:
-                if not PLACEHOLDER.search(value := substituted(masked, entries, "decoded")):
+                names = PLACEHOLDER.findall(masked)
+                if all(name in entries for name in names):
+                    value = substituted(masked, {name: entries[name] for name in names}, "decoded")
                     found.setdefault(masked, Masked(masked, value, category, rule, source, step.time))
             if len(found) >= limit:
                 break
