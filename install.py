@@ -28,11 +28,15 @@ TICKET = CLONE / "examples/support-desk/ticket.txt"
 ROOT = Path.home() / ("AppData/Local/Programs/pii" if WINDOWS else ".local/share/pii-program")
 # Hosts know only LIVE, so those that are running outlast an upgrade. NEXT is as long, for `write_command`.
 LIVE, NEXT, LAST = ROOT / "live", ROOT / "next", ROOT / "last"
-EXTRAS = ROOT / "extras.txt"
+EXTRAS, PLUGINS = ROOT / "extras.txt", ROOT / "plugins"
 BIN = Path.home() / ".local/bin"
 COMMAND = BIN / ("pii.exe" if WINDOWS else "pii")
 PATH_LINE = f'export PATH="$HOME/.local/bin:$PATH"  # {SIGNATURE}\n'.encode()
 NOTHING_SELECTED = 64
+PIP_FAILED = (
+    "pip failed, and says why above. It follows `pip config`, PIP_INDEX_URL and HTTPS_PROXY. "
+    "docs/install.md lists the systems that have every wheel."
+)
 
 
 class Failure(Exception):
@@ -116,23 +120,31 @@ def copy_source(folder: Path) -> Path:
     return folder
 
 
-def build(extras: "list[str]") -> None:
-    """Makes NEXT, and proves that it runs."""
+def make_environment(folder: Path) -> Path:
+    """Returns its Python."""
     # By its full version, since a system upgrade can point `python3` at one that our packages do not fit.
     base = Path(getattr(sys, "_base_executable", sys.executable))
     base = next(filter(Path.exists, [base.with_name(f"python{VERSION}"), base]))
-    run(base, "-m", "venv", "--without-pip", NEXT, failure=f"Python could not make an environment in {ROOT}.")
-    python = python_in(NEXT)
+    run(base, "-m", "venv", "--without-pip", folder, failure=f"Python could not make {folder}.")
     for config in Path(sys.prefix).glob("pip.ini" if WINDOWS else "pip.conf"):
-        shutil.copy(config, NEXT)
-    with tempfile.TemporaryDirectory() as scratch:
-        source, pip = copy_source(Path(scratch, "source")), unpack_pip(Path(scratch))
-        options = ("--quiet", "--only-binary=:all:", "--no-compile", "--no-user", "--no-warn-script-location")
-        run(
-            *(python, "-I", pip, "--disable-pip-version-check", "install", *options, source, *extras),
-            failure="pip failed, and says why above. It follows `pip config`, PIP_INDEX_URL and HTTPS_PROXY. "
-            "docs/install.md lists the systems that have every wheel.",
-        )
+        shutil.copy(config, folder)
+    return python_in(folder)
+
+
+def build(extras: "list[str]") -> None:
+    """Makes NEXT, and proves that it runs."""
+    with tempfile.TemporaryDirectory() as name:
+        scratch = Path(name)
+        source = copy_source(scratch / "source")
+        pip = ("-I", unpack_pip(scratch), "--quiet", "--disable-pip-version-check")
+        # Not with the Python in NEXT, since setuptools fails on a `$` in its path.
+        builder, python = make_environment(scratch / "builder"), make_environment(NEXT)
+        run(builder, *pip, "wheel", "--no-deps", "--wheel-dir", scratch, source, failure=PIP_FAILED)
+        options = ("--only-binary=:all:", "--no-compile", "--no-user", "--no-warn-script-location")
+        run(python, *pip, "install", *options, *scratch.glob("pii-*.whl"), *extras, failure=PIP_FAILED)
+    PLUGINS.mkdir(exist_ok=True)
+    packages = next(NEXT.glob("Lib/site-packages" if WINDOWS else "lib/*/site-packages"))
+    (packages / "pii-plugins.pth").write_text(os.path.relpath(PLUGINS, packages), "ascii")
     # On every processor, unlike pip. A library's file that does not compile is no fault of the installation.
     succeeds(python, "-I", "-m", "compileall", "-j0", "-x", r"site-packages.*\Wtests\W", NEXT)
     run(python, "-P", "-m", "pii.installer.self_check", failure="The new installation does not start.")

@@ -6,6 +6,7 @@ It writes nothing, since the user's data still belongs to the earlier version.
 import os
 import sys
 from importlib import import_module
+from pathlib import Path
 
 from pii.adapters.registry import hosts
 from pii.core.errors import PiiError
@@ -26,7 +27,8 @@ def main() -> None:
     try:
         hosts(plugins)
     except PiiError as error:
-        sys.exit(f"{error.cause} Name its package after `--with`, or take it out of `plugins` in the config.")
+        folder = Path(sys.prefix).with_name("plugins")
+        sys.exit(f"{error.cause} Copy it into {folder}, or name its package after `--with`.")
 
 
 if __name__ == "__main__":

@@ -69,9 +69,12 @@ def run(*command, code=0):
 def test_it_installs_upgrades_survives_a_failure_and_is_removed_without_the_clone(
     clone, borrowed, own_index, home, configure
 ):
-    configure()
+    configure('detector = "rules"\nplugins = ["mine"]\n')
+    program = home / ".local/share/pii-program"
     (home / ".zshrc").write_text("alias l=ls")
     script, pii = (sys.executable, clone / "install.py"), home / ".local/bin/pii"
+    (program / "plugins").mkdir(parents=True)
+    (program / "plugins/mine.py").touch()
     said = run(*script, "--with", borrowed)
     assert "<PII_EMAIL_" in said and "fernpost" not in said and not (clone / "build").exists()
     assert run("sh", "-c", ". ~/.zshrc; command -v pii").strip() == str(pii)
@@ -83,12 +86,13 @@ def test_it_installs_upgrades_survives_a_failure_and_is_removed_without_the_clon
     assert "already installed" in run(*script)
     assert "99.0" in run(pii, "--version") and (home / ".claude/settings.json").read_text() == settings
 
-    (clone / "installer/self_check.py").write_text("import a_library_that_does_not_load")
-    assert "Nothing was changed" in run(*script, code=2)
+    (program / "plugins/mine.py").rename(home / "mine.py")
+    said = run(*script, code=2)
+    assert "`mine` cannot be imported" in said and "Nothing was changed" in said
+    (home / "mine.py").rename(program / "plugins/mine.py")
     shutil.rmtree(clone)
     assert "Claude Code: protected" in run(pii, "status")
 
-    program = home / ".local/share/pii-program"
     run(sys.executable, program / "install.py", "--remove")
     assert not program.exists() and not pii.exists() and not (home / ".claude").exists()
     assert (home / ".zshrc").read_text() == "alias l=ls"
