@@ -24,7 +24,7 @@ from pii.core.setup import (
     Transcripts,
     value_at,
 )
-from pii.core.system import launch
+from pii.core.system import by_system, launch
 from pii.core.system.git import root_of
 from pii.core.system.paths import short
 from pii.core.system.proxies import NO_PROXY_VARIABLES, PROXY_VARIABLES, entries
@@ -39,15 +39,22 @@ _BLOCKS_ON_FAILURE = {
     "PostToolUseFailure": False,
 }
 _ONLY_WITHOUT_GATEWAY = {"SubagentStart": False, "MessageDisplay": False}
-_MANAGED = (
-    Path("/etc/claude-code/managed-settings.json"),
-    Path("/Library/Application Support/ClaudeCode/managed-settings.json"),
+_MANAGED_FOLDER = by_system(
+    linux=Path("/etc/claude-code"),
+    macos=Path("/Library/Application Support/ClaudeCode"),
+    windows=Path("C:/Program Files/ClaudeCode"),
 )
 _WITHOUT_GATEWAY = "run `pii install --target claude-code --no-gateway`."
 
 
 def user_folder() -> Path:
     return installing.folder_from("CLAUDE_CONFIG_DIR", Path.home() / ".claude")
+
+
+def _managed() -> list[Path]:
+    """Strongest first: drop-in files override the main one, each in the order of their names."""
+    drop_ins = sorted(_MANAGED_FOLDER.glob("managed-settings.d/[!.]*.json"), reverse=True)
+    return [*drop_ins, _MANAGED_FOLDER / "managed-settings.json"]
 
 
 def _settings_file(place: Place) -> Path:
@@ -57,7 +64,7 @@ def _settings_file(place: Place) -> Path:
 def settings_files(user: Path, project: Path | None) -> list[Path]:
     """Strongest first."""
     own = [project / ".claude" / name for name in ("settings.local.json", "settings.json")] if project else []
-    return [*_MANAGED, *own, user / "settings.json"]
+    return [*_managed(), *own, user / "settings.json"]
 
 
 def _layers(place: Place, cwd: Path) -> list[Path]:
@@ -151,7 +158,7 @@ class ClaudeCodeSetup(Setup):
         if not place.direct:
             costs = coverage.WITH_GATEWAY.costs + _hidden_exemptions(settings, _settings_file(place))
             return replace(coverage.WITH_GATEWAY, costs=costs)
-        if any(file.exists() for file in _MANAGED):
+        if any(file.exists() for file in _managed()):
             return coverage.without_gateway(organisation=True)
         login = _layers(place, place.project)[-1].with_name(".credentials.json")
         _, plan = _first(settings, [login], ("claudeAiOauth", "subscriptionType"))
@@ -162,7 +169,7 @@ class ClaudeCodeSetup(Setup):
     def problems(self, place: Place, settings: Settings, cwd: Path) -> Iterator[PiiError]:
         settings.read(_settings_file(place), comments=False)
         layers = _layers(place, cwd)
-        for switch, files in (("disableAllHooks", layers), ("allowManagedHooksOnly", list(_MANAGED))):
+        for switch, files in (("disableAllHooks", layers), ("allowManagedHooksOnly", _managed())):
             file, value = _first(settings, files, (switch,))
             if value:
                 yield PiiError(f"`{switch}` in {file} switches off pii's hooks.", "Remove it.")
@@ -174,7 +181,7 @@ class ClaudeCodeSetup(Setup):
         yield from _other_cloud(settings, layers)
         file, url = _first(settings, layers, _BASE_URL)
         if file and file != _settings_file(place) and not installing.is_gateway(url):
-            way = _WITHOUT_GATEWAY if file in _MANAGED else "run `pii install --scope project` there."
+            way = _WITHOUT_GATEWAY if file in _managed() else "run `pii install --scope project` there."
             yield PiiError(f"{file} sets {_BASE_URL[1]}, which bypasses the gateway.", f"Remove it, or {way}")
         variables = {name: _variable(settings, layers, name) for name in PROXY_VARIABLES + NO_PROXY_VARIABLES}
         file, _ = _first(settings, layers, ("env", "no_proxy"))

@@ -343,3 +343,18 @@ def test_install_frees_the_models_that_an_earlier_release_downloaded_but_not_a_l
     shared = machine.put(machine.home / "shared" / "weights.bin", "weights")
     folder.symlink_to(shared.parent)
     assert "downloaded models" not in machine.run("install --target pi --yes") and shared.exists()
+
+
+def test_a_drop_in_of_the_managed_settings_that_switches_hooks_off_is_named(machine, monkeypatch):
+    monkeypatch.setattr("pii.adapters.claude_code.setup._MANAGED_FOLDER", machine.home / "managed")
+    machine.put("managed/managed-settings.json", {"allowManagedHooksOnly": False})
+    machine.put("managed/managed-settings.d/10-hooks.json", {"allowManagedHooksOnly": True})
+    assert "10-hooks.json switches off" in machine.install("claude-code")
+
+
+def test_the_git_hook_stops_a_commit_and_says_why_once_pii_is_gone(machine, monkeypatch):
+    machine.git("init", "--quiet")
+    monkeypatch.setattr("sys.executable", str(machine.home / "it's $gone/python"))
+    machine.install("git-hook")
+    commit = machine.git("commit", "--allow-empty", "--message", "Start")
+    assert commit.returncode == 1 and "moved or deleted" in commit.stderr and "delete .git/" in commit.stderr
