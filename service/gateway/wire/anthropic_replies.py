@@ -9,8 +9,8 @@ from pii.service.gateway.wire.reply_text import ReplyText
 from pii.service.gateway.wire.wire import Json, encode
 
 CALLS = ("tool_use", "server_tool_use", "mcp_tool_use")
-# A long file is written for minutes, and a host gives up on a silent stream.
-_PING_SECONDS = 3
+# A long file is written for minutes. A host gives up on a stream of nothing but pings.
+_SILENT_SECONDS = 3
 
 
 class AnthropicReplies:
@@ -18,7 +18,8 @@ class AnthropicReplies:
         self._exchange = exchange
         self._texts: dict[Any, ReplyText] = {}
         self._calls: dict[Any, tuple[Json, list[str]]] = {}
-        self._last_ping = time.monotonic()
+        self._started: dict[Any, str] = {}
+        self._last_sign = time.monotonic()
 
     def whole(self, body: Json) -> Json:
         if not isinstance(body.get("content"), list):
@@ -55,7 +56,7 @@ class AnthropicReplies:
     def _start(self, index: Any, event: Json) -> list[Json] | None:
         block = event["content_block"]
         if block.get("type") in CALLS:
-            self._calls[index] = event, []
+            self._calls[index], self._last_sign = (event, []), time.monotonic()
             return []
         if block.get("type") != "text":
             return None
@@ -65,28 +66,38 @@ class AnthropicReplies:
     def _delta(self, index: Any, delta: Json) -> list[Json] | None:
         if index in self._calls:
             self._calls[index][1].append(delta.get("partial_json", ""))
-            if time.monotonic() - self._last_ping < _PING_SECONDS:
-                return []
-            self._last_ping = time.monotonic()
-            return [{"type": "ping"}]
+            return self._sign_of_life(index)
         if index in self._texts and delta.get("type") == "text_delta":
             return _text_deltas(index, self._texts[index].feed(delta["text"]))
         return None
+
+    def _sign_of_life(self, index: Any) -> list[Json]:
+        if time.monotonic() - self._last_sign < _SILENT_SECONDS:
+            return []
+        self._last_sign = time.monotonic()
+        return self._call_events(index, self._calls[index][0]["content_block"]["name"], "")
+
+    def _call_events(self, index: Any, name: str, text: str) -> list[Json]:
+        """A long call that is refused opens a second time, under the name that takes its place."""
+        start, _ = self._calls[index]
+        opening = {**start, "content_block": {**start["content_block"], "name": name, "input": {}}}
+        is_open, self._started[index] = self._started.get(index) == name, name
+        delta = _delta_event(index, {"type": "input_json_delta", "partial_json": text})
+        return [delta] if is_open else [opening, delta]
 
     def _finish_text(self, index: Any) -> list[Json]:
         return _text_deltas(index, self._texts.pop(index).close())
 
     def _finish_call(self, index: Any) -> list[Json]:
-        start, pieces = self._calls.pop(index)
+        start, pieces = self._calls[index]
         block = start["content_block"]
         written = "".join(pieces) or encode(block.get("input", {})).decode()
         name, text = settle_text(
             self._exchange, block["id"], block["name"], written, block["type"] == "tool_use"
         )
-        return [
-            {**start, "content_block": {**block, "name": name, "input": {}}},
-            _delta_event(index, {"type": "input_json_delta", "partial_json": text}),
-        ]
+        events = self._call_events(index, name, text)
+        del self._calls[index], self._started[index]
+        return events
 
 
 def _text_deltas(index: Any, text: str) -> list[Json]:

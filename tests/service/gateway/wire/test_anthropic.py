@@ -171,3 +171,15 @@ def test_a_schemas_text_without_spaces_is_still_read_for_names(configure, home):
     masked = sent(sessions.session("claude-code", "one", str(home)), tools=tools)["tools"][0]["input_schema"]
     sessions.close()
     assert "周雅琳" not in masked["description"] and "Haugland" not in masked["default"]
+
+
+def test_a_long_call_gives_signs_of_life_and_nothing_of_its_input_until_it_is_whole(session, monkeypatch):
+    monkeypatch.setattr("pii.service.gateway.wire.anthropic_replies._SILENT_SECONDS", 0)
+    events = EventStream(WIRE.replies(Exchange(session)))
+    opening = start(0, type="tool_use", id="one", name="Write", input={})
+    first, second = (frames(delta(0, type="input_json_delta", partial_json=it)) for it in ('{"a":', "1}"))
+    nothing = delta(0, type="input_json_delta", partial_json="")
+    sent = [events.feed(it) for it in (frames(opening), first, second, frames(stop(0)))]
+    parsed = [[json.loads(it[6:]) for it in some.splitlines() if it.startswith(b"data: ")] for some in sent]
+    whole = delta(0, type="input_json_delta", partial_json='{"a":1}')
+    assert parsed == [[], [opening, nothing], [nothing], [whole, stop(0)]]
