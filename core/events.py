@@ -1,8 +1,8 @@
 """What an adapter answers when its host calls a hook, or sends a request through the gateway."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from pii.core.errors import PiiError
 from pii.core.placeholders import Entry
@@ -10,6 +10,10 @@ from pii.core.session.session import Session
 from pii.core.session.sessions import Sessions
 from pii.core.store.routes import Routes
 
+if TYPE_CHECKING:
+    import httpx
+
+Send = Callable[["httpx.AsyncClient", "httpx.Request"], Awaitable["httpx.Response"]]
 Output = Mapping[str, Any] | None
 """What a hook prints, if anything."""
 
@@ -49,6 +53,11 @@ class Settled(NamedTuple):
     """If not empty, what the model gets as the call's result."""
 
 
+async def send_as_usual(client: "httpx.AsyncClient", request: "httpx.Request") -> "httpx.Response":
+    # Given a redirect, the host would send its own, unmasked request to the new address.
+    return await client.send(request, stream=True, follow_redirects=True)
+
+
 @dataclass(frozen=True, repr=False)
 class Exchange:
     """How the gateway treats one request and its reply."""
@@ -70,6 +79,8 @@ class Exchange:
     """Takes a tool call's id, name and arguments. Without it, calls keep their placeholders."""
     default_url: str = ""
     """Where the request goes if the user has no base URL, when its format does not tell."""
+    send: Send = send_as_usual
+    """Sends the masked request, for which a provider may first have to be asked where to."""
 
 
 class Events(Protocol):

@@ -3,6 +3,7 @@
 import gzip
 import io
 import json
+import re
 import zlib
 from typing import Any
 
@@ -12,10 +13,25 @@ from starlette.requests import Request
 from pii.core.errors import PiiError
 from pii.service import limits
 
+_VOICE_CALL = re.compile(r"/(live|realtime(/calls)?)/?$")
+
 
 class NotJson(PiiError):
     def __init__(self) -> None:
         super().__init__("The request's body is not JSON, so it cannot be checked.", "Send JSON.")
+
+
+def refuse_sound_and_uploads(path: str, content_type: str) -> None:
+    if _VOICE_CALL.search(path):
+        raise PiiError(
+            "A voice call sends your speech straight to the provider, where pii cannot check it.",
+            "Type the prompt, or dictate it with your system's own speech input.",
+        )
+    if content_type.lower().startswith("multipart/"):
+        raise PiiError(
+            "The request uploads a file as a form, which pii cannot check.",
+            "Put the text, picture or PDF into a message instead.",
+        )
 
 
 async def read_body(request: Request) -> bytes:

@@ -2,16 +2,27 @@
 
 import re
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
-from pii.adapters.codex import HOST, asking, gateway_calls, no_gateway, proxy, requests, route, turns
+from pii.adapters.codex import (
+    HOST,
+    asking,
+    gateway_calls,
+    no_gateway,
+    proxy,
+    requests,
+    residency,
+    route,
+    turns,
+)
 from pii.adapters.codex.hook_state import codex_home, tool_hook_is_off
 from pii.adapters.codex.network import CodexNetworking
 from pii.adapters.codex.own_requests import Clearance, OwnRequests
 from pii.adapters.codex.tool_calls import before_tool
 from pii.adapters.shared import hook_protocol
 from pii.core.errors import PiiError
-from pii.core.events import Exchange, Handled, Hook, Output, ProviderRequest
+from pii.core.events import Exchange, Handled, Hook, Output, ProviderRequest, send_as_usual
 from pii.core.session import prompts
 from pii.core.session.session import Session
 from pii.core.session.sessions import Sessions
@@ -71,6 +82,9 @@ class CodexEvents:
             retells=purpose.retells,
             settle=lambda _, name, arguments: gateway_calls.settle(session, purpose, name, arguments),
             default_url=requests.default_url(request),
+            send=partial(residency.send, turns.home_of(session))
+            if requests.has_workspace(request)
+            else send_as_usual,
         )
 
 

@@ -63,9 +63,13 @@ def is_from_a_tool(request: ProviderRequest) -> bool:
     return request.path.endswith(_TOOL_ENDPOINTS)
 
 
+def has_workspace(request: ProviderRequest) -> bool:
+    return "chatgpt-account-id" in request.headers
+
+
 def default_url(request: ProviderRequest) -> str:
     """Each kind of login has its own service."""
-    base_url = CHATGPT_URL if "chatgpt-account-id" in request.headers else API_URL
+    base_url = CHATGPT_URL if has_workspace(request) else API_URL
     return base_url + request.path.removeprefix("/v1")
 
 

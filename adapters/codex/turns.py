@@ -7,6 +7,7 @@ from pathlib import Path
 from pii.adapters.codex import HOST
 from pii.adapters.codex.hook_state import codex_home, hooks_are_on
 from pii.adapters.codex.requests import Purpose
+from pii.adapters.codex.setup import user_folder
 from pii.core.errors import PiiError
 from pii.core.events import Hook
 from pii.core.session.history import Fact, History
@@ -57,6 +58,11 @@ def check_in(session: Session, hook: Hook) -> None:
     """For the hooks that start a conversation or a turn."""
     session.history.put(_CODEX_HOME, value=str(codex_home(hook)))
     note(session, HOOKS, hook.payload.get("turn_id", ""))
+
+
+def home_of(session: Session) -> Path:
+    """Codex's folder, as its hooks last told it."""
+    return Path(session.history.get(_CODEX_HOME) or user_folder())
 
 
 def note(session: Session, witness: Fact[bool], turn_id: str) -> None:

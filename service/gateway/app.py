@@ -86,8 +86,7 @@ class Gateway:
     async def _send(self, prepared: Prepared) -> httpx.Response:
         client = await run_in_threadpool(self._clients.of, prepared.network)
         try:
-            # Given a redirect, the host would send its own, unmasked request to the new address.
-            return await client.send(prepared.request, stream=True, follow_redirects=True)
+            return await prepared.send(client, prepared.request)
         except CONNECTION_ERRORS as error:
             raise failure_of(error, prepared.request.url, prepared.network) from None
 

@@ -11,12 +11,12 @@ from starlette.requests import Request
 
 from pii.adapters.shared.network import Network
 from pii.core.errors import PiiError
-from pii.core.events import Exchange, ProviderRequest, Settled
+from pii.core.events import Exchange, ProviderRequest, Send, Settled
 from pii.core.hosts import Host
 from pii.core.session import calls
 from pii.core.session.session import Session
 from pii.core.store.routes import ANY_CLIENT, Routes, host_of
-from pii.service.bodies import parse_body
+from pii.service.bodies import parse_body, refuse_sound_and_uploads
 from pii.service.context import Context
 from pii.service.gateway import upstream
 from pii.service.gateway.wire import anthropic, chat
@@ -34,6 +34,7 @@ class Prepared(NamedTuple):
     request: httpx.Request
     replies: Replies | None
     network: Network
+    send: Send
 
 
 def prepare(
@@ -42,6 +43,7 @@ def prepare(
     host, base_url = host_of(route), routes.upstream_at(route)
     if base_url is None and route != host:
         raise PiiError("The provider behind this address is not on record.", "Run `pii install` again.")
+    refuse_sound_and_uploads(path, incoming.headers.get("content-type", ""))
     parsed = parse_body(body, incoming.headers.get("content-encoding", ""))
     request = ProviderRequest(path, dict(incoming.headers), parsed)
     wire = wire_for(path)
@@ -63,7 +65,7 @@ def prepare(
     content = encode(masked.body) if body else None
     replies = NotingReplies(exchange.session, wire, wire.replies and wire.replies(exchange)) if wire else None
     outgoing = httpx.Request(incoming.method, url, headers=raw_headers, content=content)
-    return Prepared(outgoing, replies, network)
+    return Prepared(outgoing, replies, network, exchange.send)
 
 
 def _as_headers(query: list[tuple[str, str]]) -> dict[str, str]:

@@ -172,6 +172,12 @@ def test_the_state_is_told_when_it_changes(codex):
     ]
 
 
+def test_a_change_to_earlier_turns_is_told_once(codex):
+    codex.prompt()
+    codex.request().session.update(lambda now: now._replace(notice="Changed."))
+    assert ["Changed." in str(codex.hook("Stop")) for _ in range(2)] == [True, False]
+
+
 def test_without_the_gateway_a_restored_word_is_hidden_in_the_result(codex):
     codex.direct = True
     name = codex.placeholder("first_name: Will")
