@@ -24,6 +24,8 @@ class Attachment(NamedTuple):
     picture: str = ""
     """In base64."""
     media_type: str = ""
+    is_final: bool = True
+    """Whether another try would give the same."""
 
     @property
     def data_url(self) -> str:
@@ -38,7 +40,7 @@ class _Placed(NamedTuple):
     """None if it went as it is, and empty while its reading is unfinished."""
 
 
-_SENT = Fact("attachment", Attachment._make)
+_SENT = Fact("attachment", lambda stored: Attachment(*stored))
 _PLACED = Fact("attachment in place", _Placed._make)
 
 
@@ -96,18 +98,10 @@ def _in_place(session: Session, encoded: str, placed: _Placed) -> tuple[Attachme
             return attachment, placed
         if not _concerns(tightening, session, encoded):
             return attachment, placed._replace(follows=now)
-    attachment, is_final = _masked(session, encoded)
-    return attachment, _Placed(now, now if is_final else "")
-
-
-def _masked(session: Session, encoded: str) -> tuple[Attachment, bool]:
-    """Also tells whether another try would give the same."""
-    attachment = session.history.get(_SENT, session.policy.fingerprint, encoded)
-    if attachment and not attachment.text.startswith(_WITHHELD):
-        return attachment, True
-    attachment, is_final = _read(session, encoded)
-    session.history.put(_SENT, session.policy.fingerprint, encoded, value=attachment)
-    return attachment, is_final
+    attachment = session.history.get(_SENT, now, encoded)
+    if not attachment or attachment.text.startswith(_WITHHELD):
+        session.history.put(_SENT, now, encoded, value=(attachment := _read(session, encoded)))
+    return attachment, _Placed(now, now if attachment.is_final else "")
 
 
 def _concerns(tightening: Tightening, session: Session, encoded: str) -> bool:
@@ -138,16 +132,16 @@ def mask_media(session: Session, data: bytes) -> MaskedMedia:
     return masked
 
 
-def _read(session: Session, encoded: str) -> tuple[Attachment, bool]:
+def _read(session: Session, encoded: str) -> Attachment:
     try:
         data = base64.b64decode(encoded)
     except ValueError:
-        return withheld("It is not valid base64."), True
+        return withheld("It is not valid base64.")
     try:
         masked = mask_media(session, data)
     except Withheld as error:
-        return withheld(str(error)), not isinstance(error, Interrupted)
+        return withheld(str(error))._replace(is_final=not isinstance(error, Interrupted))
     if masked.picture is None:
-        return Attachment(masked.text or "[This document holds no text.]"), True
+        return Attachment(masked.text or "[This document holds no text.]")
     text = masked.text and f"[The text of this picture, with placeholders:]\n{masked.text}"
-    return Attachment(text, base64.b64encode(masked.picture).decode(), masked.media_type), True
+    return Attachment(text, base64.b64encode(masked.picture).decode(), masked.media_type)

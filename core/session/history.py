@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from dataclasses import asdict, dataclass, replace
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
-from pii.core.mask.masker import Block, Swap
+from pii.core.mask.masker import KEYWORD, Block, Swap
 from pii.core.policy import Policy
 from pii.core.restore.arguments import strings
 from pii.core.restore.text import substituted, written_placeholders
@@ -70,9 +70,14 @@ class History:
         keys = (self._block_key(block, recipient, policy.fingerprint) for block in blocks if self._id)
         pairs = zip(blocks, self._items.get_all(keys), strict=False)
         found = {block: _sent(stored, policy) for block, stored in pairs if stored is not None}
-        # A prompt hook knows no recipient. Nor did format 1, whose policy may have been the default.
-        for settled in {it.fingerprint: it for it in (policy, _DEFAULT)}.values() if recipient else ():
-            taken = self.frozen([block for block in blocks if block not in found], "", settled)
+        # A prompt hook knows no recipient. Nor did format 1, which had no label for keywords either.
+        ways = [(policy, "")] if recipient else []
+        if recipient and self.began_in_format_1():
+            ways = [(then, lacked) for then in (policy, _DEFAULT) for lacked in ("", KEYWORD)]
+        for then, lacked in ways:
+            olds = {it: it._replace(label=it.label.removeprefix(lacked)) for it in blocks if it not in found}
+            settled = self.frozen(list(olds.values()), "", then)
+            taken = {block: settled[old] for block, old in olds.items() if old in settled}
             self.freeze(taken, recipient, policy)
             found |= taken
         return found

@@ -132,7 +132,7 @@ def test_an_invented_placeholder_never_replaces_real_data(claude, provider):
     )
     assert notes.read_text() == f"owner: {planted.EMAIL}\n"
     *_, attempt, result = (item for item in provider.turns[-1].history if item["role"] != "system")
-    assert attempt["content"][0]["name"] == "Write"
+    assert attempt["content"][-1]["name"] == "Write"
     assert result["content"][0]["is_error"]
     assert "PII_EMAIL_00000000" in result["content"][0]["content"]
 

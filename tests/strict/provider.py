@@ -12,6 +12,7 @@ from tests.strict.sdk_types import fault_in
 _NAMES = ("signature", "thoughtSignature", "encrypted_index", "call_id", "id", "tool_use_id")
 # Clients may add, move or drop these.
 _FREE = ("cache_control", "status", "annotations", "logprobs")
+_SUMMARY_MARK = " summary"
 _BILLING_MARKER = "x-anthropic-billing-header:"
 
 
@@ -47,7 +48,7 @@ class StrictProvider(Provider):
         for part in _objects(request.history):
             made, returned = self._made.get(_name_of(part), {}), plain(part)
             for key in made.keys() & returned.keys():
-                if made[key] != returned[key]:
+                if made[key] != _without_defaults(returned[key], made[key]):
                     return f"`{key}` came back altered: {_difference(made[key], returned[key])}"
         return ""
 
@@ -57,7 +58,7 @@ class StrictProvider(Provider):
             for signature in {block.get("signature") for block in blocks} & self._signed.keys():
                 self.signatures_checked += 1
                 prefix, text = self._signed[signature]
-                if prefix != (now := _prefix(request, index)):
+                if prefix != (now := _prefix(request, index)) and not _was_compacted(prefix, now):
                     return f"What came before signed thinking has changed: {_difference(prefix, now)}"
                 returned = "".join(block["text"] for block in blocks if block.get("type") == "text")
                 if not text.strip().startswith(returned.strip()):
@@ -88,6 +89,17 @@ def plain(node, key=""):
     if key == "arguments" and isinstance(node, str) and node.startswith("{"):
         return json.loads(node)
     return [{"type": "text", "text": node}] if key == "content" and isinstance(node, str) else node
+
+
+def _without_defaults(returned, made):
+    """Claude Code adds parameters to a call's input."""
+    is_input = isinstance(made, dict) and isinstance(returned, dict)
+    return {key: returned.get(key) for key in made} if is_input else returned
+
+
+def _was_compacted(before, now):
+    """A host that swaps the beginning for a summary gives up the thinking that it keeps."""
+    return _SUMMARY_MARK in str(now[-1][:1]) and now[-1][:1] != before[-1][:1]
 
 
 def _is_marker(block):

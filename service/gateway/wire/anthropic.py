@@ -139,5 +139,6 @@ WIRE = Wire(
     add_note=_add_note,
     origin="https://api.anthropic.com",
     replies=AnthropicReplies,
+    history="messages",
     made=_made,
 )

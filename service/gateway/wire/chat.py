@@ -166,5 +166,6 @@ WIRE = Wire(
     add_note=_add_note,
     origin="https://api.openai.com",
     replies=ChatReplies,
+    history="messages",
     made=_made,
 )

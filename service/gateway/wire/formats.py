@@ -12,7 +12,7 @@ from pii.service.gateway.wire import anthropic, chat, converse, gemini, pi, resp
 from pii.service.gateway.wire.headers import mask_header
 from pii.service.gateway.wire.shapes import fields
 from pii.service.gateway.wire.walk import Walk
-from pii.service.gateway.wire.wire import Wire
+from pii.service.gateway.wire.wire import Json, Wire
 
 WIRES = (anthropic.WIRE, chat.WIRE, responses.WIRE, responses.TOOL_WIRE, gemini.WIRE, converse.WIRE, pi.WIRE)
 
@@ -50,7 +50,7 @@ def mask_request(
 ) -> Outgoing:
     """With no `wire`, every string of the body is masked. `recipient` tells one provider from another."""
     session.recipient = recipient
-    walk = Walk(exchange or Exchange(session), wire and wire.endpoints)
+    walk = Walk(exchange or Exchange(session), wire and wire.endpoints, bool(wire and wire.history))
 
     def one_pass() -> Outgoing:
         headers = {name: mask_header(walk, name, value) for name, value in request.headers.items()}
@@ -63,8 +63,17 @@ def mask_request(
         except RecursionError:
             raise limits.too_deep() from None
     if wire and isinstance(masked.body, dict):
-        return masked._replace(body=wire.add_note(masked.body, note_for(session.history)))
+        return masked._replace(
+            body=_with_note(masked.body, wire, note_for(session.history), walk.late_note_place)
+        )
     return masked
+
+
+def _with_note(body: Json, wire: Wire, note: str, place: int | None) -> Json:
+    if place is None:
+        return wire.add_note(body, note)
+    history = body[wire.history]
+    return {**body, wire.history: [*history[:place], {"role": "user", "content": note}, *history[place:]]}
 
 
 def _refuse_if_erased(session: Session) -> None:

@@ -5,7 +5,7 @@ A model that saw unmasked text may have repeated it, which no other conversation
 """
 
 import hashlib
-from collections.abc import Hashable, Sequence
+from collections.abc import Container, Hashable, Sequence
 from math import inf
 from typing import Any
 
@@ -15,6 +15,7 @@ from pii.core.session.history import Fact
 from pii.core.session.session import Session
 
 _WITHDRAWN = Fact("withdrawn", list[str])
+_NOTE_FOLLOWS = Fact[list[Any]]("note follows", list)
 _COST = "The provider reads the conversation afresh once, and the model loses its earlier thinking."
 _CHANGED = f"pii now masks more of what this conversation sent earlier. {_COST}"
 _FROM_BEFORE = f"This conversation began without pii, which now masks its earlier turns too. {_COST}"
@@ -23,8 +24,8 @@ _FROM_BEFORE = f"This conversation began without pii, which now masks its earlie
 class ModelTurns:
     """Good for one request. Only one that sends something new has more to do than list its turns."""
 
-    def __init__(self, session: Session) -> None:
-        self._session = session
+    def __init__(self, session: Session, takes_late_note: bool) -> None:
+        self._session, self._takes_late_note = session, takes_late_note
         self._distrusts_all = not {"", session.recipient}.issuperset(session.conversation.unmasked_for)
         self._stored = set(session.history.get(_WITHDRAWN, session.recipient) or ())
         self._withdrawn = set(self._stored)
@@ -44,6 +45,13 @@ class ModelTurns:
         is_changing = self._withdraws_all or self._changed_at < inf
         return None if is_changing else (self._distrusts_all, frozenset(self._stored))
 
+    @property
+    def late_note_place(self) -> int | None:
+        """In a conversation that began without pii, the note must not stand before what was sent then."""
+        place, name = self._session.history.get(_NOTE_FOLLOWS) or (0, "")
+        is_held = name and any(at == place and _name(turn) == name for at, turn in self._turns)
+        return place + 1 if is_held and self._takes_late_note else None
+
     def is_withdrawn(self, place: int, part: Any, is_turn: bool = False, is_bound: bool = False) -> bool:
         """A turn is a reply's text or a call's id. Any other part is thinking."""
         if is_turn:
@@ -59,16 +67,25 @@ class ModelTurns:
             turns = (turn for _, turn in self._turns if _name(turn) not in self._withdrawn)
             self._withdraws_all |= any(self._source_of(turn) == "after a pause" for turn in turns)
 
-    def after_masking(self, masked_places: Sequence[int]) -> None:
+    def after_masking(self, masked_places: Sequence[int], call_ids: Container[str]) -> None:
         if self.has_news:
             self._changed_at, self._notice = min(self._session.changed_places), _CHANGED
-        if self._began_without_us() and min(masked_places, default=inf) < max(self._turns)[0]:
+        if not self._began_without_us():
+            return
+        last, turn = max(self._turns)
+        # Nothing may stand between a call and its result.
+        ends_in_call = any(it in call_ids for place, it in self._turns if place == last)
+        if min(masked_places, default=inf) <= last or ends_in_call or not self._takes_late_note:
             self._withdraws_all, self._notice = True, _FROM_BEFORE
+        else:
+            self._session.history.put(_NOTE_FOLLOWS, value=[last, _name(turn)])
 
     def _began_without_us(self) -> bool:
         first, _ = min(self._turns, default=(0, ""))
         if not any(0 <= place < first for place in self._session.new_places):
             return False
+        if self._session.history.began_in_format_1():
+            return False  # It left no mark on its turns.
         sources = [self._source_of(turn) for _, turn in self._turns]
         return sources[0] == "unknown" and "here" not in sources
 

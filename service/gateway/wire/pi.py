@@ -90,4 +90,6 @@ def _add_note(body: Json, note: str) -> Json:
     return {**body, "messages": [{**first, "sections": sections}, *others]}
 
 
-WIRE = Wire(endpoints=("/pi/transcript",), request=_request, add_note=_add_note, origin="")
+WIRE = Wire(
+    endpoints=("/pi/transcript",), request=_request, add_note=_add_note, origin="", history="messages"
+)

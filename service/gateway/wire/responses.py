@@ -192,6 +192,7 @@ WIRE = Wire(
     add_note=_add_note,
     origin="https://api.openai.com",
     replies=ResponsesReplies,
+    history="input",
     made=_made,
 )
 TOOL_WIRE = Wire(

@@ -22,7 +22,7 @@ _ID_NAME = re.compile(r"(?i)(?:\b|_)(?:id|state)$|session|request|trace")
 
 
 class Walk:
-    def __init__(self, exchange: Exchange, format_name: Hashable) -> None:
+    def __init__(self, exchange: Exchange, format_name: Hashable, takes_late_note: bool) -> None:
         self.session = exchange.session
         self.place = -1
         """The number of the message that it is in."""
@@ -34,7 +34,7 @@ class Walk:
         self._format_name = format_name
         self._earlier = EarlierLists(self.session)
         self._item = Walked(None)
-        self._turns = ModelTurns(self.session)
+        self._turns = ModelTurns(self.session, takes_late_note)
         self._released = {one.placeholder: one.decoded for one in exchange.released if one.placeholder}
         self._masked: dict[Block, str] = {}
         self._missing: list[Block] = []
@@ -51,15 +51,20 @@ class Walk:
             result = one_pass()
             if not self._missing and not self._lacks_words and not self._turns.has_news:
                 self._turns.save()
-                if not self.session.paused:
+                if not self.session.paused and all(it.is_final for it in self._attachments.values() if it):
                     self._earlier.save()
                 return result
             self._turns.before_masking(self._missing)
             self._masked |= self.session.mask(self._missing, self._calls)
             masked = [block.place for block in self._missing if self._masked[block] != block.text]
-            self._turns.after_masking(masked + [key[0] for key, it in self._attachments.items() if it])
+            masked += [place for (place, _), attachment in self._attachments.items() if attachment]
+            self._turns.after_masking(masked, self._replayed)
             self._missing.clear()
             self._is_first_pass = self._lacks_words = False
+
+    @property
+    def late_note_place(self) -> int | None:
+        return self._turns.late_note_place
 
     def in_order(
         self, items: list[Any], shape: Callable[["Walk", Any], Any], are_messages: bool

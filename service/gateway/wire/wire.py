@@ -31,6 +31,8 @@ class Wire:
     add_note: Callable[[Json, str], Json]
     origin: str
     replies: Callable[[Exchange], Replies] | None = None
+    history: str = ""
+    """The field that holds the messages, if a user's message of plain text may stand anywhere in it."""
     made: Callable[[Json], Any] = lambda reply: None
     """Of a reply or of one of its events, what a client may send back besides text, thinking and calls."""
 

@@ -6,10 +6,12 @@ import random
 import httpx
 import pytest
 
+from pii.core.errors import PiiError
 from pii.core.mask.finder import Detectors
 from pii.core.policy import Policy
 from pii.core.spans import Span
 from pii.core.store.routes import ANY_CLIENT, ensure_routes
+from pii.core.system.worker import Worker
 from pii.installer.verify.script import Reply, call, say
 from tests.core.media.drawing import pdf_of, typed
 from tests.strict.client import Client
@@ -163,3 +165,26 @@ def test_values_from_before_the_install_are_masked_and_the_conversation_goes_on(
     assert EMAIL not in client.sent and "began without pii" in session_of(client).take_notice()
     client.say("And on.")
     assert (client.thoughts_sent, session_of(client).take_notice()) == (1, "")
+
+
+@pytest.mark.parametrize("prompt, pause", [("Hello", "status"), (f"Mail {EMAIL}", "pause --yes")])
+def test_turns_from_before_the_install_stay_if_they_hold_no_value_or_resume_in_a_pause(
+    from_before, command, session_of, prompt, pause
+):
+    client = from_before(prompt)
+    command(pause)
+    client.say("Go on.")
+    command("resume")
+    assert client.say(f"Mail {OTHER}").startswith("Mail PII_EMAIL_") and "placeholders" in client.sent
+    assert (client.thoughts_sent, session_of(client).take_notice()) == (2, "")
+
+
+def test_a_document_whose_reading_was_interrupted_is_read_for_the_next_request(client, monkeypatch):
+    def die(*_, **__):
+        raise PiiError("The process died.", "")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Worker, "call", die)
+        assert "withheld" in str(client.say(document(f"Mail {EMAIL}")))
+    client.say("Go on.")
+    assert "Mail PII_EMAIL_" in client.sent
