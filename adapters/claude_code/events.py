@@ -11,7 +11,7 @@ from pii.core.session import prompts
 from pii.core.session.session import Session
 from pii.core.session.sessions import Sessions
 
-_EXAMPLES_WITH_NAMES = ("send this draft to Dana by email?",)
+_EXAMPLES_WITH_NAMES = ("send this draft to Dana by email?", "PR Steward")
 
 
 class ClaudeCodeEvents:

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 CATEGORIES = ("person", "address", "organization", "date", "phone", "account")
 _QUANTITY = re.compile(r"-?\d{1,4}|-?\d{1,6}[.,]\d\d?")
 _HIDDEN_FOLDER = re.compile(r"/\.[a-z]+\b")
+_HASH_OR_UUID = re.compile(r"[\da-f]{8}(?<![^\W_].{8})(?:(?:-[\da-f]{4}){4})?[\da-f]*+(?![^\W_])", re.ASCII)
 _LOADING = threading.Lock()
 
 
@@ -32,11 +33,13 @@ def pii_detect(documents: Sequence[Document], policy: Policy) -> list[list[Span]
 
 
 def _find(document: Document, wanted: Sequence[str]) -> list[Span]:
-    """Structure decides a short number under a header, and a program's hidden folder such as `/.claude`."""
+    """Structure decides a short number under a header, a hash, and a hidden folder such as `/.claude`."""
     text = document.text
     cells = (field for field in document.fields if field.cell)
     decided = [Span(*cell[1:3], "", "") for cell in cells if _QUANTITY.fullmatch(text, cell.start, cell.end)]
     decided += (Span(*folder.span(), "", "") for folder in _HIDDEN_FOLDER.finditer(text))
+    hashes = (found for found in _HASH_OR_UUID.finditer(text) if not found[0].isdigit())
+    decided += (Span(*found.span(), "", "") for found in hashes)
     is_decided = coverage(len(text), decided)
     found = loaded().find(text, wanted, [*document.settled, *decided])
     return [span for span in found if not all(is_decided[span.start : span.end])]

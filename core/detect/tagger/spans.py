@@ -46,7 +46,8 @@ def spans(text: str, pieces: Pieces, odds: Odds, kinds: Sequence[str], settled: 
             score = float((scores[words] * (has_digits[words] | (not is_labelled))).max())
             for part in _BETWEEN_DELIMITERS.finditer(text, starts[words[0]], ends[words[-1]]):
                 start, end = _without_signs(text, *part.span())
-                if start < end and score:
+                # One small letter, as in `e.g.`, names nobody.
+                if score and end - start > text[start:end].islower():
                     yield Span(start, end, kinds[kind], RULE, score)
 
 

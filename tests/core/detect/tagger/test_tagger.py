@@ -2,7 +2,9 @@
 
 import base64
 import json
+import random
 import shutil
+import uuid
 from itertools import product
 from pathlib import Path
 
@@ -140,3 +142,10 @@ def test_a_programs_hidden_folder_is_no_person():
         f"{label}/home/{user}/.claude" for label in ("", "cwd: ") for user in ("tokoro", "ivarga", "mfenn")
     ]
     assert [value for path in paths for value in values(path) if "claude" in value] == []
+
+
+def test_a_hash_or_a_uuid_is_no_person():
+    chance = random.Random(5)
+    ids = [f"{chance.getrandbits(bits):0{bits // 4}x}" for bits in (48, 64, 96) * 12]
+    ids += [str(uuid.UUID(int=chance.getrandbits(128))) for _ in range(12)]
+    assert [value for one in ids for text in (one, f"see {one} for it") for value in values(text)] == []
