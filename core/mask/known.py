@@ -39,7 +39,7 @@ _CELL = re.compile(r"""[^\s,;|<>"'](?:(?:[^\n\t,;|<>"]|, )*[^\s,;|<>"'])?""")
 _PASSWORD_HASH = re.compile(r"[\w{}-]*\$[\w-]+\$\S{30,}")
 
 
-def _words(text: str) -> tuple[list[bytes], list[int]]:
+def word_keys(text: str) -> tuple[list[bytes], list[int]]:
     """Each word without case and accents, and where in the text each starts and ends, in turn."""
     parts = _WORD.split(text)
     keys = folded("\0".join(parts[1::2])).encode(errors="replace").split(b"\0")
@@ -75,7 +75,7 @@ def _marks_of(value: str, category: str, project: str) -> Iterator[Mark]:
     if category == "custom" or (category in CONTEXT_CATEGORIES and category != "organization"):
         return
     for mode, form in _forms(value, category):
-        keys, borders = _words(form)
+        keys, borders = word_keys(form)
         key = b"".join(keys)
         if len(key) > (6 if key.isdigit() else 2):
             before, after = (borders[0], len(form) - borders[-1]) if mode in (_EXACT, _WEAK) else (0, 0)
@@ -104,7 +104,7 @@ def _forms(value: str, category: str) -> Iterator[tuple[int, str]]:
     else:
         yield _LOOSE, value
     if category == "secret" and not is_common(value):
-        yield from ((_COPY, copy) for copy in copies_of(value) if _words(copy)[0] != _words(value)[0])
+        yield from ((_COPY, copy) for copy in copies_of(value) if word_keys(copy)[0] != word_keys(value)[0])
     elif category == "phone" and not value.isdigit() and len(digits) > _LONG_NUMBER:
         # With and without the country's code.
         national = (digits[-10:], digits[-9:]) if len(digits) > 10 else ()
@@ -146,7 +146,7 @@ class KnownValues:
 
     def _candidates(self, document: Document) -> dict[Mark, list[tuple[int, int]]]:
         text, is_masked = document.text, document.is_masked
-        keys, borders = _words(text)
+        keys, borders = word_keys(text)
         stream, offsets = b"".join(keys), list(accumulate(map(len, keys), initial=0))
         windows = [stream[at : at + _ANCHOR] for at in offsets[:-1]]
         shapes = self.vault.marks.shapes({*windows, *(key for key in set(keys) if len(key) < _ANCHOR)})

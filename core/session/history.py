@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence, Set
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
@@ -48,15 +48,11 @@ class WrittenCall(NamedTuple):
 
 
 class History:
-    def __init__(
-        self, stores: Stores, conversation_id: str, folder: str = "", was_paused: bool = False
-    ) -> None:
+    def __init__(self, stores: Stores, conversation_id: str, was_paused: bool = False) -> None:
         self._vault = stores.vault
         self._items = stores.conversations
         self._id = conversation_id
-        self._folder = folder
         self._shared = _ANY_AFTER_A_PAUSE if was_paused else _ANY_CONVERSATION
-        self._is_fork = False
 
     def get(self, fact: Fact[Value], *key: str) -> Value | None:
         stored = self._items.get(("fact", self._id, fact.name, *key))
@@ -156,15 +152,7 @@ class History:
 
     def reply_as_written(self, shown: str) -> str | None:
         written: str | None = self._items.get(("reply", self._id, shown))
-        return self._inherited(("reply", _ANY_CONVERSATION, shown)) if written is None else written
-
-    def _inherited(self, key: Key) -> str | None:
-        """From the conversation that this one was forked from, whose words it then takes over."""
-        stored: str | None = self._items.get(key)
-        if stored is not None and not self._is_fork:
-            self._is_fork = True
-            self.words()
-        return stored
+        return self._items.get(("reply", _ANY_CONVERSATION, shown)) if written is None else written
 
     def remember_call(self, call_id: str, call: WrittenCall, given: Any, by_name: bool = False) -> None:
         """By id and input, since some providers reuse ids, and by id alone, since hosts tidy the input.
@@ -181,7 +169,7 @@ class History:
     def call_as_written(self, call_id: str, replayed: Any) -> WrittenCall | None:
         own, shared = self._call_keys(call_id, replayed)
         if not (key := self._items.get(own)):
-            latest, key = self._items.get(("call", self._id, call_id)), self._inherited(shared)
+            latest, key = self._items.get(("call", self._id, call_id)), self._items.get(shared)
             if (call := latest and self._items.get(("written", latest))) and self._is_tidied(replayed, call):
                 self._items.put(dict.fromkeys((own, shared), key := latest))
         call = key and self._items.get(("written", key))
@@ -211,27 +199,8 @@ class History:
         return replayed == written or fits(replayed, given_outline)
 
     def began_in_format_1(self) -> bool:
-        """That format noted the words of every conversation, but not its own number."""
-        return not self._items.get(("format", self._id)) and self._items.get(("words", self._id)) is not None
-
-    def remember_words(self, placeholders: Set[str]) -> None:
-        with self._items.database.transaction():
-            if not self.began_in_format_1():
-                self._items.put({("format", self._id): 2}, overwrite=False, for_good=True)
-            for key in (("words", self._id), ("words in", self._folder)):
-                known = self._items.get(key)
-                if known is None or not placeholders <= set(known):
-                    self._items.put({key: sorted(placeholders | set(known or ()))}, for_good=True)
-
-    def words(self) -> list[str]:
-        """The placeholders of the ordinary words, such as `Will`, that this conversation masked or restored.
-
-        One that has sent nothing yet may be a fork of any other in its folder, so it takes over theirs.
-        """
-        if (words := self._items.get(("words", self._id))) is None:
-            words = self._items.get(("words in", self._folder)) or ()
-            self.remember_words(set(words))
-        return list(words)
+        """Only that format kept a list of each conversation's words."""
+        return self._items.get(("words", self._id)) is not None
 
 
 def _sent(stored: Any, policy: Policy) -> Sent:

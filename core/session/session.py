@@ -11,16 +11,17 @@ from typing import Any, TypeVar
 
 from pii.core.describe.answer import describe, with_answers
 from pii.core.detect.overlaps import merged
+from pii.core.detect.text.meaning import meaning
 from pii.core.errors import PiiError
 from pii.core.mask.evidence import Evidence
 from pii.core.mask.masker import RESTORED, Block, Masker, Swap, still_masked, swapped, without
-from pii.core.mask.strength import is_strong
 from pii.core.placeholders import Entry
 from pii.core.policy import Policy
 from pii.core.policy.source import InForce, PolicySource
 from pii.core.restore.text import opens_json, substituted, written_placeholders
 from pii.core.session.audit import Audit, Masked
 from pii.core.session.history import Fact, History, Sent, WrittenCall
+from pii.core.session.ordinary_words import OrdinaryWords, is_word, word_swaps
 from pii.core.session.read_back import as_written
 from pii.core.session.resources import Resources, Storage
 from pii.core.session.sources import Sources
@@ -31,7 +32,6 @@ from pii.core.store.log import Event
 from pii.core.store.stores import Stores
 from pii.core.system.crashes import explain
 from pii.core.system.git import root_of
-from pii.core.system.path_names import is_home_name
 
 LONGEST_PAUSE_MINUTES = 240
 _WORDS_IN_TEXT = Fact[tuple[str, ...]]("words", tuple)
@@ -106,7 +106,7 @@ class Session:
 
     @cached_property
     def history(self) -> History:
-        return History(self.stores, self.id, str(self.conversation.cwd), bool(self.conversation.unmasked_for))
+        return History(self.stores, self.id, bool(self.conversation.unmasked_for))
 
     @property
     def audit(self) -> Audit:
@@ -314,8 +314,13 @@ class Session:
 
     def _learn_words(self, swaps: Mapping[Block, list[Swap]]) -> None:
         if self.id and swaps:
-            words = {block: _ordinary_words(block.text, found) for block, found in swaps.items()}
-            self._remember_words({swap.placeholder for found in words.values() for swap in found})
+            words = {block: word_swaps(block.text, found) for block, found in swaps.items()}
+            self._words.add(
+                (form, swap.placeholder)
+                for block, found in words.items()
+                for swap in found
+                for form in (block.text[swap.start : swap.end], meaning(block.text, swap.start, swap.end))
+            )
             self.history.remember_findings(
                 {block: [one.span for one in found if one.rule != RESTORED] for block, found in words.items()}
             )
@@ -360,7 +365,7 @@ class Session:
         return substituted(written, entries, "decoded", in_json)
 
     def _shown_in(self, written: str, words: bool) -> dict[str, Entry]:
-        return {name: one for name, one in self.entries_in(written).items() if words or not _is_word(one)}
+        return {name: one for name, one in self.entries_in(written).items() if words or not is_word(one)}
 
     def take_reply(self, written: str, is_shown: bool = True, words: bool = True) -> str:
         """A whole reply as the host gets it. It will go back to the model as it was written."""
@@ -375,18 +380,12 @@ class Session:
 
     def note_words(self, restored: Iterable[Entry]) -> None:
         """Not the user's name, which is found again in each home path."""
-        words = {one.placeholder for one in restored if _is_word(one) and one.decoded != Path.home().name}
-        if words and self.id:
-            self._remember_words(words)
+        words = [one for one in restored if self.id and is_word(one) and one.decoded != Path.home().name]
+        self._words.add((form, one.placeholder) for one in words for form in (one.exact, one.decoded))
 
-    def _remember_words(self, placeholders: set[str]) -> None:
-        self.history.remember_words(placeholders)
-        self.__dict__.pop("_words", None)
-
-    @cached_property
-    def _words(self) -> dict[str, Entry | None]:
-        names = self.history.words()
-        return {**dict.fromkeys(names), **self.stores.vault.lookup_all(names)}
+    @property
+    def _words(self) -> OrdinaryWords:
+        return OrdinaryWords(self.stores, self.id, (self.conversation.cwd, self.conversation.root))
 
     def words_in(self, text: str, is_final: bool = True) -> tuple[str, ...] | None:
         """The ordinary words that a text may repeat, once it has lost the field or call that gave them away.
@@ -396,28 +395,12 @@ class Session:
         key = self.id, "words", text
         words: tuple[str, ...] | None = self.storage.recent.get(key)
         if words is None and (words := self.history.get(_WORDS_IN_TEXT, text)) is None:
-            known = self._words
             if not is_final:
                 return None
-            held = {name for name, one in known.items() if one and (one.exact in text or one.decoded in text)}
-            erased = (name for _, name in self.stores.vault.erased_in(text) if name in known)
-            words = tuple(sorted(held.union(erased)))
+            words = self._words.held_by(text)
             self.history.put(_WORDS_IN_TEXT, text, value=words)
         self.storage.recent.put(key, words, len(text))
         return words
 
     def log(self, events: Iterable[Event]) -> None:
         self.audit.count(events)
-
-
-def _is_word(entry: Entry) -> bool:
-    return not is_strong(entry.decoded, entry.category)
-
-
-def _ordinary_words(text: str, swaps: list[Swap]) -> list[Swap]:
-    """Not the user's name in a home path, which is found again wherever it stands."""
-    return [
-        swap
-        for swap in swaps
-        if not is_strong(text[swap.start : swap.end], swap.category) and not is_home_name(text, swap.start)
-    ]

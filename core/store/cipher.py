@@ -34,8 +34,8 @@ class Cipher:
             ) from error
 
     def short_digests(self, items: list[bytes]) -> list[int]:
-        """Keyed hashes of many items of up to 16 bytes at once: each is half of one encrypted block."""
-        blocks = self._short.encryptor().update(b"".join([item.ljust(16) for item in items]))
+        """Keyed hashes of many items at once, by their first 16 bytes. Each is half an encrypted block."""
+        blocks = self._short.encryptor().update(b"".join([item[:16].ljust(16) for item in items]))
         return memoryview(blocks).cast("q")[::2].tolist()
 
     def digest(self, *parts: str) -> bytes:

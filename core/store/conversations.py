@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from pii.core.errors import PiiError
+from pii.core.store import words
 from pii.core.store.cipher import Cipher
 from pii.core.store.database import Database, delete_database
 from pii.core.store.items import SCHEMA, Items, Key
@@ -15,7 +16,10 @@ from pii.core.store.items import SCHEMA, Items, Key
 Scope = Literal["once", "conversation", "project"]
 
 _REPAIR = "Put it back from a backup. Or move it away, run `pii service stop` and start new conversations."
-_SCHEMA = f"{SCHEMA}; CREATE TABLE IF NOT EXISTS conversations (name BLOB PRIMARY KEY, sealed BLOB)"
+_SCHEMA = f"""
+{SCHEMA}; {words.SCHEMA};
+CREATE TABLE IF NOT EXISTS conversations (name BLOB PRIMARY KEY, sealed BLOB)
+"""
 
 
 class Grant(NamedTuple):
@@ -55,7 +59,8 @@ class Conversations(Items):
     """A row for each conversation, and items for the parts of their histories."""
 
     def __init__(self, path: Path | None, cipher: Cipher, today: Callable[[], int]) -> None:
-        super().__init__(Database(path, _SCHEMA, _REPAIR), cipher, today)
+        super().__init__(_database(path), cipher, today)
+        self.words = words.Words(self.database, cipher)
 
     def update(
         self, host: str, conversation_id: str, edit: Callable[[Conversation], Conversation]
@@ -92,10 +97,16 @@ class Conversations(Items):
 def erase_conversations(path: Path) -> None:
     """Leaves only the hashed ids, by which such a conversation is stopped before it goes on unmasked."""
     try:
-        with closing(Database(path, _SCHEMA, _REPAIR)) as database, database.transaction() as connection:
-            connection.executescript("DELETE FROM items; UPDATE conversations SET sealed = NULL; VACUUM")
+        with closing(_database(path)) as database, database.transaction() as connection:
+            connection.executescript(
+                "DELETE FROM items; DELETE FROM words; UPDATE conversations SET sealed = NULL; VACUUM"
+            )
     except PiiError:
         delete_database(path)
+
+
+def _database(path: Path | None) -> Database:
+    return Database(path, _SCHEMA, _REPAIR, version=2)
 
 
 def _read(text: bytes) -> Conversation:
