@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from pii.cli.exchange import NoAnswer, exchange
-from pii.cli.pii_hook import STATE
+from pii.cli.hook_client import STATE
 from pii.core.errors import PiiError
 from pii.core.spans import Span
 from pii.core.system import paths

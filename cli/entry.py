@@ -24,7 +24,7 @@ def _dispatch(command: str = "", *arguments: str) -> None:
     """The parser takes longer to load than a hook, a small text or the status takes, so those skip it."""
     is_plain = not any(argument.startswith("-") for argument in arguments)
     if is_plain and command == "hook" and len(arguments) == 2:
-        from pii.cli.pii_hook import run
+        from pii.cli.hook_client import run
         from pii.core.system.paths import socket_file
 
         sys.exit(run(arguments[0], arguments[1], str(socket_file())))

@@ -1,6 +1,6 @@
 """One request to the control socket, with its failures in words. It imports nothing that takes time."""
 
-from pii.cli.pii_hook import NO_ANSWER, post
+from pii.cli.hook_client import NO_ANSWER, post
 from pii.core.errors import PiiError
 
 

@@ -8,7 +8,7 @@ import pytest
 
 ROOT = Path(__file__).parent.parent
 LAYERS = ("adapters", "cli", "core", "installer", "service")
-MAY_KNOW = ("core/system/", "cli/pii_hook.py")
+MAY_KNOW = ("core/system/", "cli/hook_client.py")
 MODULES = re.compile(
     r"fcntl|grp|msvcrt|nt|ntpath|platform|posix|posixpath|pty|pwd|resource|select|syslog|termios|tty|winreg|_winapi"
 )

@@ -71,7 +71,7 @@ def url(
 @app.command()
 def hook(host: str, event: str) -> None:
     """Answer one hook event of a host, given as JSON on standard input."""
-    from pii.cli.pii_hook import run
+    from pii.cli.hook_client import run
     from pii.core.system.paths import socket_file
 
     raise typer.Exit(run(host, event, str(socket_file())))

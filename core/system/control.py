@@ -1,4 +1,4 @@
-"""The service's end of the connection that only its owner can use. `cli/pii_hook.py` has the other end.
+"""The service's end of the connection that only its owner can use. `cli/hook_client.py` has the other end.
 
 It is a Unix socket in the private data folder. Where there can be none, it is a loopback port, and a file in
 that folder holds `PORT PASSWORD PROOF`. Every request carries the password. The first one on a connection

@@ -34,8 +34,9 @@ def close_to_others(path: Path) -> None:
 
 
 def copy_access(source: Path, target: Path) -> None:
-    descriptor = _read(_security.GetFileSecurityW, str(source), _ACCESS_LIST)
-    _check(_security.SetFileSecurityW(str(target), _ACCESS_LIST, descriptor))
+    wanted, found = (_read(_security.GetFileSecurityW, str(path), _ACCESS_LIST) for path in (source, target))
+    if wanted.raw != found.raw:  # A share can let its users write files, but not set their access.
+        _check(_security.SetFileSecurityW(str(target), _ACCESS_LIST, wanted))
 
 
 @cache

@@ -32,8 +32,10 @@ Finished = subprocess.CompletedProcess[str]
 
 def _new_root() -> Path:
     """Numbered, since the tagger can take random letters before `/home` for a user's name."""
+    # The usual folder on macOS is too deep for the socket that a real home gets.
+    folder = by_system(linux=tempfile.gettempdir(), macos="/tmp", windows=tempfile.gettempdir())
     while True:
-        root = Path(tempfile.gettempdir(), f"pii-test-{10_000 + secrets.randbelow(90_000)}")
+        root = Path(folder, f"pii-test-{10_000 + secrets.randbelow(90_000)}")
         with suppress(FileExistsError):
             root.mkdir(0o700)
             return private_dir(root).resolve()

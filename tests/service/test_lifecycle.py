@@ -2,8 +2,11 @@ import io
 import json
 import os
 import random
+import shutil
 import signal
 import socket
+import subprocess
+import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -11,13 +14,14 @@ from contextlib import suppress
 
 import pytest
 
-from pii.cli import pii_hook
+from pii.cli import hook_client
 from pii.cli.client import ServiceClient
 from pii.cli.filters import through_service
 from pii.core.errors import PiiError
 from pii.core.store.database import delete_database
 from pii.core.store.routes import ensure_routes
 from pii.core.system import paths
+from pii.core.system.launch import hook_script
 from tests.waiting import eventually
 
 
@@ -106,6 +110,12 @@ def test_a_sandbox_that_closes_the_socket_is_named_and_no_service_is_started(mon
     assert not paths.service_lock().exists()
 
 
+def test_a_hook_whose_files_are_incomplete_blocks(tmp_path):
+    alone = shutil.copy(hook_script(), tmp_path)
+    done = subprocess.run([sys.executable, "-I", "-S", alone, "codex", "Stop", "x.sock"], capture_output=True)
+    assert (done.returncode, b"Install pii again" in done.stderr) == (2, True)
+
+
 def test_the_vault_file_of_a_stopped_service_is_a_whole_backup(service):
     masked = mask("ines@fernpost.de")
     service.stop()
@@ -117,11 +127,11 @@ def test_the_vault_file_of_a_stopped_service_is_a_whole_backup(service):
 
 def test_a_frozen_service_is_named_with_its_fix_and_can_be_stopped(service, monkeypatch, capfd):
     pid = service.running()["pid"]
-    monkeypatch.setattr(pii_hook, "_SILENCE_SECONDS", 0.3)
+    monkeypatch.setattr(hook_client, "_SILENCE_SECONDS", 0.3)
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(b"{}")))
     os.kill(pid, signal.SIGSTOP)
     try:
-        assert pii_hook.run("claude-code", "PreToolUse", str(paths.socket_file())) == 2
+        assert hook_client.run("claude-code", "PreToolUse", str(paths.socket_file())) == 2
         with pytest.raises(PiiError, match="pii service stop"):
             mask("Hello")
     finally:

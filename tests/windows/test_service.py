@@ -8,17 +8,20 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import httpx
+import keyring
 import psutil
 
 import pii
 from pii.cli.client import ServiceClient
 from pii.core.placeholders import PLACEHOLDER
-from pii.core.store.keys import key_store
+from pii.core.store.keys import delete_key, key_store, load_key
 from pii.core.system import paths
 from pii.core.system.files import delete, write_atomically
 from tests.waiting import eventually
 
 EMAIL = b"ines@fernpost.de"
+LOGIN_HOME = os.environ["USERPROFILE"]
 
 
 def granted(path):
@@ -80,6 +83,25 @@ def test_its_files_are_closed_to_others_and_can_be_erased(user, configure):
     assert user.pii("restore", stdin=masked, code=1) == masked
     user.pii("uninstall", "--purge", "--yes")
     assert os.listdir(paths.data_dir()) == ["config.toml"]
+
+
+def test_the_key_of_the_accounts_own_home_goes_into_the_credential_manager(user, monkeypatch):
+    assert not paths.is_login_home()
+    with monkeypatch.context() as own_home:
+        own_home.setenv("USERPROFILE", LOGIN_HOME)
+        assert paths.is_login_home()
+    monkeypatch.setattr(paths, "is_login_home", lambda: True)
+    key = load_key()
+    assert (key_store(), load_key()) == ("keyring", key)
+    delete_key()
+    assert keyring.get_password("pii", paths.installation_id()) is None
+
+
+def test_the_dashboard_opens(user, configure):
+    configure()
+    link = user.pii("dashboard").decode().strip()
+    with httpx.Client(trust_env=False, follow_redirects=True, timeout=120) as browser:
+        assert "Claude Code" in browser.get(link).raise_for_status().text
 
 
 def test_a_damaged_cache_is_replaced(user, configure):

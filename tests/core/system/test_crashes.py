@@ -113,7 +113,7 @@ def test_a_hook_whose_service_cannot_start_names_the_log():
     paths.service_lock().mkdir(parents=True)
     done = subprocess.run(hook_command("codex", "PreToolUse"), input="{}", text=True, capture_output=True)
     assert done.returncode == 2 and NAMED in done.stderr
-    assert "in run_service" in logged() and "pii_hook.py" in logged()
+    assert "in run_service" in logged() and "hook_client.py" in logged()
 
 
 def test_the_command_line_the_service_and_the_doctor_name_the_log(crashing, pii, home):

@@ -7,7 +7,7 @@ import secrets
 import httpx
 import pytest
 
-from pii.cli.pii_hook import post
+from pii.cli.hook_client import post
 from pii.core.store.routes import ensure_routes
 from pii.core.system import paths
 from tests.company import PROVIDER_NAME

@@ -7,7 +7,7 @@ import threading
 import httpx
 import pytest
 
-from pii.cli import pii_hook
+from pii.cli import hook_client
 from pii.cli.client import ServiceClient
 from pii.cli.filters import through_service
 from pii.core.system import paths
@@ -62,7 +62,7 @@ def test_a_stranger_on_the_port_hears_no_text_and_the_service_starts_again(stran
 
 
 def test_stopping_gets_past_a_silent_stranger_and_kills_nobody(stranger, monkeypatch):
-    monkeypatch.setattr(pii_hook, "_SILENCE_SECONDS", 0.1)
+    monkeypatch.setattr(hook_client, "_SILENCE_SECONDS", 0.1)
     with subprocess.Popen(["cat"], stdin=subprocess.PIPE) as bystander:
         paths.service_pid().write_text(str(bystander.pid))
         assert not ServiceClient().stop()
