@@ -19,6 +19,7 @@ from pii.core.placeholders import PLACEHOLDER
 from pii.core.restore.arguments import strings
 from pii.core.session import calls
 from pii.core.session.session import Session
+from pii.core.system.path_names import home_folder
 from pii.core.system.paths import login_shell
 
 _LITERAL = r"""(?:"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|`(?:[^`\\$]|\\.|\$(?!\{))*+`)"""
@@ -87,12 +88,21 @@ def _restored_literal(session: Session, source: str) -> str:
 
 def _with_home(session: Session, script: str) -> str:
     """A script may keep its folder in a variable, so this restores it at the start of any string."""
-    home = Path.home()
-    for placeholder, entry in session.entries_in(script).items():
-        if entry.decoded == home.name and re.fullmatch(r"[\w./@ -]+", str(home)):
-            masked_home = re.escape(str(home.with_name(placeholder)))
-            script = re.sub(rf"""(?<=["'`]){masked_home}(?![\w.-])""", str(home), script)
-    return script
+    parent, name = home_folder()
+    entries = session.entries_in(script)
+
+    def restored(path: re.Match[str]) -> str:
+        written = PLACEHOLDER.sub(
+            lambda word: entries[word[0]].decoded if word[0] in entries else word[0], path[2]
+        )
+        return (
+            path[1] + written
+            if written.lower() == name.lower() and re.fullmatch(r"[\w.@ -]+", name)
+            else path[0]
+        )
+
+    masked = rf"{PLACEHOLDER.pattern}(?:[ .]{PLACEHOLDER.pattern}){{,{len(re.findall('[ .]', name))}}}"
+    return re.sub(rf"""(?<=["'`])({parent})({masked})(?![\w.-])""", restored, script)
 
 
 def _stdin_refusal(session: Session, name: str, arguments: Mapping[str, Any]) -> str:

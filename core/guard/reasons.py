@@ -31,7 +31,8 @@ class _StandIns:
     def lookup(self, placeholder: str) -> Entry | None:
         entry = self.real.lookup(placeholder)
         # Every rule sees these names anyway, and without them a path would lead nowhere.
-        if not entry or (entry.category != "secret" and entry.decoded in (*self.cwd.parts, Path.home().name)):
+        seen = (*self.cwd.parts, Path.home().name, *Path.home().name.split())
+        if not entry or (entry.category != "secret" and entry.decoded in seen):
             return entry
         stand_in = f"hidden{placeholder[-TAG_LENGTH:]}"
         return replace(entry, exact=stand_in, decoded=stand_in)

@@ -7,7 +7,7 @@ from pii.core.restore.refusal import Refusal
 from pii.core.syntax.shell import wrappers
 from pii.core.syntax.shell.command import Command
 
-_PRINTERS = ("", "echo", "printf", "cat", "read", "sort", "uniq")
+_PRINTERS = ("", "echo", "Write-Output", "printf", "cat", "read", "sort", "uniq")
 _BOTH = (
     "One placeholder goes to `pii describe`, which takes it as it is, and to a command that needs its value. "
     "Run `pii describe` in a call of its own."

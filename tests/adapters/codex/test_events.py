@@ -1,4 +1,5 @@
 import json
+from pathlib import PureWindowsPath
 
 import pytest
 
@@ -255,3 +256,14 @@ def test_a_shell_of_another_language_is_refused(codex, monkeypatch, default, sou
     monkeypatch.setattr("pii.adapters.codex.gateway_calls.login_shell", lambda: default)
     codex.prompt()
     assert ("default shell" in codex.script(source).refusal) == is_refused
+
+
+def test_the_home_folder_of_windows_is_restored_into_a_script(codex, monkeypatch):
+    codex.prompt()
+    script = json.dumps("C:\\Users\\Ines Varga\\shop")
+    masked = codex.mask(script)
+    monkeypatch.setattr(
+        "pii.core.system.path_names.PureWindowsPath", lambda _: PureWindowsPath("C:/Users/Ines Varga")
+    )
+    assert "Varga" not in masked
+    assert codex.script(masked).arguments == {"input": script}

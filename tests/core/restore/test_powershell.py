@@ -174,6 +174,7 @@ def test_a_value_that_cannot_be_made_inert_is_refused_with_another_way(guarded, 
         ("$env:KEY = 'VALUE'; npm test", 'a"&b', "$env:KEY = 'a\"&b'; npm test"),
         ("python.exe -m pytest --key 'VALUE'", "a&b", "python.exe -m pytest --key 'a&b'"),
         ("pii describe VALUE", "Ines", "pii describe VALUE"),
+        ("'VALUE' | pii describe", "Ines", "'VALUE' | pii describe"),
     ],
 )
 def test_everyday_commands_get_their_value_without_a_question(guarded, command, value, expected):
