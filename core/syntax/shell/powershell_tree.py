@@ -22,12 +22,11 @@ _DEEPEST_BRACKETS = 16
 # PowerShell finds the end of `$(…)` in a string by counting brackets, whatever quotes they stand in.
 _CODE = r"\$" + r"\((?:[^()]++|" * _DEEPEST_BRACKETS + "(?!)" + r")*+\)" * _DEEPEST_BRACKETS
 _VARIABLE = r"\$(?:\{[^}]{,200}\}|[$?^]|\w[\w?]*+(?::\w[\w?]*+)?)"
-_STRING = rf"""@[{SINGLE}][ \t]*\r?\n(?P<single_here>.*?)\r?\n?(?<=\n)[{SINGLE}]@
-    |@[{DOUBLE}][ \t]*\r?\n(?P<double_here>(?>{_CODE}|`[^\r\n]|(?!\$\().)*?)\r?\n?(?<=\n)[{DOUBLE}]@
-    |[{SINGLE}](?P<single>(?:[^{SINGLE}]++|[{SINGLE}]{{2}})*+)[{SINGLE}]
+_HERE_STRING = rf"""@[{SINGLE}][ \t]*\r?\n(?P<single_here>.*?)\r?\n?(?<=\n)[{SINGLE}]@
+    |@[{DOUBLE}][ \t]*\r?\n(?P<double_here>(?>{_CODE}|`[^\r\n]|(?!\$\().)*?)\r?\n?(?<=\n)[{DOUBLE}]@"""
+_STRING = rf"""[{SINGLE}](?P<single>(?:[^{SINGLE}]++|[{SINGLE}]{{2}})*+)[{SINGLE}]
     |[{DOUBLE}](?P<double>(?:{_CODE}|`.|[{DOUBLE}]{{2}}|(?!\$\()[^{DOUBLE}`])*+)[{DOUBLE}]"""
-_ANY_STRING = re.sub(r"\?P<\w+>", "?:", _STRING)
-_PLAIN_STRING = _ANY_STRING.split("\n", 2)[2].lstrip(" |")
+_ANY_STRING = re.sub(r"\?P<\w+>", "?:", f"{_HERE_STRING}|{_STRING}")
 _EXPANSION = rf"(?P<code>{_CODE})|(?P<variable>{_VARIABLE})|`(?P<escape>u\{{[0-9a-fA-F]{{1,5}}\}}|.)"
 _COMMENT = r"<\#.*?(?:\#>|\Z)|\#[^\r\n]*"
 _GAP = rf"(?:\s|{_COMMENT})*+"
@@ -37,7 +36,7 @@ def _pattern(text: str) -> re.Pattern[str]:
     return re.compile(text, re.DOTALL | re.VERBOSE)
 
 
-_IN_WORD = _pattern(rf"(?=\A|[^@])(?:{_STRING})|{_EXPANSION}|(?P<text>.[^$`{SINGLE}{DOUBLE}]*)")
+_IN_WORD = _pattern(rf"\A(?:{_HERE_STRING})|{_STRING}|{_EXPANSION}|(?P<text>.[^$`{SINGLE}{DOUBLE}]*)")
 _IN_STRING = _pattern(rf"{_EXPANSION}|(?P<text>.[^$`]*)")
 _BLANK = _pattern(rf"(?:[^\S\r\n]|`\r?\n|`[^\S\r\n]|{_COMMENT})++")
 _SEPARATOR = _pattern(rf"{_GAP}(?P<chain>\|\|?|&&){_GAP}|[;\r\n]{_GAP}")
@@ -57,7 +56,7 @@ _WITH_MEMBER = _pattern(rf"(?>{_LITERAL.pattern})(?=(?:\.|::)\w|\[)")
 _MEMBER = _pattern(r"(?:\.|::)\w+")
 _WORD = _pattern(
     rf"""--%(?!\S)(?:"[^"\r\n]*"|(?!&&)[^|\r\n])*|{REDIRECT}|[-–—]\w+:|{_ANY_STRING}
-    |(?!@[{SINGLE}{DOUBLE}])(?:{_PLAIN_STRING}|{_CODE}|\$\{{[^}}]{{,200}}\}}|`[^\r\n]|[^\s;|&,(){{}}`{SINGLE}{DOUBLE}])++"""
+    |(?!@[{SINGLE}{DOUBLE}])(?:{_STRING}|{_CODE}|\$\{{[^}}]{{,200}}\}}|`[^\r\n]|[^\s;|&,(){{}}`{SINGLE}{DOUBLE}])++"""
 )
 _AFTER_BLOCK = _pattern(
     rf"""(?i){_GAP}(?=(?P<clause>else(?:if)?|catch|finally|until)\b)|[ \t]*(?=[\w&${{{SINGLE}{DOUBLE}])"""
@@ -185,7 +184,8 @@ class _Respeller:
         return True
 
     def _lift(self, text: str, prefix: str, gap: str = " ") -> None:
-        self._pieces.append(f"{prefix}w{len(self.words)}")
+        ending = " " if self._source[self._position : self._position + 1].isalnum() else ""
+        self._pieces.append(f"{prefix}w{len(self.words)}{ending}")
         self.words.append(Word(text, gap))
 
     def _start(self) -> None:

@@ -58,7 +58,7 @@ def test_what_the_grammar_alone_rejects_or_misreads_is_read(line):
     assert "last" in programs(line.replace("␤", "\n") + "\nlast")
 
 
-@pytest.mark.parametrize("source", ["a 'b", "a (b", "a )", '"$(a"', "@'\na", "if (a)", "a\0"])
+@pytest.mark.parametrize("source", ["a 'b", "a (b", "a )", '"$(a"', "@'\na", "if (a)", "a\0", "'a'3"])
 def test_what_powershell_rejects_is_not_read(source):
     with pytest.raises(Unparsable):
         programs(source)
