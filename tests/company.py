@@ -66,7 +66,6 @@ class Front(ThreadingTCPServer):
     def __init__(self, behind, tls=None):
         super().__init__(("127.0.0.1", 0), _Connection)
         self.behind, self.tls, self.port = behind, tls, self.server_address[1]
-        self.connections = 0
 
     def __enter__(self):
         threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
@@ -77,14 +76,11 @@ class Front(ThreadingTCPServer):
         self.server_close()
 
     def finish_request(self, request, address):
-        self.connections += 1
-        try:
+        with suppress(OSError):
             if self.tls:
-                request = self.tls.wrap_socket(request.dup(), server_side=True)
+                request = self.tls.wrap_socket(request, server_side=True)
             with request:
                 super().finish_request(request, address)
-        except OSError:
-            _drain(request)
 
     def opening(self, connection):
         """What goes on to the server first, or None to end the connection."""

@@ -103,7 +103,7 @@ class Networking:
         if hook.direct or hook.event not in ("SessionStart", "UserPromptSubmit"):
             return
         # Commands that mend a broken config or vault pass through here, and requests report it.
-        with suppress(PiiError):
+        with suppress(PiiError, OSError):
             told = self._relevant({**self.of_hook(hook), FOLDER: _folder(session)})
             for history, key in (*_records(session), _latest(session, session.host)):
                 if history.get(_VARIABLES, key) != told:

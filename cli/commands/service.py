@@ -50,7 +50,7 @@ def url(
         ),
     ] = None,
 ) -> None:
-    """Print a base URL that masks for any Anthropic or OpenAI client, and takes this shell's proxy."""
+    """Print a base URL that masks for any Anthropic or OpenAI client. It follows this shell's proxy."""
     from pii.adapters.shared.installing import upstream_behind
     from pii.cli.client import ServiceClient
     from pii.core.store.routes import ANY_CLIENT, ensure_routes

@@ -12,12 +12,10 @@ from pii.core.errors import PiiError
 from pii.core.store.routes import ANY_CLIENT
 from pii.service.context import Context
 from pii.service.gateway.certificates import unusable_files
-from pii.service.gateway.connections import new_client, proxy_for
-from pii.service.gateway.failures import CONNECTION_ERRORS, PassingFault, failure_of, route_to
+from pii.service.gateway.connections import proxy_for
+from pii.service.gateway.failures import PassingFault, route_to, try_connection
 from pii.service.gateway.upstream import networking_of
 from pii.service.gateway.wire.wire import Json
-
-_CHECK_SECONDS = 10
 
 
 def _remember(context: Context, payload: Json) -> None:
@@ -36,25 +34,16 @@ def _check(context: Context, payload: Json) -> list[tuple[str, str]]:
 
 
 def _reach(base_url: str, is_chosen: bool, network: Network) -> tuple[str, str]:
-    url = httpx.URL(base_url).copy_with(userinfo=b"", raw_path=b"/", fragment=None)
+    url = httpx.URL(base_url)
     try:
         proxy = proxy_for(network, url)
-        asyncio.run(_knock(url, network))
+        asyncio.run(try_connection(url, network))
     except PiiError as failure:
         # Where nothing was set that could be wrong, the machine is most likely offline.
         is_offline = isinstance(failure, PassingFault) and not (is_chosen or proxy)
         return "warn" if is_offline else "FAIL", str(failure)
     unchecked = "" if network.verifies else ", without checking its certificate, as the host is set to"
     return "ok", f"reaches {route_to(url, proxy)}{unchecked}"
-
-
-async def _knock(url: httpx.URL, network: Network) -> None:
-    """With no login and no body, it costs nothing. Any answer shows that the way is open."""
-    async with new_client(network) as client:
-        try:
-            await client.head(url, timeout=_CHECK_SECONDS)
-        except CONNECTION_ERRORS as error:
-            raise failure_of(error, url, network) from None
 
 
 VERBS: Mapping[str, Callable[[Context, Json], Any]] = {"remember": _remember, "check": _check}

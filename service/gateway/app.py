@@ -88,7 +88,7 @@ class Gateway:
         try:
             return await prepared.send(client, prepared.request)
         except CONNECTION_ERRORS as error:
-            raise failure_of(error, prepared.request.url, prepared.network) from None
+            raise await failure_of(error, prepared.request.url, prepared.network) from None
 
     def _refusal(self, scope: Scope, message: str) -> Response:
         """With the status that this client does not retry."""

@@ -1,20 +1,27 @@
 """Names why a connection to the provider failed, and tells a wrong setting from a passing fault."""
 
+import asyncio
 import re
 import socket
 import ssl
-from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
 from http import HTTPStatus
+from typing import Any
 
 import httpx
+from anyio import EndOfStream
 from socksio import SOCKSError
 
 from pii.adapters.shared.network import Network
 from pii.core.errors import PiiError
 from pii.service.gateway.certificates import unusable_files
-from pii.service.gateway.connections import proxy_for
+from pii.service.gateway.connections import new_client, proxy_for
 
-CONNECTION_ERRORS = (httpx.HTTPError, OSError, SOCKSError)
+# httpx lets the last three through as they are.
+CONNECTION_ERRORS = (httpx.HTTPError, OSError, SOCKSError, EndOfStream)
+_KNOCK_SECONDS = 10
+_ALERT_SECONDS = 1
 _WORTH_A_RETRY = (HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_MANY_REQUESTS, *range(500, 600))
 # The TLS alerts by which a server turns down a client's certificate, or the lack of one.
 _ABOUT_THE_CLIENT = ("CERTIFICATE", "UNKNOWN_CA", "ACCESS_DENIED", "HANDSHAKE_FAILURE")
@@ -27,10 +34,50 @@ class PassingFault(PiiError):
     """One that may be gone at the next try."""
 
 
-def failure_of(error: BaseException, url: httpx.URL, network: Network) -> PiiError:
+class _Broken(PassingFault):
+    """The other side hung up, and no reason arrived."""
+
+
+async def failure_of(error: BaseException, url: httpx.URL, network: Network) -> PiiError:
+    """A client's certificate is turned down after the handshake. A request on its way can hide that."""
+    failure = _named(error, url, network)
+    if isinstance(failure, _Broken) and url.scheme == "https":
+        try:
+            await _knock(url, network, trace=partial(_listen_after_handshake, url, network))
+        except PiiError as reason:
+            return reason
+        except CONNECTION_ERRORS as again:
+            return _named(again, url, network)
+    return failure
+
+
+async def try_connection(url: httpx.URL, network: Network) -> None:
+    try:
+        await _knock(url, network)
+    except CONNECTION_ERRORS as error:
+        raise await failure_of(error, url, network) from None
+
+
+async def _knock(url: httpx.URL, network: Network, **extensions: object) -> None:
+    """With no login, path or body, it costs nothing. Any answer shows that the way is open."""
+    root = url.copy_with(userinfo=b"", raw_path=b"/", fragment=None)
+    async with new_client(network) as client, asyncio.timeout(_KNOCK_SECONDS):
+        await client.head(root, extensions=extensions)
+
+
+async def _listen_after_handshake(url: httpx.URL, network: Network, event: str, info: dict[str, Any]) -> None:
+    if event.endswith("start_tls.complete"):
+        with suppress(TimeoutError):
+            said = await asyncio.wait_for(info["return_value"].read(1), _ALERT_SECONDS)
+            # Node's servers send no alert.
+            if not said and network.certificate:
+                raise _of_client_certificate(route_to(url, proxy_for(network, url)), "it hung up", network)
+
+
+def _named(error: BaseException, url: httpx.URL, network: Network) -> PiiError:
     """No text of an error is passed on, other than OpenSSL's own: it can quote an address with its login."""
     url = error.request.url if isinstance(error, httpx.RequestError) else url
-    causes, proxy = list(_causes(error)), proxy_for(network, url)
+    causes, proxy = _causes(error), proxy_for(network, url)
     if isinstance(error, httpx.TooManyRedirects | httpx.UnsupportedProtocol):
         return PiiError("The provider's address leads to no usable one.", "Check the base URL.")
     if proxy and isinstance(error, httpx.ProxyError | SOCKSError):
@@ -38,15 +85,16 @@ def failure_of(error: BaseException, url: httpx.URL, network: Network) -> PiiErr
     for cause in causes:
         if isinstance(cause, ssl.SSLError) and (failure := _of_tls(cause, route_to(url, proxy), network)):
             return next(unusable_files(network), failure)
+    kind = PassingFault
     if any(isinstance(cause, socket.gaierror) for cause in causes):
         why = f"the name {(proxy or url).host} is unknown"
     elif any(isinstance(cause, ConnectionRefusedError) for cause in causes):
         why = f"{'the proxy' if proxy else 'it'} refused the connection"
-    elif isinstance(error, httpx.TimeoutException):
+    elif isinstance(error, httpx.TimeoutException | TimeoutError):
         why = "there was no answer in time"
     else:
-        why = "the connection broke"
-    return PassingFault(
+        kind, why = _Broken, "the connection broke"
+    return kind(
         f"pii could not reach {route_to(url, proxy)}: {why}.",
         f"Check the network, and HTTPS_PROXY in {network.place}.",
     )
@@ -56,12 +104,13 @@ def route_to(url: httpx.URL, proxy: httpx.URL | None) -> str:
     return url.netloc.decode() + (f" through the proxy {proxy.netloc.decode()}" if proxy else "")
 
 
-def _causes(error: BaseException | None) -> Iterator[BaseException]:
-    if error:
-        yield error
-        inner = error.exceptions if isinstance(error, BaseExceptionGroup) else ()
-        for each in (error.__cause__ or error.__context__, *inner):
-            yield from _causes(each)
+def _causes(error: BaseException) -> list[BaseException]:
+    """Each once. A name with several addresses fails with a group."""
+    found = [error]
+    for one in found:
+        inner = (one.__cause__ or one.__context__, *getattr(one, "exceptions", ()))
+        found += (each for each in inner if each and each not in found)
+    return found
 
 
 def _of_proxy(said: str, url: httpx.URL, proxy: httpx.URL, network: Network) -> PiiError:
@@ -91,10 +140,14 @@ def _of_tls(error: ssl.SSLError, route: str, network: Network) -> PiiError | Non
             f"{network.authority_variable} in {network.place}.",
         )
     if "ALERT" in reason and any(alert in reason for alert in _ABOUT_THE_CLIENT):
-        fix = f"Name a valid one as {network.certificate_variable}, with its key, in {network.place}."
-        what = "turned down the client certificate" if network.certificate else "wants a client certificate"
-        return PiiError(f"{route} {what} ({reason}).", fix)
+        return _of_client_certificate(route, reason, network)
     if reason.endswith(_NOT_TLS + _OUTDATED_TLS):
         fix = "Check the scheme and the port of the base URL and of the proxy."
         return PiiError(f"{route} does not speak TLS 1.2 or later ({reason}).", fix)
     return None
+
+
+def _of_client_certificate(route: str, reason: str, network: Network) -> PiiError:
+    what = "turned down the client certificate" if network.certificate else "wants a client certificate"
+    fix = f"Name a valid one as {network.certificate_variable}, with its key, in {network.place}."
+    return PiiError(f"{route} {what} ({reason}).", fix)

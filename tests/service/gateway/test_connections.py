@@ -14,7 +14,7 @@ from pii.adapters.shared.network import Networking
 from pii.core.store.routes import ANY_CLIENT, ensure_routes
 from pii.service.gateway.certificates import own_variables, set_aside_own_authorities
 from pii.service.gateway.connections import proxy_for
-from tests.company import PROVIDER_NAME, Authority
+from tests.company import PROVIDER_NAME, Authority, Front
 
 UPSTREAM = f"https://{PROVIDER_NAME}"
 PASSWORD = f"p@{secrets.token_hex(6)}"
@@ -174,9 +174,9 @@ def test_the_services_own_authority_is_kept_from_openssl_and_is_still_known(monk
     assert "SSL_CERT_FILE" not in os.environ and own_variables() == {"SSL_CERT_FILE": "own.pem"}
 
 
-@pytest.mark.parametrize("padding", ["", "m" * 1_000_000], ids=["small", "large"])
-def test_a_client_certificate_is_asked_for_opened_and_renewed(ask, company, tmp_path, padding):
-    url = local(company.front(wants_client=True))
+def test_a_client_certificate_is_asked_for_opened_and_renewed(ask, company, tmp_path):
+    """The server resets the connection while a large request is still on its way."""
+    url, padding = local(company.front(wants_client=True)), "m" * 1_000_000
     status, message = told(ask(url, padding))
     assert status == 400 and "wants a client certificate" in message and "PII_CLIENT_CERT" in message
     certificate, key = Authority(tmp_path, "stranger").issue("ines", PASSWORD)
@@ -187,3 +187,22 @@ def test_a_client_certificate_is_asked_for_opened_and_renewed(ask, company, tmp_
     assert "turned down the client certificate" in ask(url, padding, **files).text
     company.authority.issue("ines", PASSWORD)
     assert ask(url, padding, **files).is_success
+
+
+class HangingUp(Front):
+    def opening(self, connection):
+        connection.request.shutdown(socket.SHUT_RDWR)
+
+
+def test_a_hang_up_after_the_handshake_is_final_only_with_a_client_certificate(ask, company, provider):
+    certificate, key = company.authority.issue("ines")
+    with HangingUp(provider, company.authority.server_context()) as front:
+        assert ask(local(front)).status_code == 502
+        status, message = told(ask(local(front), PII_CLIENT_CERT=certificate, PII_CLIENT_KEY=key))
+    assert status == 400 and "turned down the client certificate" in message
+
+
+@pytest.mark.parametrize(("host", "status"), [("claude-code", 424), ("codex", 400), ("unknown", 400)])
+def test_a_refusal_has_the_status_that_its_host_does_not_retry(service, host, status):
+    answer = httpx.post(f"{ensure_routes().url(host)}/v1/messages", content="no JSON", trust_env=False)
+    assert answer.status_code == status and "pii sent nothing" in answer.text
