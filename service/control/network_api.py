@@ -29,8 +29,8 @@ def _check(context: Context, payload: Json) -> list[tuple[str, str]]:
     variables = networking.as_started({**payload["variables"], FOLDER: str(project)}, project)
     network = networking.read(variables)
     findings = [_reach(*provider, network) for provider in networking.providers(variables, project)]
-    unusable = (str(problem) for problem in unusable_files(network))
-    return findings + [("note", text) for text in unusable if ("FAIL", text) not in findings]
+    said = " ".join(text for _, text in findings)
+    return findings + [("note", str(one)) for one in unusable_files(network) if one.cause not in said]
 
 
 def _reach(base_url: str, is_chosen: bool, network: Network) -> tuple[str, str]:

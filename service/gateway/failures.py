@@ -84,7 +84,8 @@ def _named(error: BaseException, url: httpx.URL, network: Network) -> PiiError:
         return _of_proxy(str(error), url, proxy, network)
     for cause in causes:
         if isinstance(cause, ssl.SSLError) and (failure := _of_tls(cause, route_to(url, proxy), network)):
-            return next(unusable_files(network), failure)
+            unusable = next(unusable_files(network), None)
+            return PiiError(f"{failure.cause} {unusable.cause}", unusable.fix) if unusable else failure
     kind = PassingFault
     if any(isinstance(cause, socket.gaierror) for cause in causes):
         why = f"the name {(proxy or url).host} is unknown"
@@ -122,11 +123,10 @@ def _of_proxy(said: str, url: httpx.URL, proxy: httpx.URL, network: Network) -> 
             f"Give it as user:password@ in the proxy's address, in {network.place}. "
             "For NTLM, Kerberos or a login helper, put a relay on this machine in between.",
         )
-    passes = status in _WORTH_A_RETRY if status else "not allowed" not in said
-    return (PassingFault if passes else PiiError)(
-        f"{who} did not connect to {url.netloc.decode()}{f' (status {status})' if status else ''}.",
-        f"Ask who runs it to allow that address, or list the address in NO_PROXY in {network.place}.",
-    )
+    cause = f"{who} did not connect to {url.netloc.decode()}{f' (status {status})' if status else ''}."
+    if status in _WORTH_A_RETRY if status else "not allowed" not in said:
+        return PassingFault(cause, "If it lasts, check the base URL, or ask who runs the proxy.")
+    return PiiError(cause, f"Have that address allowed there, or list it in NO_PROXY in {network.place}.")
 
 
 def _of_tls(error: ssl.SSLError, route: str, network: Network) -> PiiError | None:
