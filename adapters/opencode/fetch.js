@@ -114,7 +114,7 @@ async function sendMasked(send, input, init) {
 /** The same response, whose end waits for `report`. @type {(response: Response, report: (text: string) => unknown) => Response} */
 function reported(response, report) {
   if (!response.ok || !response.body) return response;
-  /** @type {BlobPart[]} */
+  /** @type {any[]} */
   const chunks = [];
   const copying = new TransformStream({
     transform(chunk, stream) {

@@ -73,3 +73,13 @@ def test_a_conversation_keeps_the_note_that_it_began_with(stored):
 
 def test_the_default_policy_keeps_the_fingerprint_under_which_histories_are_stored():
     assert Policy().fingerprint == "8058738947216854548868a204c3115b79a04f152e1be89e7ddd6b44b5f5e7b5"
+
+
+@pytest.mark.parametrize("stored", WITH_A_CONVERSATION, indirect=True, ids=lambda folder: folder.name)
+def test_a_conversation_does_not_count_as_begun_without_pii_for_a_block_that_is_read_otherwise_now(stored):
+    conversation = json.loads((stored / "conversation.json").read_text())
+    conversation["body"]["messages"][0]["output_config"] = {"effort": "high"}
+    sessions = Sessions()
+    exchange, sent = sent_for(sessions, conversation["headers"], conversation["body"])
+    assert (sent[1:], exchange.session.take_notice()) == (conversation["sent"][1:], "")
+    sessions.close()
