@@ -166,10 +166,8 @@ def switch() -> None:
             LAST.rename(LIVE)
 
 
-def is_foreign(command: Path) -> bool:
-    """pip, pipx and uv write commands that import `pii.cli`."""
-    marks = (b"pii.cli", SIGNATURE.encode())
-    return command.exists() and not any(mark in command.read_bytes() for mark in marks)
+def command_holds(*marks: "str | Path") -> bool:
+    return COMMAND.exists() and any(os.fsencode(mark) in COMMAND.read_bytes() for mark in marks)
 
 
 def write_command() -> None:
@@ -250,7 +248,8 @@ def refresh_hosts() -> None:
 
 
 def install(extras: "list[str] | None") -> None:
-    if is_foreign(COMMAND):
+    # pip, pipx and uv write commands that import `pii.cli`.
+    if COMMAND.exists() and not command_holds(SIGNATURE, "pii.cli"):
         raise Failure(f"{COMMAND} is another program. Move it away, and run this again.")
     if extras is None:
         extras = EXTRAS.read_text("utf-8").splitlines() if EXTRAS.exists() else []
@@ -280,9 +279,9 @@ def remove() -> None:
     if python_in(LIVE).exists():
         failure = "The hosts still use pii, so it was not removed."
         run(*pii_in(LIVE, "uninstall"), failure=failure)
-    elif ROOT.exists():
+    elif LIVE.exists():
         raise Failure("This pii no longer starts, so it cannot leave the hosts. Install it again first.")
-    if COMMAND.exists() and os.fsencode(ROOT.name) in COMMAND.read_bytes() and not is_foreign(COMMAND):
+    if command_holds(SIGNATURE, LIVE):
         COMMAND.unlink()
     # Other programs may have come to rely on the folder.
     if BIN.is_dir() and not any(BIN.iterdir()):
