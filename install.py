@@ -222,18 +222,18 @@ def keep_on_path(wanted: bool) -> None:
 
 def put_on_path() -> str:
     """Returns how to start pii in this terminal."""
-    found = shutil.which("pii")
+    found, by_path = shutil.which("pii"), f"~/{COMMAND.relative_to(Path.home()).as_posix()}"
     if found and Path(found) == COMMAND:
         return "pii"
     if BIN in map(Path, os.get_exec_path()):
         print(f"Another pii comes first on PATH: {found}. Remove it, or leave its environment.")
-        return str(COMMAND)
+        return by_path
     try:
         keep_on_path(True)
         print(f"New terminals have {BIN} on PATH.")
     except OSError as error:
         print(f"Add {BIN} to PATH yourself: {error}.")
-    return str(COMMAND)
+    return by_path
 
 
 def refresh_hosts() -> None:
