@@ -238,8 +238,8 @@ def put_on_path() -> str:
 
 def refresh_hosts() -> None:
     """With no terminal, `pii install` brings the installed hosts up to date, and adds none."""
-    pipe = subprocess.PIPE
-    done = subprocess.run(pii_in(LIVE, "install"), stdin=subprocess.DEVNULL, stderr=pipe)
+    # A pipe, since Windows takes NUL for a terminal.
+    done = subprocess.run(pii_in(LIVE, "install"), input=b"", stderr=subprocess.PIPE)
     if done.returncode not in (0, NOTHING_SELECTED):
         said = done.stderr.decode(errors="replace").strip()
         raise Failure(
