@@ -165,4 +165,7 @@ def _start_service(socket_path: str) -> None:
     data_home, folder = os.path.split(os.path.dirname(socket_path))
     environment = os.environ | ({"XDG_DATA_HOME": data_home} if folder == "pii" else {})
     command = [sys.executable, "-P", "-m", "pii", "service", "start"]
-    subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, env=environment, check=True)
+    no_window = getattr(subprocess, "CREATE_NO_WINDOW", 0)
+    subprocess.run(
+        command, input=b"", capture_output=True, env=environment, check=True, creationflags=no_window
+    )

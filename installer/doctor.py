@@ -21,6 +21,7 @@ from pii.core.setup import Place
 from pii.core.store import check_stores
 from pii.core.system import paths
 from pii.core.system.crashes import explain
+from pii.core.system.processes import find_program
 from pii.installer import operations, summary
 from pii.installer.gateway_address import port_is_taken, readable_routes
 from pii.installer.receipt import load_receipt
@@ -237,7 +238,7 @@ def _ask_version(program: str) -> str:
     with tempfile.TemporaryDirectory() as scratch:
         for home in (scratch, str(Path.home())):  # A version manager's shim needs the real one.
             command, environment = (
-                [shutil.which(program) or program, "--version"],
+                [find_program(program) or program, "--version"],
                 {**os.environ, paths.HOME_VARIABLE: home},
             )
             done = subprocess.run(

@@ -1,6 +1,5 @@
 """All that pii can be installed into: the hosts, and git."""
 
-import shutil
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,6 +11,7 @@ from pii.core.policy.accepted import accepted_table
 from pii.core.policy.file import read_table
 from pii.core.setup import Place, Scope, Setup
 from pii.core.system import paths
+from pii.core.system.processes import find_program
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class Target:
 
     @property
     def found(self) -> bool:
-        return shutil.which(self.program) is not None
+        return find_program(self.program) is not None
 
     def place(self, scope: Scope, project: Path, direct: bool = False) -> Place:
         setup = self.setup()

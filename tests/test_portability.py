@@ -13,7 +13,7 @@ MODULES = re.compile(
     r"fcntl|grp|msvcrt|nt|ntpath|platform|posix|posixpath|pty|pwd|resource|select|syslog|termios|tty|winreg|_winapi"
 )
 NAMES = re.compile(
-    r"sys\.(platform|getwindowsversion)|.*\.(st_ctime\w*|st_[ug]id|AF_UNIX)|ctypes\.(CDLL|WinDLL|[a-z]+dll)"
+    r"shutil\.which|sys\.(platform|getwindowsversion)|.*\.(st_ctime\w*|st_[ug]id|AF_UNIX)|ctypes\.(CDLL|WinDLL|[a-z]+dll)"
     r"|os\.(name|uname|fork|exec\w+|kill|killpg|setsid|gete?[ug]id|getlogin|[fl]?chown|fchmod|pread|pwrite"
     r"|mkfifo|nice|sched_\w+|sysconf|startfile|environb|O_NO\w+)|signal\.(alarm|SIG(?!INT|TERM)[A-Z]\w+)"
 )

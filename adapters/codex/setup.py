@@ -1,7 +1,6 @@
 """Installs into Codex: the base URL of each provider, five hooks, and the trust in them."""
 
 import os
-import shutil
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -26,6 +25,7 @@ from pii.core.setup import (
 )
 from pii.core.system.launch import hook_line
 from pii.core.system.paths import short
+from pii.core.system.processes import find_program
 
 _BASE_URL = ("openai_base_url",)
 _TRUST = ("hooks", "state")
@@ -176,7 +176,7 @@ class CodexSetup(Setup):
 
     def confirm(self, place: Place, cwd: Path) -> Iterator[PiiError]:
         # With the gateway, nothing rests on the answer: it refuses a turn whose hooks have not run.
-        if not (place.direct or shutil.which("codex")):
+        if not (place.direct or find_program("codex")):
             return
         file = place.folder / "hooks.json"
         listed = trust.listed(_home(place), cwd if place.scope == "user" else place.project)

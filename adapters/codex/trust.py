@@ -17,6 +17,7 @@ from pii import __version__
 from pii.adapters.shared.installing import HOOK_MARKER
 from pii.core.errors import PiiError
 from pii.core.setup import value_at
+from pii.core.system.processes import find_program
 
 _DEADLINE_SECONDS = 20
 _OFFLINE = ("analytics.enabled", "features.plugins", "features.apps", "skills.bundled.enabled")
@@ -65,8 +66,7 @@ def digests(hooks: list[HookEntry]) -> list[str]:
 
 def listed(home: Path, cwd: Path) -> list[dict[str, Any]]:
     """Our hooks, as `codex app-server` sees them."""
-    # On Windows it is `codex.cmd`, which the bare name does not start.
-    if not (program := shutil.which("codex")):
+    if not (program := find_program("codex")):
         raise PiiError(
             "Codex is not on PATH, so it has not confirmed that it trusts pii's hooks.",
             "Send one prompt in Codex; if it shows “Hooks need review”, accept pii's.",

@@ -68,8 +68,9 @@ def delete_folder(path: Path) -> None:
 
     def force(_: object, name: str, __: object) -> None:
         with suppress(OSError):
-            os.chmod(name, stat.S_IRWXU)
-            os.unlink(name)
+            if not os.path.islink(name):
+                os.chmod(name, stat.S_IRWXU)
+                os.unlink(name)
 
     shutil.rmtree(path, onerror=force)
 

@@ -2,6 +2,7 @@
 
 import ctypes
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -9,6 +10,16 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NoReturn
+
+
+def find_program(name: str, path: str | None = None) -> str | None:
+    """Its whole path, which Windows needs to start the `.cmd` file that npm makes for a host."""
+    if sys.platform != "win32" or os.path.isabs(name):
+        return shutil.which(name, path=path)
+    # Python 3.11 would look in the current folder first, where a project could bring its own.
+    folders = filter(os.path.isabs, (path or os.environ.get("PATH", "")).split(os.pathsep))
+    files = (os.path.join(folder, name + end) for folder in folders for end in (".exe", ".cmd", ".bat"))
+    return next(filter(os.path.isfile, files), None)
 
 
 def start_detached(command: Sequence[str], **options: Any) -> "subprocess.Popen[Any]":

@@ -2,7 +2,6 @@
 
 import os
 import secrets
-import shutil
 import site
 import subprocess
 import tempfile
@@ -16,7 +15,7 @@ from pii.core.hosts import Host
 from pii.core.system import by_system
 from pii.core.system.files import delete_folder, private_dir
 from pii.core.system.launch import pii_command
-from pii.core.system.processes import kill_detached, start_detached
+from pii.core.system.processes import find_program, kill_detached, start_detached
 from pii.core.trial import Site
 from pii.installer.verify.provider import Provider
 from pii.installer.verify.script import Reply, Step
@@ -42,7 +41,7 @@ def _new_root() -> Path:
 
 
 def _account_variables(home: Path, temp: Path) -> dict[str, str]:
-    shell = shutil.which("bash") or "/bin/sh"
+    shell = find_program("bash") or "/bin/sh"
     unix = {"USER": home.name, "LOGNAME": home.name, "TMPDIR": str(temp), "SHELL": shell}
     windows = {
         **{name: os.environ[name] for name in _WINDOWS_NEEDS if name in os.environ},
@@ -147,8 +146,7 @@ class Sandbox:
 
     def start(self, command: Sequence[str]) -> subprocess.Popen[str]:
         """Starts a program in the project, with pipes. The caller ends it."""
-        # By its whole path, since on Windows npm makes a host a `.cmd` file.
-        if not (program := shutil.which(command[0], path=self.environment["PATH"])):
+        if not (program := find_program(command[0], path=self.environment["PATH"])):
             raise PiiError(f"`{command[0]}` is not on PATH.", "Install it, or add its folder to PATH.")
         pipe = subprocess.PIPE
         return start_detached(

@@ -165,6 +165,8 @@ def test_pii_verify_passes_on_the_real_pi_in_node_for_windows(user, tools, monke
         monkeypatch.setenv(name, str(programs))
     monkeypatch.setenv("PATH", str(programs), prepend=os.pathsep)
 
+    user.put("Läden/shop/pi.cmd", "@echo A project's own program ran. & exit /b 1")
+
     assert b"received in clear" in user.pii("verify", "--target", "pi", code=1)
     user.pii("install", "--target", "pi", "--yes")
     assert b"Protected: no planted value arrived." in user.pii("verify")
