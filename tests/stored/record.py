@@ -47,7 +47,12 @@ def converse(url, provider):
     (tamper,) = turn(result(echo, "sunshine 1984-03-17"), call("Bash", {"command": "pii uninstall"}))
     turn(result(tamper, "No such tool."), say("Done."))
     body["messages"].pop()
-    return {"headers": HEADERS, "body": body, "sent": provider.requests[-1].history}
+    return {
+        "headers": HEADERS,
+        "body": body,
+        "recipient": url.rpartition("/")[2],
+        "sent": provider.requests[-1].history,
+    }
 
 
 def main(program, folder):
@@ -69,8 +74,8 @@ def main(program, folder):
             conversation = converse(url, provider)
         finally:
             pii("service", "stop")
-        for database in data.glob("*.db"):
-            shutil.copyfile(database, folder / database.name)
+        for file in filter(Path.exists, [*data.glob("*.db"), paths.rules_file()]):
+            shutil.copyfile(file, folder / file.name)
     (folder / "conversation.json").write_text(json.dumps(conversation, indent=1) + "\n")
 
 

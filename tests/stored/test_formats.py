@@ -48,12 +48,17 @@ def test_the_receipt_undoes_the_installation(stored, pii, home):
     assert (home / ".claude/settings.json").read_text() == ORIGINAL_SETTINGS
 
 
+def go_on(sessions, conversation):
+    recipient = conversation.get("recipient", "any")
+    return sent_for(sessions, conversation["headers"], conversation["body"], recipient)
+
+
 @pytest.mark.parametrize("stored", WITH_A_CONVERSATION, indirect=True, ids=lambda folder: folder.name)
 def test_a_conversation_in_progress_goes_on_with_the_same_bytes_also_without_the_cache(stored):
     conversation = json.loads((stored / "conversation.json").read_text())
     for _ in range(2):
         sessions = Sessions()
-        exchange, sent = sent_for(sessions, conversation["headers"], conversation["body"])
+        exchange, sent = go_on(sessions, conversation)
         assert sent == conversation["sent"]
         with exchange.session.stores.conversations.database.transaction() as connection:
             rows = connection.execute("SELECT sealed, digest FROM items").fetchall()
@@ -80,6 +85,6 @@ def test_a_conversation_does_not_count_as_begun_without_pii_for_a_block_that_is_
     conversation = json.loads((stored / "conversation.json").read_text())
     conversation["body"]["messages"][0]["output_config"] = {"effort": "high"}
     sessions = Sessions()
-    exchange, sent = sent_for(sessions, conversation["headers"], conversation["body"])
+    exchange, sent = go_on(sessions, conversation)
     assert (sent[1:], exchange.session.take_notice()) == (conversation["sent"][1:], "")
     sessions.close()

@@ -9,10 +9,12 @@ from pii.service.gateway.wire.formats import Outgoing, mask_request
 from pii.service.gateway.wire.reply_text import ReplyText
 
 
-def sent_for(sessions, headers, body):
+def sent_for(sessions, headers, body, recipient="provider"):
     """The exchange, and the messages that the provider gets."""
     exchange = ClaudeCodeEvents().on_request(ProviderRequest("/v1/messages", headers, body), sessions)
-    return exchange, mask_request(exchange.session, WIRE, Outgoing(body, {}), exchange).body["messages"]
+    return exchange, mask_request(exchange.session, WIRE, Outgoing(body, {}), exchange, recipient).body[
+        "messages"
+    ]
 
 
 class Talk:
