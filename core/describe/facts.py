@@ -82,6 +82,8 @@ def parts_of(entry: Entry) -> Iterator[tuple[str, Meaning]]:
         yield from (("word {}", Meaning(category, word.decoded)) for word in words_of(value, value))
     if category in ("phone", "account"):
         forms["without separators {}"] = re.sub(r"[^\w+]", "", value)
+    if category == "account" and len(digits := re.sub(r"\D", "", value)) > 8:
+        yield "last four digits {}", Meaning("ending", digits[-4:])
     if category == "birthdate" and len(dates := set(readings_of_date(value).values())) == 1:
         forms["in iso form {}"] = dates.pop().date().isoformat()
     with suppress(ValueError):

@@ -35,7 +35,7 @@ _NUMBER = re.compile(r"\d+(?:[ ()./-]{1,2}\d+)*")
 _UNESCAPED = re.compile(r"[ -$'-\[\]-~]*")
 _NO_DIGIT = re.compile(r"\D+")
 _WIDE_GAP = re.compile(r"[\W_]{5}")
-_CELL = re.compile(r"""[^\s,;|<>"'](?:(?:[^\n\t,;|<>"]|, )*[^\s,;|<>"'])?""")
+_CELL = re.compile(r"""(?:[(+]+(?=\d))?\w(?:(?:[^\n\t,;|<>"']|, (?!')|'(?=\w))*\w)?""")
 _PASSWORD_HASH = re.compile(r"[\w{}-]*\$[\w-]+\$\S{30,}")
 
 
@@ -139,7 +139,7 @@ class KnownValues:
                     if mode == _WEAK:
                         weak.append(span)
                     else:
-                        yield from _loosely(text, span) if mode == _LOOSE else [span]
+                        yield from _loosely(document, span) if mode == _LOOSE else [span]
         if weak:
             found += (run.span() for run in re.finditer(b"\1+", document.is_masked))
             yield from self._as_data(text, weak, sorted(set(found)))
@@ -190,8 +190,9 @@ class KnownValues:
                 yield span
 
 
-def _loosely(text: str, span: Span) -> Iterator[Span]:
+def _loosely(document: Document, span: Span) -> Iterator[Span]:
     """The letters and digits are those of a value, which can be chance: `mark_price`, `[453, 11, 7076]`."""
+    text, is_masked = document.text, document.is_masked
     start, end, category, *_ = span
     value = text[start:end]
     if _WIDE_GAP.search(value) and category != "url":
@@ -205,6 +206,10 @@ def _loosely(text: str, span: Span) -> Iterator[Span]:
         is_written_as_name = " " in value and value[0].isupper() and value.split()[-1][0].isupper()
         if not is_written_as_name and all(map(is_common, _WORD.findall(value))):
             return
-    yield from (
-        span._replace(start=cell.start(), end=cell.end()) for cell in _CELL.finditer(text, start, end)
-    )
+    # In `Marit Holm (marit.holm@…)`, the name also stands reordered. It must not join the two values.
+    if start and is_masked[start - 1] and is_masked[start]:
+        start = is_masked.find(0, start, end)
+    if end < len(text) and is_masked[end - 1] and is_masked[end]:
+        end = is_masked.rfind(0, 0, end)
+    cells = _CELL.finditer(text, start, end) if start >= 0 else ()
+    yield from (span._replace(start=cell.start(), end=cell.end()) for cell in cells)

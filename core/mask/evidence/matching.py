@@ -10,6 +10,7 @@ from ahocorasick_rs import AhoCorasick, Implementation
 from pii.core.detect.document import Document
 from pii.core.detect.text.borders import stands_alone
 from pii.core.detect.text.characters import plain_characters
+from pii.core.detect.vocabulary import folded
 from pii.core.mask.evidence.table import Table
 from pii.core.mask.strength import is_common
 from pii.core.spans import Span
@@ -38,6 +39,10 @@ class Values:
             # As a CSV or SQL string, as a number, and as a day without its time or as Python prints one.
             forms |= {value.replace('"', '""'), value.replace("'", "''")}
             forms |= {re.sub(r"\D", "", value)} if re.fullmatch(r"[-+(). \d]{9,}", value) else set()
+            # A name as a slug, a file name or a login.
+            forms |= {
+                sign.join(folded(value).split()) for sign in "-._" if category == "person" and " " in value
+            }
             forms |= {value.lstrip("0")} if value.isdigit() else set()
             if day := re.fullmatch(r"(\d{4})-0?(\d+)-0?(\d+)(?:[ T]00:00:00\S*)?", value):
                 forms |= {value[:10], ", ".join(day.groups())}

@@ -44,6 +44,7 @@ VALUES = [
     ("phone", "(212) 383-3636", "10 digits and no country code"),
     ("account", "DE89 3704 0044 0532 0130 01", "not valid as an iban, as its checksum is wrong"),
     ("account", "4111 1111 1111 1111", "; valid as a payment card"),
+    ("account", "DE89 3704 0044 0532 0130 00", "last four digits 3000"),
     ("account", "666-11-7076", "not valid as an ssn"),
     ("account", "K-99120", "shaped X-#####; validity unknown"),
     ("ip", "81.2.69.142", "valid, version 4; subnet 81.2.69.0/24; subnet 81.2.0.0/16"),

@@ -67,6 +67,11 @@ def test_a_script_that_the_call_runs_may_name_the_file(view, people, project):
     assert view(CUT, "python3 report.py") == MASKED
 
 
+def test_a_name_of_the_source_is_masked_as_a_slug_too(view, project):
+    (project / "authors.csv").write_text("id,full_name\n1,Will Peña\n2,Elif Lang\n")
+    assert view("KeyError: will-pena, elif_lang", "tool authors.csv") == "KeyError: #, #"
+
+
 def test_a_search_names_its_files_in_the_result_and_leaves_code_alone(view, people, project):
     (project / "app.py").write_text("")
     assert view("data/people.csv:2:marzipan", "zipan") == "data/people.csv:2:#"

@@ -150,9 +150,13 @@ def test_a_password_is_known_again_in_every_form_that_restoring_gives_it(session
         assert not re.search("|".join(parts), session.mask_text(f"see {form} there")), form
 
 
-def test_a_name_does_not_run_into_the_address_that_repeats_it(session):
-    masked = session.mask_text("From: Marit Holm <marit.holm@fernpost.test>")
-    assert re.fullmatch(r"From: (PII_PERSON_\w+ ){2}<PII_EMAIL_\w+>", masked)
+@pytest.mark.parametrize("around", [" <{}>", " ({})", " {}", "', '{}'", ", {}", ": {}", " - {}"])
+@pytest.mark.parametrize("lead", ["full_name: ", "see "])
+def test_a_name_does_not_run_into_the_address_that_repeats_it(session, lead, around):
+    name = session.mask_text("full_name: Marit O'Holm").removeprefix("full_name: ")
+    email = session.mask_text("marit.oholm@fernpost.de")
+    masked = session.mask_text(f"{lead}Marit O'Holm{around.format('marit.oholm@fernpost.de')}")
+    assert masked == f"{lead}{name}{around.format(email)}"
 
 
 @pytest.mark.parametrize("gutter", ["", "     1\t"])
