@@ -87,14 +87,14 @@ async function probe(send, baseUrl, model) {
   return arrival.signal.aborted;
 }
 
-/** @type {(send: typeof fetch, ...args: Parameters<typeof fetch>) => Promise<Response>} */
-async function sendMasked(send, input, init) {
+/** @type {(input: Parameters<typeof fetch>[0], init?: RequestInit) => Promise<RequestInit | undefined>} */
+async function maskedInit(input, init) {
   const given = input instanceof Request ? input : undefined;
   const headers = new Headers(init?.headers ?? given?.headers);
   const origin = shared.origins.get(headers.get(ORIGIN_HEADER) ?? "");
   const body = await parsedBody(input, init);
   if (!origin) stopProbe(headers, body);
-  if (!origin && !isForModel(body)) return send(input, init);
+  if (!origin && !isForModel(body)) return init;
   if (body === undefined) throw new Refusal(NOT_JSON);
   const session = headers.get("x-opencode-session-id") ?? headers.get("x-session-id");
   if (!origin && session && body.tools?.length) throw new Refusal(UNGUARDED);
@@ -106,24 +106,7 @@ async function sendMasked(send, input, init) {
   const request = { ...where, headers: Object.fromEntries(headers), body, retold: origin?.retold ?? true };
   const masked = await conversation.ask("request", request, init?.signal ?? given?.signal);
   shared.masked++;
-  const response = await send(input, { ...init, headers: masked.headers, body: JSON.stringify(masked.body) });
-  // Unreported, what the provider made is only checked like any other text.
-  return reported(response, (text) => conversation.ask("response", { ...where, text }).catch(() => {}));
-}
-
-/** The same response, whose end waits for `report`. @type {(response: Response, report: (text: string) => unknown) => Response} */
-function reported(response, report) {
-  if (!response.ok || !response.body) return response;
-  /** @type {any[]} */
-  const chunks = [];
-  const copying = new TransformStream({
-    transform(chunk, stream) {
-      chunks.push(chunk);
-      stream.enqueue(chunk);
-    },
-    flush: async () => void (await report(await new Blob(chunks).text())),
-  });
-  return new Response(response.body.pipeThrough(copying), response);
+  return { ...init, headers: masked.headers, body: JSON.stringify(masked.body) };
 }
 
 /** As a provider's own final error, which each of OpenCode's clients shows and none retries. */
@@ -138,8 +121,9 @@ export function wrapFetch() {
   const send = globalThis.fetch;
   /** @type {typeof fetch} */
   const wrapper = (input, init) =>
-    sendMasked(send, input, init).catch((error) =>
-      error instanceof Refusal ? refused(error.message) : Promise.reject(error),
+    maskedInit(input, init).then(
+      (masked) => send(input, masked),
+      (error) => (error instanceof Refusal ? refused(error.message) : Promise.reject(error)),
     );
   globalThis.fetch = Object.assign(wrapper, send);
 }

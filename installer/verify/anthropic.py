@@ -58,6 +58,8 @@ def _in_pieces(block: dict[str, Any]) -> tuple[dict[str, Any], list[Event]]:
     if kind == "tool_use":
         parts = pieces(json.dumps(block["input"]))
         return {"input": {}}, [{"type": "input_json_delta", "partial_json": part} for part in parts]
+    if kind == "compaction":
+        return {"content": None}, [{"type": "compaction_delta", "content": block["content"]}]
     if kind not in ("text", "thinking"):
         return {}, []
     deltas = [{"type": f"{kind}_delta", kind: part} for part in pieces(block[kind])]

@@ -15,7 +15,6 @@ from pii.core.session.state import state_of
 from pii.core.store.conversations import Scope
 from pii.service.context import Context
 from pii.service.gateway.wire.formats import Outgoing, mask_request, wire_for
-from pii.service.gateway.wire.made import NotingReplies
 from pii.service.gateway.wire.wire import Json
 
 _LABELS: Mapping[Scope, str] = {
@@ -83,14 +82,6 @@ def _request(context: Context, payload: Json) -> Json:
     return {**masked._asdict(), "tell": notice}
 
 
-def _response(context: Context, payload: Json) -> None:
-    """The provider's answer to a request, as `text`."""
-    session = _session(context, payload)
-    session.recipient = payload["recipient"]
-    if wire := wire_for(payload["path"]):
-        NotingReplies(session, wire).read(payload["text"].encode(errors="replace"))
-
-
 def _refuse_if_signed(outgoing: Outgoing) -> None:
     if any(_SIGNED.match(f"{name}: {value}") for name, value in outgoing.headers.items()):
         raise PiiError(
@@ -140,7 +131,6 @@ VERBS: Mapping[str, Callable[[Context, Json], Any]] = {
     "prompt-answers": _prompt_answers,
     "masked-line": _masked_line,
     "request": _request,
-    "response": _response,
     "reply": _reply,
     "values": _values,
     "call": _call,

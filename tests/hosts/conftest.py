@@ -13,11 +13,11 @@ import pytest
 
 from pii.adapters.registry import hosts
 from pii.core.system.files import locked
-from pii.installer.verify.provider import Provider
 from tests.company import company  # noqa: F401
 from tests.conftest import CACHE
 from tests.hosts import planted
 from tests.hosts.sandbox import HOSTS, RULES_ONLY, HostSandbox
+from tests.strict.provider import StrictProvider
 
 NEWEST = os.environ.get("PII_TEST_HOSTS") == "newest"
 # npm needs the real home for its settings and cache, and tests replace it.
@@ -71,7 +71,7 @@ def host_path():
 
 @pytest.fixture
 def provider():
-    with Provider() as started:
+    with StrictProvider() as started:
         yield started
 
 

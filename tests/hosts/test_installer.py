@@ -54,6 +54,7 @@ def test_a_conversation_is_skipped_while_open_and_resumes_once_cleaned(box, prov
     cleaned = box.pii("clean-history", "--yes")
     assert cleaned.returncode == 0 and f"{box.host.title}: 1 secret" in cleaned.stdout, cleaned.stdout
     assert files_holding(box, key) == []
+    provider.forget()
     resumed = box.run("Go on", say("Resumed."), resume=True)
     assert "Resumed." in resumed.stdout, resumed.stderr
     assert provider.turns[-1].holds("Remember the otter and [REDACTED]") and not provider.turns[-1].holds(key)

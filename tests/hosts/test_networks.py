@@ -80,6 +80,7 @@ def test_two_hosts_keep_their_own_settings_side_by_side_and_over_a_restart(sandb
     assert of_codex.was_used and not of_claude.was_used
     box.pii("service", "stop")
     box.pii("service", "start")
+    box.provider.forget()  # --bare has another system prompt.
     # With --bare no hook runs, so only the store can tell this project's proxy and certificate.
     assert "Still here." in box.run("Hello", say("Still here."), flags=["--bare"], resume=True).stdout
     assert of_claude.was_used

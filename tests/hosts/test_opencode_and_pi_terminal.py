@@ -15,7 +15,7 @@ class User:
     def __init__(self, box):
         self._provider = box.provider
         self._host = box.host.name
-        self.terminal = box.tui()
+        self.terminal = box.tui(rows=80)
         self.sees = self.terminal.wait_for
 
     def picks(self, question, position):

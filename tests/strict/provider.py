@@ -29,6 +29,11 @@ class StrictProvider(Provider):
         self._signed = {}
         self.signatures_checked = 0
 
+    def forget(self):
+        """For a test that edits a history on purpose."""
+        self._made.clear()
+        self._signed.clear()
+
     def reply_to(self, request):
         if fault := fault_in(request) or self._altered(request) or self._unbound(request):
             self._error = self._error or Refused(fault)

@@ -17,6 +17,12 @@ _REQUESTS = {
     "/responses": ("openai.types.responses.response_create_params", "ResponseCreateParamsBase"),
     "/chat/completions": ("openai.types.chat.completion_create_params", "CompletionCreateParamsBase"),
 }
+# The SDK requires these, and OpenCode and Pi leave them out.
+_LEFT_OUT = {
+    "FunctionToolParam": ("strict",),
+    "ResponseReasoningItemParam": ("id",),
+    "ResponseOutputMessageParam": ("id", "status"),
+}
 _PLAIN = {str: str, bool: bool, int: int, float: (int, float), NoneType: NoneType}
 
 
@@ -31,7 +37,11 @@ def fault_in(request):
 @cache
 def _fields(kind):
     hints = get_type_hints(kind, include_extras=True)
-    return hints, [name for name, hint in hints.items() if get_origin(hint) is Required]
+    return hints, [
+        name
+        for name, hint in hints.items()
+        if get_origin(hint) is Required and name not in _LEFT_OUT.get(kind.__name__, ())
+    ]
 
 
 def _first(faults):

@@ -98,6 +98,8 @@ _reply_block = by(
     "type",
     {
         "text": fields(*_BLOCK_PROTOCOL, text=reply, citations=_nested),
+        # OpenCode keeps it as a text, whose values pii restores.
+        "compaction": fields(*_BLOCK_PROTOCOL, content=reply),
         **dict.fromkeys(("thinking", "redacted_thinking"), signed_thinking),
         **dict.fromkeys(("web_search_tool_result", "web_fetch_tool_result"), _web_result),
     },

@@ -1,18 +1,16 @@
 """Notes each string that the provider made in a reply, so that it can go back untouched."""
 
-import json
 from collections.abc import Iterator
 from typing import Any
 
 from pii.core.session.session import Session
-from pii.service.gateway.wire.sse import EventStream
 from pii.service.gateway.wire.wire import Json, Replies, Wire
 
 
 class NotingReplies:
     """Stands in front of `replies`, if any: each string is on record before the client has it."""
 
-    def __init__(self, session: Session, wire: Wire, replies: Replies | None = None) -> None:
+    def __init__(self, session: Session, wire: Wire, replies: Replies | None) -> None:
         self._session, self._wire, self._replies = session, wire, replies
         self._noted: set[str] = set()
 
@@ -26,15 +24,6 @@ class NotingReplies:
 
     def close(self) -> list[Json]:
         return self._replies.close() if self._replies else []
-
-    def read(self, answer: bytes) -> None:
-        """A whole answer, streamed or not."""
-        try:
-            body = json.loads(answer)
-        except ValueError:
-            EventStream(self).feed(answer + b"\n\n")
-        else:
-            self._note(body if isinstance(body, dict) else {})
 
     def _note(self, reply: Json) -> None:
         if new := set(_texts(self._wire.made(reply))) - self._noted:
