@@ -16,6 +16,7 @@ from pii.core.session.session import Session
 
 _WITHDRAWN = Fact("withdrawn", list[str])
 _NOTE_FOLLOWS = Fact[list[Any]]("note follows", list)
+_TOLD = Fact("told", bool)
 _COST = "The provider reads the conversation afresh once, and the model loses its earlier thinking."
 _CHANGED = f"pii now masks more of what this conversation sent earlier. {_COST}"
 _FROM_BEFORE = f"This conversation began without pii, which now masks its earlier turns too. {_COST}"
@@ -96,7 +97,10 @@ class ModelTurns:
         if self._withdrawn != self._stored:
             now = self._withdrawn.union(self._session.history.get(_WITHDRAWN, self._session.recipient) or ())
             self._session.history.put(_WITHDRAWN, self._session.recipient, value=sorted(now))
-        if self._notice:
+        # A side request or a subagent can meet the same change again.
+        occasion = self._notice, self._session.policy.fingerprint
+        if self._notice and not self._session.history.get(_TOLD, *occasion):
+            self._session.history.put(_TOLD, *occasion, value=True)
             self._session.update(lambda now: now._replace(notice=self._notice))
 
 

@@ -86,6 +86,15 @@ def test_a_tightening_changes_what_it_concerns_and_is_told_once(
     assert (client.thoughts_sent, session_of(client).take_notice()) == (2, "")
 
 
+def test_a_subagent_that_meets_the_same_tightening_does_not_tell_it_again(client, command, session_of):
+    subagent = Client(client.http, client.provider)
+    client.say("Plan Project Tern")
+    subagent.say("Look up Project Tern")
+    command("always Project Tern")
+    told = [one.say("Go on.") and bool(session_of(one).take_notice()) for one in (client, subagent)]
+    assert (told, subagent.thoughts_sent) == ([True, False], 0)
+
+
 def test_a_tightening_leaves_the_rest_of_a_paused_block_as_it_went(client, command):
     command("pause --yes")
     client.say(f"{EMAIL} plans Project Tern")
