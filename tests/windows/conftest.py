@@ -1,6 +1,6 @@
 """pii as a Windows user has it: installed from the wheel, in a home with a space and non-ASCII letters.
 
-`.ci/wine` runs these. WINDOWS_TOOLS names the folder where it has put Node, Pi and bash.
+`.ci/wine` runs these. WINDOWS_TOOLS names the folder where it has put Node, Pi, OpenCode and bash.
 """
 
 import os
