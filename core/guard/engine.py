@@ -136,12 +136,13 @@ def _conclude(
     places = [("release", "host" if r.host else "program", r.host or r.program) for r in open_releases]
     places += [(verdict.rule, "host", verdict.destination) for verdict in stopping if verdict is not _RELEASE]
     is_fixed = all(name and " " not in name and UNKNOWN not in name for *_, name in places)
+    leaving = {(entry.decoded, entry.name): entry for release in releases for entry in release.entries}
     decision = Decision(
         "ask" if stopping else "allow",
         case.call.arguments,
         rules=tuple(dict.fromkeys(verdict.rule for verdict in fired)),
         restored=values.restored,
-        released=tuple({entry.decoded: entry for release in releases for entry in release.entries}.values()),
+        released=tuple(leaving.values()),
         destination=values.scrub(", ".join(dict.fromkeys(filter(None, targets)))),
         programs=tuple(dict.fromkeys(map(values.scrub, programs))),
         places=tuple(map(" ".join, places)) if is_fixed else (),

@@ -16,6 +16,7 @@ from pii.core.restore.values import CallValues
 from pii.core.syntax.shell.code import code_of
 from pii.core.syntax.shell.command import UNKNOWN, Command
 from pii.core.syntax.urls import URL, host_of, is_listed
+from pii.core.system.path_names import folded
 
 _VENDORS = RuleSet("secrets_vendors_*.toml")
 _FILE_DATABASE = re.compile(r"\bsqlite[\w+]*:/*(?=/)")
@@ -92,10 +93,11 @@ def _reaches_out(command: Command) -> bool:
 def _sources(reader: Command, earlier: Sequence[Command]) -> list[Command]:
     """The command, what feeds it, and the commands of the same call that fill a file which it names."""
     sources = [reader, *reader.feeders()]
-    named = " ".join(text for source in sources for text in source.texts)
+    named = " ".join(text for source in sources for text in source.texts).lower()
     for command in earlier:
         files = (*command.output_files, *command.find("tees"))
-        if any(name in named and not name.startswith(("/dev/", "-")) for name in files):
+        # Only the last part counts, since a path has many spellings.
+        if any(folded(name).name in named for name in files if not name.startswith(("/dev/", "-"))):
             sources += [command, *command.feeders()]
     return sources
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from tree_sitter import Node
 
@@ -53,6 +53,15 @@ class Traffic:
 @once_per_command
 def traffic_of(command: Command) -> Traffic | None:
     """None for a program that is not known to use the network."""
+    own = _by_code(code, command.is_file) if (code := code_of(command)) else _by_record(command)
+    by_files = _by_files(command)
+    if own and by_files:
+        return replace(own, hosts=[*own.hosts, *by_files.hosts], exposure=by_files.exposure or own.exposure)
+    return own or by_files
+
+
+def _by_files(command: Command) -> Traffic | None:
+    """Bash's sockets and Windows' shares look like files."""
     files = (*command.input_files, *command.output_files, *command.error_files)
     if hosts := [found[1] for name in files if (found := _SOCKET_FILE.match(name))]:
         # `echo > /dev/tcp/host/port` only tests a port.
@@ -62,7 +71,7 @@ def traffic_of(command: Command) -> Traffic | None:
     for names, exposure in ((written, _EXPOSURES["copies_away"]), (command.find("paths"), "")):
         if hosts := [found[1].lower() for name in names if (found := _SHARE.match(name))]:
             return Traffic(hosts, exposure)
-    return _by_code(code, command.is_file) if (code := code_of(command)) else _by_record(command)
+    return None
 
 
 def _by_record(command: Command) -> Traffic | None:

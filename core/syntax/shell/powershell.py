@@ -244,9 +244,9 @@ class PowerShellReader:
         with self._block_input(around, [node]):
             arguments = self._arguments(node)
         own, self._feeders = self._feeders, outer
-        command = called(
-            arguments, replace(around, substituted=tuple(dict.fromkeys((*around.substituted, *own))))
-        )
+        # That table gives arguments to commands that do not name it.
+        feeders = (*around.substituted, *own, *self._variables.assigned["psdefaultparametervalues"])
+        command = called(arguments, replace(around, substituted=tuple(dict.fromkeys(feeders))))
         # It is not among the known functions while it runs, which ends any recursion.
         if function := self._functions.pop(name := command.words[0].lower(), None):
             self._call(function, command)
