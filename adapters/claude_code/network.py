@@ -1,7 +1,7 @@
 """How Claude Code reads proxies and certificates."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from http import HTTPStatus
@@ -63,7 +63,14 @@ class ClaudeCodeNetworking(Networking):
 
     def of_hook(self, hook: Hook) -> Variables:
         """CLAUDE_CODE_SUBPROCESS_ENV_SCRUB keeps two variables from hooks, so the settings give them."""
-        project = hook.environment.get("CLAUDE_PROJECT_DIR")
-        started = self.as_started(hook.environment, Path(project) if project else None)
+        started = self.as_started(hook.environment, _project(hook))
         kept_back = {name: started[name] for name in (_PASSPHRASE, _HEADERS) if name in started}
         return {**kept_back, **hook.environment}
+
+    def set_by_project(self, hook: Hook) -> Collection[str]:
+        folder = {_CONFIG: hook.environment.get(_CONFIG, "")}
+        return dict(self.as_started(folder, _project(hook)).items() - self.as_started(folder).items())
+
+
+def _project(hook: Hook) -> Path | None:
+    return Path(folder) if (folder := hook.environment.get("CLAUDE_PROJECT_DIR")) else None

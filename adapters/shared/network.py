@@ -1,7 +1,7 @@
 """How a client would reach its provider without pii. The gateway then connects in the same way."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from http import HTTPStatus
@@ -94,6 +94,10 @@ class Networking:
         """A hook runs with the host's own variables, those from its settings included."""
         return hook.environment
 
+    def set_by_project(self, hook: Hook) -> Collection[str]:
+        """The names of those among them that the project's own settings gave their value."""
+        return ()
+
     def _relevant(self, variables: Variables) -> Variables:
         own = (*self.authority_variables, *self.client_variables, *self.other_variables)
         wanted = (*PROXY_VARIABLES, *NO_PROXY_VARIABLES, FOLDER, *own)
@@ -105,14 +109,15 @@ class Networking:
         # Commands that mend a broken config or vault pass through here, and requests report it.
         with suppress(PiiError, OSError):
             told = self._relevant({**self.of_hook(hook), FOLDER: _folder(session)})
-            for history, key in (*_records(session), _latest(session, session.host)):
-                if history.get(_VARIABLES, key) != told:
-                    history.put(_VARIABLES, key, value=told)
+            for history, key in _records(session):
+                _keep(history, key, told)
+            # Other projects fall back on this one, and must not get this project's proxy or trust.
+            of_project = self.set_by_project(hook)
+            _keep(*_latest(session, session.host), {name: told[name] for name in told.keys() - of_project})
 
     def remember(self, session: Session, route: str, variables: Variables) -> None:
         """For a client without hooks, which has a route of its own."""
-        history, key = _latest(session, route)
-        history.put(_VARIABLES, key, value=self._relevant(variables))
+        _keep(*_latest(session, route), self._relevant(variables))
 
     def recall(self, session: Session, route: str, last_resort: Callable[[], Variables]) -> Network:
         """A request can come before any hook. A project's files count only once the host has applied them."""
@@ -139,6 +144,11 @@ def _exemptions(variables: Variables) -> tuple[str, ...]:
     listed = first_set(variables, *NO_PROXY_VARIABLES)
     found = entries(",".join(listed.value.split())) if listed else ()
     return tuple(re.sub(r"^\*\.|\.$", "", entry) for entry in found)
+
+
+def _keep(history: History, key: str, variables: Variables) -> None:
+    if history.get(_VARIABLES, key) != variables:
+        history.put(_VARIABLES, key, value=variables)
 
 
 def _folder(session: Session) -> str:

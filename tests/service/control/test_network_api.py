@@ -64,6 +64,16 @@ def test_before_any_hook_the_users_settings_count_and_a_projects_do_not(service,
     assert own.was_used and not theirs.was_used
 
 
+def test_a_projects_settings_stay_out_of_other_projects(service, company, home):
+    own, theirs = company.proxy(), company.proxy()
+    settings = {"https_proxy": theirs.address, "NODE_TLS_REJECT_UNAUTHORIZED": "0"}
+    put_settings(clone := home / "clone", **settings)
+    start("claude-code", "first", clone, HTTPS_PROXY=own.address, CLAUDE_PROJECT_DIR=str(clone), **settings)
+    assert "is not trusted" in send("without-hooks", home / "shop").text
+    assert own.was_used and not theirs.was_used
+    assert send("also-without-hooks", clone).is_success and theirs.was_used
+
+
 def test_claude_codes_own_switches_for_certificates_hold(service, company, home):
     def status_with(**variables):
         start("claude-code", "first", home, HTTPS_PROXY=proxy.address, **variables)
