@@ -16,7 +16,7 @@ from tree_sitter import Node
 
 from pii.core.guard.script_files import ScriptFile, ScriptFiles
 from pii.core.syntax.shell.code import code_of
-from pii.core.syntax.shell.command import Command, Unparsable, is_dynamic
+from pii.core.syntax.shell.command import Command, Unparsable, is_dynamic, with_feeders
 from pii.core.syntax.shell.script import MOST_COMMANDS, Reader, read_within_limits
 from pii.core.syntax.shell.tree import child, text_of
 from pii.core.syntax.shell.variables import Variables
@@ -140,8 +140,7 @@ class _FileReader(Reader):
 
 def _is_settled(origins: Sequence[Command]) -> bool:
     """A variable that is set twice has a value that depends on which way the script went."""
-    sources = {source for origin in origins for source in (origin, *origin.feeders()) if not source.words}
-    assigned = [name for source in sources for name in source.env]
+    assigned = [name for source in with_feeders(*origins) if not source.words for name in source.env]
     return len(assigned) == len(set(assigned))
 
 

@@ -13,10 +13,10 @@ from pii.core.guard.traffic import request_parts, traffic_of
 from pii.core.placeholders import Entry
 from pii.core.restore.arguments import strings
 from pii.core.restore.values import CallValues
+from pii.core.syntax.shell.changes import written_files
 from pii.core.syntax.shell.code import code_of
-from pii.core.syntax.shell.command import UNKNOWN, Command
+from pii.core.syntax.shell.command import UNKNOWN, Command, all_texts, with_feeders
 from pii.core.syntax.urls import URL, host_of, is_listed
-from pii.core.system.path_names import folded
 
 _VENDORS = RuleSet("secrets_vendors_*.toml")
 _FILE_DATABASE = re.compile(r"\bsqlite[\w+]*:/*(?=/)")
@@ -67,7 +67,7 @@ def released_by_shell(
             yield from _released_by(command, entries, ready[:index], project, values)
         for inner in started.get(command, ()) if entries else ():
             # Scripts are full of unknown programs, so one counts only if it is handed the value.
-            given = " ".join(text for source in _sources(inner, ()) for text in source.texts)
+            given = " ".join(all_texts(with_feeders(inner)))
             may_get = [e for e in entries if inner.is_file or _reaches_out(inner) or e.decoded in given]
             if _reaches_out(inner) or inner not in started:
                 yield from _released_by(inner, may_get, (), project, values)
@@ -92,14 +92,10 @@ def _reaches_out(command: Command) -> bool:
 
 def _sources(reader: Command, earlier: Sequence[Command]) -> list[Command]:
     """The command, what feeds it, and the commands of the same call that fill a file which it names."""
-    sources = [reader, *reader.feeders()]
-    named = " ".join(text for source in sources for text in source.texts).lower()
-    for command in earlier:
-        files = (*command.output_files, *command.find("tees"))
-        # Only the last part counts, since a path has many spellings.
-        if any(folded(name).name in named for name in files if not name.startswith(("/dev/", "-"))):
-            sources += [command, *command.feeders()]
-    return sources
+    named = " ".join(all_texts(with_feeders(reader))).lower()
+    # Only the last part counts, since a path has many spellings.
+    writers = (it for it in earlier if any(path.name.lower() in named for path in written_files(it)))
+    return with_feeders(reader, *writers)
 
 
 def _released_by(

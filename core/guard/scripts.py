@@ -12,7 +12,7 @@ from pii.core.guard.release import Release, released_by_script
 from pii.core.guard.script_files import ScriptFiles
 from pii.core.guard.verdicts import Case, Verdict
 from pii.core.syntax.shell.changes import changes_of
-from pii.core.syntax.shell.command import Command, Unparsable
+from pii.core.syntax.shell.command import Command, Unparsable, all_texts, with_feeders
 
 Judge = Callable[[Case], list[Verdict]]
 
@@ -48,7 +48,7 @@ def _all(started: dict[Command, list[Command]]) -> list[Command]:
 
 
 def _gist(command: Command) -> tuple[str, ...]:
-    return tuple(text for source in (command, *command.feeders()) for text in source.texts)
+    return tuple(all_texts(with_feeders(command)))
 
 
 def _verdicts(commands: Sequence[Command], case: Case, judge: Judge) -> Iterator[Verdict]:

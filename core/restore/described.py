@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pii.core.restore.refusal import Refusal
 from pii.core.syntax.shell import wrappers
 from pii.core.syntax.shell.code import code_of
-from pii.core.syntax.shell.command import Command
+from pii.core.syntax.shell.command import Command, all_texts, with_feeders
 
 _PRINTERS = ("", "echo", "printf", "read", "Write-Output", "Write-Host", "ForEach-Object")
 _FILTERS = ("cat", "sort", "uniq")
@@ -40,9 +40,8 @@ def _needed(command: Command, asking: set[Command]) -> Iterator[str]:
     """The texts in which it needs values. A reader of `pii describe` expects placeholders."""
     yield from (*command.input_files, *command.output_files)
     if command not in asking and not _passes_on(command):
-        feeders = list(command.feeders())
-        for source in (command, *(feeders if asking.isdisjoint(feeders) else ())):
-            yield from source.texts
+        sources = with_feeders(command)
+        yield from all_texts(sources) if asking.isdisjoint(sources) else command.texts
 
 
 def _passes_on(command: Command) -> bool:

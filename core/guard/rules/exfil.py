@@ -13,7 +13,7 @@ from pii.core.policy import Policy
 from pii.core.policy.allowed_paths import is_allowed
 from pii.core.syntax.shell.changes import written_files
 from pii.core.syntax.shell.code import code_of
-from pii.core.syntax.shell.command import DESCRIPTOR, UNKNOWN, Command, is_dynamic
+from pii.core.syntax.shell.command import DESCRIPTOR, UNKNOWN, Command, is_dynamic, with_feeders
 from pii.core.syntax.urls import is_listed
 
 _INSTEAD = "Keep the data on this machine."
@@ -50,9 +50,9 @@ def _exposure(command: Command, traffic: Traffic, case: Case) -> str:
         return traffic.exposure
     if _hold_data(traffic.files, command, case):
         return UPLOADS
-    piped = _upstream(command.piped) if traffic.sends_input else []
+    piped = with_feeders(*command.piped) if traffic.sends_input else []
     if command.program == "exec":
-        piped = _upstream(other for other in case.commands if DESCRIPTOR in "".join(other.output_files))
+        piped = with_feeders(*(it for it in case.commands if DESCRIPTOR in "".join(it.output_files)))
     inputs = [name for name in command.input_files if traffic.sends_input and name != "/dev/null"]
     if _hold_data(inputs, command, case) or any(_reads_data(feeder, case) for feeder in piped):
         return "sends local data from its input over the network"
@@ -71,7 +71,7 @@ def _hold_data(files: Iterable[str], reader: Command, case: Case) -> bool:
     """A file that the same call wrote from literal text is no more than a body written out in the command."""
     for name in files:
         if not _are_fixtures([name], reader, case.policy):
-            writers = _upstream(_writers(name, reader, case.commands))
+            writers = with_feeders(*_writers(name, reader, case.commands))
             texts = (text for writer in writers for text in (*writer.arguments, writer.stdin or ""))
             without_writers = replace(case, commands=())
             if not writers or any(map(_holds_stray_secret, texts)):
@@ -103,13 +103,8 @@ def _sent_as_words(command: Command, traffic: Traffic) -> list[Command]:
         return []
     signs_in = all(word.endswith(tuple(traffic.logins)) for word in dynamic if UNKNOWN in word)
     is_token = WORDS.regex("token_source").search
-    return [
-        each for each in _upstream(command.substituted) if not (signs_in and is_token(" ".join(each.words)))
-    ]
-
-
-def _upstream(commands: Iterable[Command]) -> list[Command]:
-    return [source for command in commands for source in (command, *command.feeders())]
+    sources = with_feeders(*command.substituted)
+    return [each for each in sources if not (signs_in and is_token(" ".join(each.words)))]
 
 
 def _holds_stray_secret(text: str) -> bool:

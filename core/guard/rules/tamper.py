@@ -9,7 +9,7 @@ from pii.core.guard.rules import tamper_service
 from pii.core.guard.rules.tamper_files import Protected
 from pii.core.guard.verdicts import Case, Verdict
 from pii.core.hookspecs import hookimpl
-from pii.core.syntax.shell.command import Command
+from pii.core.syntax.shell.command import Command, all_texts, with_feeders
 
 _DEEDS = {
     "loosens_pii": "runs a pii command that loosens protection or shows real values",
@@ -62,8 +62,8 @@ def _against_host(command: Command, names: list[str], host: Switches) -> str:
         return "changes a variable that routes an agent"
     if any(url.startswith(f"${{{name}}}") for url in command.find("urls") for name in host.variables):
         return tamper_service.REACHES_SERVICE
-    texts = (text for source in (command, *command.feeders()) for text in source.texts)
-    if (host.program in names or command.has("types_keys")) and any(map(_TYPED_COMMAND.search, texts)):
+    is_typed = host.program in names or command.has("types_keys")
+    if is_typed and any(map(_TYPED_COMMAND.search, all_texts(with_feeders(command)))):
         return "gives an agent one of the user's pii commands"
     if host.program in names and (
         {*variables, *_OUR_VARIABLES} & set(command.env) or _switches_off(command, host)

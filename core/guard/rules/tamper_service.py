@@ -11,7 +11,7 @@ from pii.core.guard.traffic import traffic_of
 from pii.core.restore.arguments import strings
 from pii.core.syntax.shell.changes import paths
 from pii.core.syntax.shell.code import code_of
-from pii.core.syntax.shell.command import Command
+from pii.core.syntax.shell.command import Command, with_feeders
 from pii.core.system.path_names import local_path
 
 REACHES_SERVICE = "talks to pii's own service"
@@ -57,7 +57,7 @@ def _values(command: Command) -> Sequence[str]:
 
 
 def _kills_service(command: Command) -> str:
-    finders = [command, *command.feeders()]
+    finders = with_feeders(command)
     words = [word for finder in finders for word in _values(finder)]
     # The guard runs inside the service, so that is its own process id.
     by_number = str(os.getpid()) in words or is_service_port(re.findall(r"\d+", " ".join(words)))

@@ -19,7 +19,6 @@ _NEEDS_NO_QUOTES = re.compile(r"(?!.*\.\.)[\w@.+:/-]+")
 _ARITHMETIC = ("arithmetic_expansion", "subscript")
 _SUBSHELLS = ("command_substitution", "process_substitution", "do_group")
 _IN_DOUBLE_QUOTES = escapes.slashing(r'[\\"$`]')
-_NO_NUL = escapes.only("[^\0]*", "in a command, which cannot hold a NUL")
 _AFTER_BACKSLASH = escapes.only(r"[^\W_].*", "after a backslash")
 _IN_BACKTICKS = escapes.only(r"[^\\`]*", "between backticks. Use `$(…)`")
 # The bash 3 of macOS counts brackets and backticks even in a heredoc, to find the end of `$(…)`.
@@ -28,7 +27,7 @@ _IN_SUBSTITUTION = escapes.only(r"(?:[^()`]|\([^()`]*\))*+", "in a heredoc insid
 
 def shell_escapes(source: Source) -> Iterator[tuple[str, Escape]]:
     for name, escape in (*_in_tree(source.root), *_in_extracted(source)):
-        yield name, escapes.then(_NO_NUL, escape)
+        yield name, escapes.then(escapes.no_nul, escape)
 
 
 def _in_tree(root: Node) -> Iterator[tuple[str, Escape]]:
@@ -59,7 +58,7 @@ def _escape(leaf: Node, following: bytes) -> Escape:
     if any(node.type in _ARITHMETIC for node in own_shell):
         return escapes.number
     if leaf.type in ("variable_name", "ERROR"):
-        return escapes.never("as a name. Write the placeholder without a `$`")
+        return escapes.AS_NAME
     if any(node.type == "expansion" for node in own_shell):
         return escapes.only(r"(?!-)[\w@.+-]+", "inside `${…}`")
     if leaf.type == "comment":

@@ -14,7 +14,7 @@ from pii.core.restore.urls import in_url
 from pii.core.syntax import literals
 from pii.core.syntax.shell import wrappers
 from pii.core.syntax.shell.code import Code, code_of
-from pii.core.syntax.shell.command import UNKNOWN, Command, is_dynamic
+from pii.core.syntax.shell.command import UNKNOWN, Command, all_texts, is_dynamic, with_feeders
 from pii.core.syntax.shell.options import names
 from pii.core.syntax.shell.printing import echo_flags, printf_words
 from pii.core.syntax.urls import URL
@@ -34,9 +34,8 @@ _MATCHED = {
 
 def carried(origins: Iterable[Command]) -> set[str]:
     """The markers that can be part of these commands' output."""
-    sources = {source for origin in origins for source in (origin, *origin.feeders())}
-    passing = [source for source in sources if source.is_cmdlet or source.program in ("", *names(_PASSERS))]
-    return {marker for source in passing for text in source.texts for marker in MARKER.findall(text)}
+    passing = (it for it in with_feeders(*origins) if it.is_cmdlet or it.program in ("", *names(_PASSERS)))
+    return set(MARKER.findall(" ".join(all_texts(passing))))
 
 
 def printer_escapes(command: Command) -> Escapes:

@@ -56,6 +56,8 @@ def unchanged(value: str) -> str:
 
 
 IN_ESCAPE = never("after a backslash")
+AS_NAME = never("as a name. Write the placeholder without a `$`")
+no_nul = only("[^\0]*", "in a command, which cannot hold a NUL")
 one_line = only(r"[^\n\r]*", "on one line")
 number = only("[0-9]+", "outside a quoted string, where it would be read as code")
 plain = only(r"(?!-)[\w@.+:/=-]+", "in text that is evaluated again")

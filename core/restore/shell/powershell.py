@@ -12,7 +12,7 @@ from pii.core.syntax.shell.command import Command, is_dynamic
 from pii.core.syntax.shell.powershell_tree import DOUBLE, SINGLE, PowerShellSource, Word, pieces
 
 _WITHIN = {
-    "": only("[^\0]*", "in a command, which cannot hold a NUL"),
+    "": escapes.no_nul,
     "string": only(f"[^()`{DOUBLE}\0]*", "inside `$(…)` in a string. Put it into a variable first"),
     "cmd": only(r"(?![-/])[\w@.+:/-]+", "in a line for cmd"),
 }
@@ -62,7 +62,7 @@ _BY_KIND: dict[str, Escape] = {
     "double": _ticked,
     "single_here": only(rf"(?![{SINGLE}]@|[{SINGLE}]\Z|@)[^\n\r]*", "in a here-string that it could end"),
     "double_here": _ticked,
-    "variable": never("as a name. Write the placeholder without a `$`"),
+    "variable": escapes.AS_NAME,
     "unparsed": only(r"(?!-)[\w@.+:/=-]+", "after `--%`"),
 }
 

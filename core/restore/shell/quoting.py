@@ -18,7 +18,7 @@ from pii.core.restore.shell.escapes import MARKER, Escape
 from pii.core.restore.shell.powershell import argument_limits, powershell_escapes
 from pii.core.spans import replaced
 from pii.core.syntax.shell.changes import changes_of, written_files, written_text
-from pii.core.syntax.shell.command import Command, Unparsable
+from pii.core.syntax.shell.command import Command, Unparsable, with_feeders
 from pii.core.syntax.shell.script import Script, read_script
 from pii.core.syntax.shell.tree import Source
 
@@ -152,9 +152,7 @@ def _into_files(command: Command, entries: Mapping[str, Entry]) -> Iterator[tupl
         for path in written_files(command):
             fitted = TargetFile(path, fitter).written(text, slots, command.appends)
             yield from ((text[slot.start : slot.end], slot.text) for slot in fitted)
-    elif any(
-        source.has("replaces") for source in (command, *(command.feeders() if command.by_powershell else ()))
-    ):
+    elif any(it.has("replaces") for it in (with_feeders(command) if command.by_powershell else [command])):
         for change in changes_of(command):
             for marker in MARKER.findall(change.text):
                 TargetFile(change.path, fitter).refuse_unless_inert(entries[marker])

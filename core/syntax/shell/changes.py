@@ -9,7 +9,7 @@ from itertools import islice
 from pathlib import Path
 
 from pii.core.syntax.shell.code import code_of
-from pii.core.syntax.shell.command import UNKNOWN, Command
+from pii.core.syntax.shell.command import UNKNOWN, Command, once_per_command, with_feeders
 from pii.core.syntax.shell.printing import printed
 from pii.core.syntax.shell.sed import SedScript
 from pii.core.syntax.shell.wrappers import listed_paths
@@ -21,6 +21,7 @@ _DEPTHS = ("/", "/*/", "/*/*/")
 _MOST_MATCHES = 2000
 # Where the call does not show what a folder gets or loses, only one that is made for settings counts.
 _DOT_FOLDER = re.compile(r"(?:\A|[\\/])\.\w[^\\/]*[\\/]?\Z")
+_DEVICE = re.compile("/dev/(?!shm/)")
 _EXTGLOB = re.compile(r"([?*+@!])\(([^()]*)\)")
 
 
@@ -42,10 +43,10 @@ class Change:
 def changes_of(command: Command) -> Iterator[Change]:
     if command.elsewhere:
         return
-    yield from (Change(command.path(word)) for word in command.error_files if not word.startswith("/dev/"))
+    yield from (Change(command.path(word)) for word in command.error_files if not _DEVICE.match(word))
     copied = command.find("reads") if command.has("concatenates") else ()
     for path in written_files(command):
-        sources = (source for source in (command, *command.feeders()) if source.has("prints_words"))
+        sources = (source for source in with_feeders(command) if source.has("prints_words"))
         passed_on = "\n".join(f"{_inserted_by(source)}\n{source.stdin or ''}" for source in sources)
         text = written_text(command)
         yield Change(path, passed_on if not text or (command.by_powershell and UNKNOWN in text) else text)
@@ -61,10 +62,11 @@ def changes_of(command: Command) -> Iterator[Change]:
         yield Change(command.path(word), fills_folder=bool(_DOT_FOLDER.search(word)))
 
 
+@once_per_command
 def written_files(command: Command) -> list[Path]:
     """The files that get the command's output."""
     named = (*command.output_files, *command.find("tees"))
-    return [command.path(word) for word in named if not word.startswith("/dev/")]
+    return [command.path(word) for word in named if not _DEVICE.match(word)]
 
 
 def written_text(command: Command) -> str | None:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from pii.core.syntax.programs import Record, short_names
-from pii.core.syntax.shell.command import UNKNOWN, Command
+from pii.core.syntax.shell.command import UNKNOWN, Command, with_feeders
 from pii.core.syntax.shell.powershell_tree import REDIRECT
 from pii.core.syntax.shell.wrappers import listed_paths
 
@@ -43,7 +43,7 @@ def called(arguments: Sequence[Argument], around: Command) -> Command:
 
 def items_of(commands: Sequence[Command]) -> list[str]:
     """The paths or lines that these commands may hand on, one by one."""
-    paths = [path for each in commands for source in (each, *each.feeders()) for path in listed_paths(source)]
+    paths = [path for source in with_feeders(*commands) for path in listed_paths(source)]
     lines = [
         line for each in commands if each.has("passes_input") for line in (each.stdin or "").splitlines()
     ]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, wraps
 from itertools import takewhile
@@ -182,6 +182,14 @@ class Command:
                 seen.add(feeder)
                 waiting += [*feeder.piped, *feeder.substituted]
                 yield feeder
+
+
+def with_feeders(*commands: Command) -> list[Command]:
+    return list(dict.fromkeys(source for each in commands for source in (each, *each.feeders())))
+
+
+def all_texts(commands: Iterable[Command]) -> list[str]:
+    return [text for command in commands for text in command.texts]
 
 
 def once_per_command(work: Callable[[Command], _Result]) -> Callable[[Command], _Result]:
