@@ -1,7 +1,7 @@
 """The form of a placeholder, and what one stands for."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 TAG_LENGTH = 8
@@ -51,6 +51,14 @@ class Entry:
             return " ".join(f"{word[0]}…" for word in words)
         shown = min(len(self.decoded) // 5, 3)
         return f"{self.decoded[: max(shown, 1)]}…{self.decoded[len(self.decoded) - shown :]}"
+
+
+def value_of(masked: str, entries: Mapping[str, Entry]) -> str:
+    """What a placeholder, or those of a name, stand for. Empty if `entries` lacks any."""
+    try:
+        return PLACEHOLDER.sub(lambda name: entries[name[0]].decoded, masked)
+    except KeyError:
+        return ""
 
 
 def one_for_each(entries: Iterable[Entry]) -> list[Entry]:

@@ -57,5 +57,6 @@ class Context:
         # Whatever fails here fails again in that request, which reports it.
         with suppress(Exception):
             session = self.sessions.one_off()
-            session.preview(_WARM_UP)
+            session.detect([_WARM_UP])
+            session.find(_WARM_UP)
             calls.decide(session, ToolCall("warm-up", ToolKind.SHELL, {"line": "ls | wc"}, Path("/"), "line"))

@@ -58,7 +58,7 @@ def _prompt(session: Session, payload: Payload) -> Output:
     session.audit.note_prompt(payload["prompt"])
     masked = session.mask_text(payload["prompt"])
     # It passes the settings hook and then becomes a row. What the user left readable must stay so.
-    session.send_as_it_is(masked)
+    session.masking.send_as_it_is(masked)
     session.history.put(_MASKED_PROMPT, masked, value=True)
     return {"text": masked}
 

@@ -79,7 +79,7 @@ def _with_folders(session: Session, name: str, arguments: Mapping[str, Any]) -> 
 
 def _restored_literal(session: Session, source: str) -> str:
     entries = session.entries_in(source)
-    session.note_words(entries.values())
+    session.words.note_restored(entries.values())
     for placeholder, entry in entries.items():
         inert = re.sub(r"[^\w .@-]", lambda other: f"\\u{{{ord(other[0]):x}}}", entry.decoded)
         source = source.replace(placeholder, inert)

@@ -51,7 +51,7 @@ def _checksums(text: str) -> list[int]:
 
 
 def _of_all(session: Session) -> History:
-    return History(session.stores, HOST.name)
+    return session.shared_history(HOST.name)
 
 
 def check_in(session: Session, hook: Hook) -> None:

@@ -163,4 +163,4 @@ def _records(session: Session) -> Iterator[tuple[History, str]]:
 
 
 def _latest(session: Session, key: str) -> tuple[History, str]:
-    return History(session.stores, _ANY_CONVERSATION), key
+    return session.shared_history(_ANY_CONVERSATION), key

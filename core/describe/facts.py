@@ -54,7 +54,9 @@ def facts_about(entry: Entry) -> Iterator[str]:
         yield from (f"looks like a {issuer.replace('-', ' ')}" for issuer in issuers)
         return
     if signs := {it for it in value if it != " " and unicodedata.category(it)[0] not in "LMN"}:
-        yield "its signs are " + ", ".join(sorted(unicodedata.name(it, "control").lower() for it in signs))
+        # The tagger can take `hyphen-minus` for a double name.
+        names = (unicodedata.name(it, "control").lower().removesuffix("-minus") for it in signs)
+        yield "its signs are " + ", ".join(sorted(names))
     if re.search(r"\A\s|\s\Z|\s\s", value):
         yield "has stray spaces"
     if entry.exact != value:

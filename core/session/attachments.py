@@ -81,7 +81,7 @@ def mask_attachment(session: Session, encoded: str, place: int = -1) -> Attachme
         if not attachment:
             session.note_unmasked()
         elif before and placed.made_under and attachment != _as_made(session, encoded, before):
-            session.note_changed([place])
+            session.masking.note_changed([place])
     if placed.made_under or (session.recipient and not attachment):
         session.storage.recent.put(key, (attachment,), 2 * len(encoded))
     return attachment
@@ -94,7 +94,7 @@ def _as_made(session: Session, encoded: str, placed: _Placed) -> Attachment | No
 def _in_place(session: Session, encoded: str, placed: _Placed) -> tuple[Attachment | None, _Placed]:
     now, attachment = session.policy.fingerprint, _as_made(session, encoded, placed)
     if attachment or placed.made_under is None:
-        if placed.follows == now or not (tightening := session.tightening_since(placed.follows)):
+        if placed.follows == now or not (tightening := session.masking.tightening_since(placed.follows)):
             return attachment, placed
         if not _concerns(tightening, session, encoded):
             return attachment, placed._replace(follows=now)
@@ -128,6 +128,7 @@ def mask_media(session: Session, data: bytes) -> MaskedMedia:
         digits=session.policy.masks("account"),
     )
     session.live.masked.update((swap.placeholder, swap.category) for swap in swaps)
+    session.history.remember_categories(swaps)
     session.audit.masked_picture(swaps)
     return masked
 

@@ -2,51 +2,25 @@
 
 import time
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import cache
 from itertools import islice
 from pathlib import Path
-from typing import Any, NamedTuple
-
-from ahocorasick_rs import AhoCorasick, MatchKind
+from typing import Any
 
 from pii.core.calls import Decision, ToolCall
-from pii.core.detect.text.borders import stands_alone
 from pii.core.mask.masker import Block, Swap, swapped
-from pii.core.placeholders import PLACEHOLDER, Entry
-from pii.core.policy import CATEGORIES
-from pii.core.restore.text import substituted
+from pii.core.placeholders import Entry
 from pii.core.session.sources import LONGEST_TEXT, Sources, step_of
-from pii.core.spans import replaced
 from pii.core.store.journal import Kind, Step, Thread, Value
 from pii.core.store.log import Action, Event
-from pii.core.store.log_queries import categories_of
 from pii.core.store.stores import Stores
 
-_LINES, _MARGIN, _DISTINCTIVE = 100, 70, 8
-_IN_WORDS = {
-    "prompt": "your prompt",
-    "picture": "a picture",
-    "context": "the host's instructions",
-    "filter": "pii mask",
-    "command": "$ {text}",
-    "file": "{text}",
-    "tool": "{tool} {text}",
-}
-
-
-class Masked(NamedTuple):
-    masked: str
-    value: str
-    category: str
-    rule: str
-    source: str
-    time: float
-
-    def __repr__(self) -> str:
-        return f"<{self.masked}>"
+_LINES, _MARGIN = 100, 70
+# A text that goes out both masked and in a pause is recorded once for each.
+_IN_PAUSE = "in a pause: "
 
 
 @dataclass(repr=False)
@@ -80,13 +54,13 @@ class Audit:
             found = {block.text: swaps[block] for block in blocks}
             values = _values(found)
             if isinstance(step, int):
-                self._count_masks(values)
+                self._count_values("mask", values)
                 self.stores.journal.complete(self.thread.name, step, values)
             elif step.source == "context":
                 self._add_once(step if self.conversation else Step("sent", "filter"), values, found)
             elif values or step.source == "prompt" or not any(map(self.sources.is_from_pii, found)):
                 text = swapped(*next(iter(found.items()))).strip() if step.source == "prompt" else step.text
-                self._count_masks(values)
+                self._count_values("mask", values)
                 self._add(step._replace(text=text), values, found)
 
     def masked_picture(self, swaps: Sequence[Swap]) -> None:
@@ -94,14 +68,24 @@ class Audit:
         self._add_once(Step("sent", "picture"), [Value(*found, times) for found, times in counts.items()])
 
     def sent_in_pause(self, blocks: Iterable[Block], calls: Mapping[Block, str]) -> None:
-        """Nothing is searched for values now. They are filled in when the history is masked again."""
-        for step, some in self._unrecorded({block: [] for block in blocks}, calls).items():
+        """Nothing is searched for values until the pause has ended."""
+        for step, some in self._unrecorded({block: [] for block in blocks}, calls, _IN_PAUSE).items():
             if not isinstance(step, int):
-                self._add(step._replace(kind="unmasked", rules=("pause",)), texts=[it.text for it in some])
+                self._add(_in_pause(step), texts=[_IN_PAUSE + it.text.strip() for it in some])
+
+    def found_after_pause(self, swaps: Mapping[Block, list[Swap]], calls: Mapping[Block, str]) -> None:
+        """These values went out as they are, and stay so in the history."""
+        for step, blocks in self._unrecorded(swaps, calls, _IN_PAUSE).items():
+            values = _values({block.text: swaps[block] for block in blocks})
+            self._count_values("release", [it._replace(rule="pause") for it in values])
+            if isinstance(step, int):
+                self.stores.journal.complete(self.thread.name, step, values)
+            elif values:
+                self._add(_in_pause(step), values)
 
     def sent_as_typed(self, prompt: str) -> None:
         if not self._seen([prompt]):
-            self.count([Event("release", rule="typed-prompt")])
+            self._count([Event("release", rule="typed-prompt")])
             self._add(Step("unmasked", "prompt", prompt, rules=("typed-prompt",)), texts=[prompt])
 
     def paused(self, minutes: int) -> None:
@@ -120,72 +104,33 @@ class Audit:
         self._add_call("refused", decision, why)
 
     def ran(self, decision: Decision) -> None:
-        local = Counter(entry.category for entry in set(decision.restored).difference(decision.released))
-        where = "own-code" if decision.runs_own_code else "local"
-        self.count(Event("restore", category, where, times) for category, times in local.items())
+        local = set(decision.restored).difference(decision.released)
+        self.restored(local, "own-code" if decision.runs_own_code else "local")
         if decision.released or decision.action == "ask":
             self._count_call("release", decision)
             self._add_call("released", decision)
         elif decision.rules:
-            self.count(Event("warn", rule=rule) for rule in decision.rules)
+            self._count(Event("warn", rule=rule) for rule in decision.rules)
             self._add_call("warned", decision)
 
-    def count(self, events: Iterable[Event]) -> None:
+    def restored(self, entries: Iterable[Entry], where: str) -> None:
+        counts = Counter(entry.category for entry in entries)
+        self._count(Event("restore", category, where, times) for category, times in counts.items())
+
+    def _count(self, events: Iterable[Event]) -> None:
         if self.is_on and (rows := list(events)):
             self.stores.log.append(self.host, rows)
 
-    def masked_values(self, limit: int, everywhere: bool) -> list[Masked]:
-        found: dict[str, Masked] = {}
-        for stored in self.stores.journal.steps("" if everywhere else self.thread.name):
-            step = stored.step
-            new = (it for it in stored.values if step.kind == "sent" and it.masked not in found)
-            values = list(islice(new, limit - len(found)))
-            entries = self.stores.vault.lookup_all(PLACEHOLDER.findall(" ".join(it.masked for it in values)))
-            source = " ".join(_IN_WORDS[step.source].format(tool=step.tool, text=step.text[:200]).split())
-            for masked, category, rule, *_ in values:
-                names = PLACEHOLDER.findall(masked)
-                if all(name in entries for name in names):
-                    value = substituted(masked, {name: entries[name] for name in names}, "decoded")
-                    found.setdefault(masked, Masked(masked, value, category, rule, source, step.time))
-            if len(found) >= limit:
-                break
-        return list(found.values())
-
-    def categories_of(self, placeholder: str) -> set[str]:
-        """All that its value was ever masked as. The placeholder only tells the first."""
-        steps = (it for it in self.stores.journal.steps() if placeholder in it.values_json)
-        found = {value.category for it in steps for value in it.values if placeholder in value.masked}
-        return found | set(categories_of(self.stores.log, placeholder))
-
-    def forget(self, entries: Collection[Entry], names: Collection[str]) -> None:
-        """Also out of the texts, where a value stands if it was missed or went out unmasked."""
-        gone = {entry.placeholder for entry in entries}
-        forms = {form for entry in entries for form in (entry.exact, entry.decoded)}
-        forms |= set(names).difference(CATEGORIES, [""])
-        search = AhoCorasick(
-            [it.encode(errors="replace").decode() for it in forms], MatchKind.LeftmostLongest
-        )
-
-        def without_values(text: str) -> str:
-            found = (match[1:] for match in search.find_matches_as_indexes(text))
-            # A short one can be a part of any word.
-            whole = (at for at in found if at[1] - at[0] >= _DISTINCTIVE or stands_alone(text, *at))
-            return replaced(text, ((*at, "[erased]") for at in whole))
-
-        self.stores.journal.rewrite(
-            without_values, lambda it: gone.isdisjoint(PLACEHOLDER.findall(it.masked))
-        )
-
     def _unrecorded(
-        self, swaps: Mapping[Block, list[Swap]], calls: Mapping[Block, str]
+        self, swaps: Mapping[Block, list[Swap]], calls: Mapping[Block, str], prefix: str = ""
     ) -> dict[Step | int, list[Block]]:
         """The blocks by their source, or by the number of the step that awaits their values."""
         of_result, wanted = cache(self.sources.of_result), {}
         for block, found in swaps.items() if self.is_on else ():
             text, call = block.text.strip(), calls.get(block)
             step = of_result(call) if call else self.sources.of_text(text)
-            if found or (step.source != "context" and text not in wanted):
-                wanted[text] = step, block
+            if found or (step.source != "context" and prefix + text not in wanted):
+                wanted[prefix + text] = step, block
         seen, groups = self._seen(wanted), defaultdict(list)
         for text, (step, block) in wanted.items():
             if group := seen.get(text, step):
@@ -195,15 +140,15 @@ class Audit:
     def _seen(self, texts: Iterable[str]) -> dict[str, int]:
         return self.stores.journal.seen(self.thread.name, texts) if self.conversation else {}
 
-    def _count_masks(self, values: Iterable[Value]) -> None:
+    def _count_values(self, action: Action, values: Iterable[Value]) -> None:
         counts: Counter[tuple[str, str]] = Counter()
         for value in values:
             counts[value.category, value.rule] += value.times
-        self.count(Event("mask", *found, times) for found, times in counts.items())
+        self._count(Event(action, *found, times) for found, times in counts.items())
 
     def _count_call(self, action: Action, decision: Decision) -> None:
         counts = Counter(entry.category for entry in decision.released) or {"": 1}
-        self.count(Event(action, name, ",".join(decision.rules), times) for name, times in counts.items())
+        self._count(Event(action, name, ",".join(decision.rules), times) for name, times in counts.items())
 
     def _add_call(self, kind: Kind, decision: Decision, why: str = "", texts: Iterable[str] = ()) -> None:
         step = step_of(kind, decision.written) if decision.written else Step(kind, "tool")
@@ -216,13 +161,17 @@ class Audit:
         """For what is known only by its values. Hosts word their context anew on every turn."""
         key = " ".join([step.source, *(value.masked + value.category for value in values)])
         if not self._seen([key]):
-            self._count_masks(values)
+            self._count_values("mask", values)
             self._add(step, values, [key, *texts])
 
     def _add(self, step: Step, values: Sequence[Value] = (), texts: Iterable[str] = ()) -> None:
         if self.is_on:
             step = step._replace(text=step.text[:LONGEST_TEXT], time=time.time())
             self.stores.journal.add(self.thread, step, values, texts if self.conversation else ())
+
+
+def _in_pause(step: Step) -> Step:
+    return step._replace(kind="unmasked", rules=("pause",))
 
 
 def _values(swaps: Mapping[str, list[Swap]]) -> list[Value]:

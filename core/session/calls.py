@@ -53,7 +53,7 @@ def decide(session: Session, call: ToolCall) -> Decision:
         reason = "pii rule `tamper`: only the user gives pii commands. Ask them to type it."
         return Decision("block", call.arguments, reason, ("tamper",))
     decision = session.resources.guard(session.policy).decide(call, session, session.policy)
-    session.note_words(decision.restored)
+    session.words.note_restored(decision.restored)
     note_escaped(session.history, decision.restored if session.id else (), decision.arguments)
     session.storage.by_model.append("\n".join(strings(call.arguments))[:_KEPT_OF_A_CALL])
     session.audit.note_call(call, decision.arguments)

@@ -51,19 +51,19 @@ class History:
     def __init__(self, stores: Stores, conversation_id: str, was_paused: bool = False) -> None:
         self._vault = stores.vault
         self._items = stores.conversations
-        self._id = conversation_id
+        self.id = conversation_id
         self._shared = _ANY_AFTER_A_PAUSE if was_paused else _ANY_CONVERSATION
 
     def get(self, fact: Fact[Value], *key: str) -> Value | None:
-        stored = self._items.get(("fact", self._id, fact.name, *key))
+        stored = self._items.get(("fact", self.id, fact.name, *key))
         return None if stored is None else fact.read(stored)
 
     def put(self, fact: Fact[Value], *key: str, value: Value) -> None:
-        self._items.put({("fact", self._id, fact.name, *key): value})
+        self._items.put({("fact", self.id, fact.name, *key): value})
 
     def frozen(self, blocks: Sequence[Block], recipient: str, policy: Policy) -> dict[Block, Sent]:
         """How blocks went to `recipient`, under any policy. Without one, how they were masked under this."""
-        keys = (self._block_key(block, recipient, policy.fingerprint) for block in blocks if self._id)
+        keys = (self._block_key(block, recipient, policy.fingerprint) for block in blocks if self.id)
         pairs = zip(blocks, self._items.get_all(keys), strict=False)
         found = {block: _sent(stored, policy) for block, stored in pairs if stored is not None}
         # A prompt hook knows no recipient. Nor did format 1, which had no label for keywords either.
@@ -79,7 +79,7 @@ class History:
         return found
 
     def freeze(self, sent: Mapping[Block, Sent], recipient: str, policy: Policy) -> None:
-        if self._id and sent:
+        if self.id and sent:
             items: dict[Key, Any] = {
                 self._block_key(block, recipient, it.policy): it._asdict() if recipient else it.swaps
                 for block, it in sent.items()
@@ -89,7 +89,7 @@ class History:
 
     def _block_key(self, block: Block, recipient: str, fingerprint: str) -> Key:
         scope = f"{recipient} {block.place}" if recipient else fingerprint
-        return "block", self._id, scope, block.label + " id" * block.is_id, *block.echoes, block.text
+        return "block", self.id, scope, block.label + " id" * block.is_id, *block.echoes, block.text
 
     def remember_policy(self, policy: Policy) -> None:
         if self._items.get(key := ("policy", policy.fingerprint)) is None:
@@ -118,11 +118,21 @@ class History:
         return [list(map(Span._make, spans or ())) for spans in stored]
 
     def _findings_key(self, block: Block) -> Key:
-        return "found", self._id, block.label, block.text
+        return "found", self.id, block.label, block.text
+
+    def remember_categories(self, swaps: Iterable[Swap]) -> None:
+        """A placeholder tells only the first category that its value was masked as. This notes the others."""
+        others = (it for it in swaps if it.category.upper() not in it.placeholder)
+        items: dict[Key, Any] = {("masked as", it.placeholder, it.category): True for it in others}
+        if items:
+            self._items.put(items, overwrite=False, for_good=True)
+
+    def was_also_masked_as(self, placeholder: str, category: str) -> bool:
+        return bool(self._items.get(("masked as", placeholder, category)))
 
     def remember_reply(self, shown: str, written: str) -> None:
         """`shown` is what the host will replay, perhaps trimmed; `written` is what the model wrote."""
-        owners = (self._id, _ANY_CONVERSATION) if shown != written else (self._id,)
+        owners = (self.id, _ANY_CONVERSATION) if shown != written else (self.id,)
         forms = {shown.strip(): written.strip(), shown: written}
         items: dict[Key, Any] = {
             ("reply", owner, key): text for owner in owners for key, text in forms.items()
@@ -130,11 +140,11 @@ class History:
         self._items.put(items | self._turn_marks(shown.strip()), overwrite=False)
 
     def _turn_marks(self, *turns: str) -> dict[Key, Any]:
-        return {("turn", owner, turn): True for owner in (self._id, self._shared) for turn in turns}
+        return {("turn", owner, turn): True for owner in (self.id, self._shared) for turn in turns}
 
     def source_of(self, turn: str) -> Literal["here", "after a pause", "elsewhere", "unknown"]:
         """Where the model wrote a reply's text, or the call with this id."""
-        if self._items.get(("turn", self._id, turn)):
+        if self._items.get(("turn", self.id, turn)):
             return "here"
         if self._items.get(("turn", _ANY_AFTER_A_PAUSE, turn)):
             return "after a pause"
@@ -142,16 +152,16 @@ class History:
 
     def remember_made(self, texts: Iterable[str], recipient: str) -> None:
         """Strings of a provider's own, such as a signature or the result of a tool that it ran."""
-        owners = f"{self._id} {recipient}", self._shared
+        owners = f"{self.id} {recipient}", self._shared
         self._items.put({("made", owner, text): True for text in texts for owner in owners})
 
     def was_made(self, text: str, recipient: str) -> bool:
         return any(
-            self._items.get(("made", it, text)) for it in (f"{self._id} {recipient}", _ANY_CONVERSATION)
+            self._items.get(("made", it, text)) for it in (f"{self.id} {recipient}", _ANY_CONVERSATION)
         )
 
     def reply_as_written(self, shown: str) -> str | None:
-        written: str | None = self._items.get(("reply", self._id, shown))
+        written: str | None = self._items.get(("reply", self.id, shown))
         return self._items.get(("reply", _ANY_CONVERSATION, shown)) if written is None else written
 
     def remember_call(self, call_id: str, call: WrittenCall, given: Any, by_name: bool = False) -> None:
@@ -163,13 +173,13 @@ class History:
         ids = (call_id, call.name) if by_name else (call_id,)
         ways = [way for one in ids for form in (call.written, given) for way in self._call_keys(one, form)]
         self._items.put(
-            {**item, **dict.fromkeys([*ways, ("call", self._id, call_id)], key), **self._turn_marks(*ids)}
+            {**item, **dict.fromkeys([*ways, ("call", self.id, call_id)], key), **self._turn_marks(*ids)}
         )
 
     def call_as_written(self, call_id: str, replayed: Any) -> WrittenCall | None:
         own, shared = self._call_keys(call_id, replayed)
         if not (key := self._items.get(own)):
-            latest, key = self._items.get(("call", self._id, call_id)), self._items.get(shared)
+            latest, key = self._items.get(("call", self.id, call_id)), self._items.get(shared)
             if (call := latest and self._items.get(("written", latest))) and self._is_tidied(replayed, call):
                 self._items.put(dict.fromkeys((own, shared), key := latest))
         call = key and self._items.get(("written", key))
@@ -177,7 +187,7 @@ class History:
 
     def _call_keys(self, call_id: str, arguments: Any) -> list[Key]:
         content = json.dumps([call_id, arguments], sort_keys=True)
-        return [("call", owner, content) for owner in (self._id, _ANY_CONVERSATION)]
+        return [("call", owner, content) for owner in (self.id, _ANY_CONVERSATION)]
 
     def _is_tidied(self, replayed: Any, call: list[Any]) -> bool:
         """Some providers reuse ids, and a user can edit a call. Tidying only adds defaults and drops text."""
@@ -200,7 +210,7 @@ class History:
 
     def began_in_format_1(self) -> bool:
         """Only that format kept a list of each conversation's words."""
-        return self._items.get(("words", self._id)) is not None
+        return self._items.get(("words", self.id)) is not None
 
 
 def _sent(stored: Any, policy: Policy) -> Sent:

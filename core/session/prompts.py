@@ -15,7 +15,7 @@ from pii.core.session.session import Session
 
 ASK_CHOICES = ("Mask it", "Send it readable", "Stop asking and mask")
 _PAUSED_NOTICE = "pii 🔓 paused: this prompt is sent unmasked."
-_LINE_WIDTH = 50
+_LINE_WIDTH, _LONG_PROMPT = 50, 20_000
 
 _COMMAND = re.compile(r"\s*(?:pii:|/pii\b)(.*)", re.IGNORECASE | re.DOTALL)
 _AS_IT_IS = re.compile(r"\s*pii!", re.IGNORECASE)
@@ -57,7 +57,7 @@ def admit(session: Session, prompt: str, confirm: Callable[[], None] = lambda: N
     session.audit.note_prompt(prompt)
     # A host's plugin and its hook may both admit one prompt.
     if goes_as_it_is(prompt) and session.recall(Block(prompt)) != prompt:
-        session.send_as_it_is(prompt)
+        session.masking.send_as_it_is(prompt)
         session.audit.sent_as_typed(prompt)
     return Admission(notice=_PAUSED_NOTICE if session.paused else "")
 
@@ -67,7 +67,12 @@ def masked_line(session: Session, prompt: str) -> str:
     if session.paused or goes_as_it_is(prompt):
         return ""
     # The detectors' results are cached, so the request that follows does not run them again.
-    [spans] = session.masker.find([Block(prompt)], session.policy, store=False)
+    # It does search the vault again, which for a pasted table would double the wait.
+    if len(prompt) > _LONG_PROMPT:
+        [spans] = session.storage.finder.detected([prompt], session.policy)
+        spans = session.masker.outside_placeholders(prompt, spans)
+    else:
+        [spans] = session.masker.find([Block(prompt)], session.policy, store=False)
     found = {prompt[span.start : span.end]: span.category for span in spans}
     # The user may have chosen to send some values readable.
     settled = session.recall(Block(prompt)) or ""
@@ -83,7 +88,7 @@ def masked_line(session: Session, prompt: str) -> str:
 
 def refuse_findings(session: Session, prompt: str) -> None:
     """For a hook that can stop a prompt, but not rewrite it."""
-    if (masked := session.mask_once_and_for_all(prompt)) != prompt:
+    if (masked := session.masking.once_and_for_all(prompt)) != prompt:
         raise PiiError(
             "The prompt holds protected values, and without the gateway it cannot be masked on its way.",
             f"Start it with `pii!` to send it as it is, or send this, which works as well:\n\n{masked}",
@@ -103,6 +108,8 @@ def take_answers(session: Session, prompt: str, answers: Mapping[str, str]) -> N
     """`answers` gives one of `ASK_CHOICES` for each question's text."""
     _, send_readable, stop_asking = ASK_CHOICES
     chosen = {question: answers.get(question.text) for question in questions_about(session, prompt)}
-    session.mask_except(prompt, [question.value for question in chosen if chosen[question] == send_readable])
+    session.masking.all_but(
+        prompt, [question.value for question in chosen if chosen[question] == send_readable]
+    )
     if settled := [question.category for question in chosen if chosen[question] == stop_asking]:
         session.policies.apply(set_modes(settled, "mask"))

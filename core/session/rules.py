@@ -2,13 +2,15 @@
 
 import time
 from collections.abc import Collection
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from pii.core.errors import PiiError
 from pii.core.placeholders import PLACEHOLDER
 from pii.core.policy.commands import CommandResult
 from pii.core.policy.rules import Kind, Rule
+from pii.core.restore.text import substituted
 from pii.core.session.session import Session
+from pii.core.store.log_queries import categories_of
 from pii.core.system.paths import short
 
 COMMANDS = ("always", "never", "undo")
@@ -20,10 +22,12 @@ _GRAVE = {
     "custom": "a value of your own choice",
 }
 _ADDED = {"always": "That value is now always masked.", "never": "Models can read that value from now on."}
+_UNSEEN = "pii has never masked that value. A rule must match a whole value, in the same letter case. "
 _SHORTEST_VALUE = 2
 
 
-class Review(NamedTuple):
+@dataclass(frozen=True, repr=False)
+class Review:
     """What the user should know before a value is made readable."""
 
     value: str
@@ -43,7 +47,7 @@ def change(session: Session, command: str, given: str, yeses: int) -> CommandRes
     if command == "always":
         return CommandResult(add(session, "always", given))
     review = review_never(session, given)
-    unseen = "" if review.category else f"{_unseen(session, review.value)} "
+    unseen = "" if review.category else _UNSEEN
     if not yeses:
         return CommandResult(f"{unseen}Let models read that value from now on?", needs_yes=True)
     if review.warning and yeses < 2:
@@ -53,10 +57,15 @@ def change(session: Session, command: str, given: str, yeses: int) -> CommandRes
 
 def review_never(session: Session, given: str) -> Review:
     value = _value(session, given)
-    entries = [entry for entry in session.stores.vault.entries() if value in (entry.exact, entry.decoded)]
+    # The vault indexes a value as it stood. One that only stood escaped takes a search of the whole vault.
+    indexed = session.stores.vault.placeholder_of(value)
+    held = session.records.entries([indexed, given.strip()] if indexed else None)
+    entries = [entry for entry in held if value in (entry.exact, entry.decoded)]
     categories = [entry.category for entry in entries]
-    ever = {name for entry in entries for name in session.audit.categories_of(entry.placeholder)}
-    ever.update(categories, (span.category for span in session.find(value)))
+    ever = {*categories, *(span.category for span in session.find(value))}
+    for name in (entry.placeholder for entry in entries):
+        ever.update(categories_of(session.stores.log, name))
+        ever.update(it for it in _GRAVE if session.history.was_also_masked_as(name, it))
     if "always" in _kinds_for(session, value):
         warning = "One of your rules always masks it."
     else:
@@ -66,11 +75,11 @@ def review_never(session: Session, given: str) -> Review:
 
 def add(session: Session, kind: Kind, given: str) -> str:
     """`never` leaves an always rule in the list, so that undoing it masks the value again."""
-    value, category, _ = review_never(session, given)
-    new = Rule(kind, value, category, time.time())
+    review = review_never(session, given)
+    new = Rule(kind, review.value, review.category, time.time())
     opposed = [rule for rule in _own(session) if rule.kind == "never" and new.is_for(rule.value)]
     session.policies.change_rules(add=[new], remove=opposed if kind == "always" else ())
-    if kind == "never" and "always" in _kinds_for(session, value):
+    if kind == "never" and "always" in _kinds_for(session, new.value):
         return f"{_ADDED[kind]} This overrides your always rule, until you undo it."
     return " ".join(
         [_ADDED[kind], *(it.overridden for it in session.in_force.rules if it.id == new.id)]
@@ -125,13 +134,7 @@ def _value(session: Session, given: str) -> str:
     entries = session.entries_in(value)
     if PLACEHOLDER.fullmatch(value) and not entries:
         raise PiiError("The vault has no such placeholder.", "Give the value itself.")
-    value = PLACEHOLDER.sub(lambda it: entries[it[0]].decoded if it[0] in entries else it[0], value)
+    value = substituted(value, entries, "decoded")
     if len(value) < _SHORTEST_VALUE:
         raise PiiError("A rule needs a value of two characters or more.", "Give the whole value.")
     return value
-
-
-def _unseen(session: Session, value: str) -> str:
-    is_near = any(value.lower() in entry.decoded.lower() for entry in session.stores.vault.entries())
-    hint = " A rule must match a whole value, in the same letter case." if is_near else ""
-    return f"pii has never masked that value.{hint}"

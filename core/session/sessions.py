@@ -6,8 +6,9 @@ from pathlib import Path
 
 from pii.core.calls import Switches
 from pii.core.policy.source import PolicySource
+from pii.core.session.live import Live
 from pii.core.session.resources import Resources
-from pii.core.session.session import Live, Session
+from pii.core.session.session import Session
 
 _LIVE_CONVERSATIONS = 500
 

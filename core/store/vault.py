@@ -115,12 +115,18 @@ class Vault:
                 connection.execute(f"UPDATE entries SET used_day = ? WHERE {_LISTED}", (day, listed))
         return {entry.placeholder: entry for entry in self._opened(rows)}
 
-    def entries(self) -> Iterator[Entry]:
+    def entries(self, placeholders: Collection[str] | None = None) -> Iterator[Entry]:
+        """All, or those listed. This does not count as using them."""
+        listed = () if placeholders is None else (json.dumps(list(placeholders)),)
+        query = f"SELECT placeholder, category, sealed FROM entries WHERE {_LISTED if listed else _HELD}"
         with self._database.transaction() as connection:
-            rows = connection.execute(
-                f"SELECT placeholder, category, sealed FROM entries WHERE {_HELD}"
-            ).fetchall()
+            rows = connection.execute(query, listed).fetchall()
         return self._opened(rows)
+
+    def placeholder_of(self, exact: str) -> str | None:
+        with self._database.transaction() as connection:
+            rows = _rows_of(connection, [self._cipher.digest("value", exact)])
+            return next((placeholder for _, placeholder, _, is_held in rows if is_held), None)
 
     def counts(self) -> dict[str, int]:
         with self._database.transaction() as connection:

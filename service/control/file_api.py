@@ -1,6 +1,5 @@
 """`pii mask` and `pii restore`: a file's bytes in, and a notice, a zero byte and the new bytes out."""
 
-from collections import Counter
 from collections.abc import Callable, Mapping
 from functools import partial
 
@@ -8,7 +7,6 @@ from pii.core.media.formats import is_media, refuse_if_packed
 from pii.core.restore.text import substituted, written_placeholders
 from pii.core.session.attachments import mask_media
 from pii.core.session.session import Session
-from pii.core.store.log import Event
 from pii.core.system.encodings import decode_file
 from pii.service.control.text_api import notice_for
 
@@ -20,7 +18,7 @@ def _mask(session: Session, data: bytes, keep_picture: bool = False) -> bytes:
         masked = media.picture if keep_picture and media.picture else f"{media.text}\n".encode()
     else:
         text = decode_file(data)
-        masked = text.encoded(session.mask_once_and_for_all(text.content, text.encoding))
+        masked = text.encoded(session.masking.once_and_for_all(text.content, text.encoding))
     return _answer(notice_for(session), masked)
 
 
@@ -28,9 +26,8 @@ def _restore(session: Session, data: bytes) -> bytes:
     refuse_if_packed(data)
     text = decode_file(data)
     written = written_placeholders(text.content)
-    entries = session.stores.vault.lookup_all(written)
-    by_category = Counter(entry.category for entry in entries.values())
-    session.log(Event("restore", category, "command-line", count) for category, count in by_category.items())
+    entries = session.lookup_all(written)
+    session.audit.restored(entries.values(), "command-line")
     unknown = ", ".join(sorted(written - entries.keys())[:10])
     notice = unknown and f"not in the vault, and left as they are: {unknown}"
     return _answer(notice, text.encoded(substituted(text.content, entries, "exact")))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from pii.core.store.log_queries import Total, totals
+from pii.core.store.log_queries import Total
 from pii.service.context import Context
 from pii.service.control.text_api import session_for
 from pii.service.dashboard.location import last_location
@@ -18,11 +18,11 @@ if TYPE_CHECKING:
 
 def _totals(context: Context, payload: Json) -> list[Total]:
     since = time.time() - payload["days"] * 86400 if payload["days"] else 0
-    return totals(session_for(context, payload).stores.log, since)
+    return session_for(context, payload).records.totals(since)
 
 
 def _verify(context: Context, payload: Json) -> int:
-    return session_for(context, payload).stores.log.verify()
+    return session_for(context, payload).records.verify_log()
 
 
 @cache

@@ -118,7 +118,9 @@ def _call(context: Context, payload: Json) -> Json:
         return {"action": "ask", "question": ruling.for_user, "choices": choices}
     given = ruling.decision.arguments if ruling.action == "allow" else call.arguments
     if payload.get("id"):
-        session.take_call(payload["id"], WrittenCall(call.name, call.arguments), given, by_name=True)
+        session.history.remember_call(
+            payload["id"], WrittenCall(call.name, call.arguments), given, by_name=True
+        )
     if ruling.action == "allow":
         return {"action": "allow", "arguments": given, "notice": ruling.for_user}
     return {"action": "block", "reason": ruling.for_model}

@@ -2,15 +2,16 @@
 
 import time
 from collections.abc import Callable, Mapping
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from pii.core.calls import ToolCall, ToolKind
-from pii.core.describe.answer import UNKNOWN, with_parts
+from pii.core.describe.answer import UNKNOWN
 from pii.core.errors import PiiError
-from pii.core.mask.names import to_forget
 from pii.core.session import rules
 from pii.core.session.command_preview import would_decide
+from pii.core.session.forgetting import forget
 from pii.core.session.lists import masked_values
 from pii.core.session.preview import would_mask
 from pii.core.session.session import Session
@@ -53,9 +54,12 @@ def _check_command(context: Context, payload: Json) -> Json:
 
 
 def _masked(context: Context, payload: Json) -> Json:
-    values = masked_values(session_for(context, payload), payload["search"])
-    rows = [(it.value, it.category, it.source) for it in values[: payload["limit"]]]
-    return {"rows": rows, "total": len(values)}
+    session = session_for(context, payload)
+    values = masked_values(session, payload["search"])
+    rows = [(it.value, it.category, it.source) for it in islice(values, payload["limit"])]
+    if payload["search"] or len(rows) < payload["limit"]:
+        return {"rows": rows, "total": len(rows) + sum(1 for _ in values)}
+    return {"rows": rows, "total": sum(session.records.counts().values())}
 
 
 def _describe(context: Context, payload: Json) -> Json:
@@ -64,19 +68,11 @@ def _describe(context: Context, payload: Json) -> Json:
 
 
 def _vault_counts(context: Context, payload: Json) -> Json:
-    return session_for(context, payload).stores.vault.counts()
+    return session_for(context, payload).records.counts()
 
 
 def _forget(context: Context, payload: Json) -> Json:
-    """Takes placeholders, values and categories. A value that is named leaves the rules too."""
-    session, names = session_for(context, payload), set(payload["names"])
-    entries = list(session.stores.vault.entries())
-    named = [entry for entry in entries if names & {entry.placeholder, entry.exact, entry.decoded}]
-    notes = rules.forget(session, names | {entry.decoded for entry in named})
-    chosen = with_parts(entries, set(to_forget(entries, names)))
-    count = session.stores.vault.forget(chosen)
-    session.audit.forget([it for it in entries if it.placeholder in chosen], names)
-    context.sessions.tidy()
+    count, notes = forget(session_for(context, payload), set(payload["names"]))
     return {"count": count, "notes": notes}
 
 

@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 from pii.core.errors import PiiError
 from pii.core.session.session import Session
-from pii.core.store import log_queries
 from pii.core.store.journal import Step, Stored, Thread, Value
 from pii.service.dashboard import health
 from pii.service.dashboard.chart import DAYS, chart_of
@@ -38,12 +37,12 @@ class Shown(NamedTuple):
 def projects_of(session: Session, threads: Iterable[Thread]) -> dict[str, str]:
     """Each folder under a name for addresses, which a browser's history would keep."""
     folders = dict.fromkeys(thread.project for thread in threads)
-    return {session.stores.cipher.digest("project", folder).hex()[:12]: folder for folder in folders}
+    return {session.records.name_for(folder): folder for folder in folders}
 
 
 def overview(asked: Asked) -> Page:
     session = asked.session
-    threads = session.stores.journal.threads()
+    threads = session.records.threads()
     projects = projects_of(session, threads)
     project = projects.get(asked.text("project"))
     in_project = [thread for thread in threads if project in (None, thread.project)]
@@ -52,7 +51,7 @@ def overview(asked: Asked) -> Page:
     ]
     start = asked.number("skip")
     folder = Path(project or asked.visit.folder)
-    totals = log_queries.totals(session.stores.log, time.time() - DAYS * 86400)
+    totals = session.records.totals(time.time() - DAYS * 86400)
     values = {
         "threads": chosen[start : start + _CONVERSATIONS],
         "earlier": start + _CONVERSATIONS if chosen[start + _CONVERSATIONS :] else 0,
@@ -71,7 +70,7 @@ def overview(asked: Asked) -> Page:
 
 def conversation(asked: Asked) -> Page:
     thread, kind = _thread(asked), asked.text("kind")
-    every = asked.session.stores.journal.steps(thread.name, asked.number("before"))
+    every = asked.session.records.steps(thread.name, asked.number("before"))
     latest = list(islice((it for it in every if kind in ("", it.step.kind)), _STEPS + 1))
     steps = [Shown.of(stored, thread, stored.values) for stored in reversed(latest[:_STEPS])]
     return Page(
@@ -81,7 +80,7 @@ def conversation(asked: Asked) -> Page:
 
 def values(asked: Asked) -> Page:
     thread, number = _thread(asked), asked.number("step")
-    stored = next(asked.session.stores.journal.steps(thread.name, number + 1), None)
+    stored = next(asked.session.records.steps(thread.name, number + 1), None)
     if not stored or stored.id != number:
         raise PiiError(*_GONE)
     every, start = stored.values, asked.number("skip")
@@ -91,6 +90,6 @@ def values(asked: Asked) -> Page:
 
 
 def _thread(asked: Asked) -> Thread:
-    if not asked.text("id") or not (found := asked.session.stores.journal.threads(asked.text("id"))):
+    if not asked.text("id") or not (found := asked.session.records.threads(asked.text("id"))):
         raise PiiError(*_GONE)
     return found[0]

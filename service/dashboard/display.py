@@ -7,8 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from pii.core.placeholders import PLACEHOLDER
-from pii.core.restore.text import substituted
+from pii.core.placeholders import PLACEHOLDER, value_of
 from pii.core.session.session import Session
 from pii.core.system.paths import short
 
@@ -46,9 +45,7 @@ class Values:
         return next((rule.id for rule in rules if rule.kind == "never" and rule.is_for(value)), "")
 
     def _look_up(self, masked: str) -> str:
-        entries = self._session.entries_in(masked)
-        is_whole = entries.keys() == set(PLACEHOLDER.findall(masked))
-        return substituted(masked, entries, "decoded") if is_whole else ""
+        return value_of(masked, self._session.records.entries_in(masked))
 
 
 def _pieces(text: str) -> Iterator[tuple[str, bool]]:

@@ -1,13 +1,12 @@
 """The decision log, row by row. It is all that there is of the time before the journal."""
 
 from pii.core.policy import CATEGORIES
-from pii.core.store import log_queries
 from pii.service.dashboard.visit import Asked, Page
 
 _ROWS = 25
 
 
 def listing(asked: Asked) -> Page:
-    rows = log_queries.newest(asked.session.stores.log, asked.fields, asked.number("before"), _ROWS + 1)
+    rows = asked.session.records.log_rows(asked.fields, asked.number("before"), _ROWS + 1)
     earlier = rows[_ROWS:] and rows[_ROWS - 1].id
     return Page("log", {"rows": rows[:_ROWS], "earlier": earlier, "categories": CATEGORIES})

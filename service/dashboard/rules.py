@@ -5,6 +5,7 @@ from dataclasses import replace
 from pii.core.errors import PiiError
 from pii.core.policy.rules import Rule
 from pii.core.session import rules
+from pii.core.session.preview import would_mask
 from pii.core.session.session import Session
 from pii.core.spans import with_category_marks
 from pii.service.dashboard.visit import Asked, Page, address
@@ -31,7 +32,9 @@ def proposal(asked: Asked) -> Page:
     policy, sample = session.policy, form.get("sample") or review.value
     exempt = tuple(value for value in policy.never_mask if value.lower() != review.value.lower())
     with_rule = replace(policy, always_mask=(*policy.always_mask, review.value), never_mask=exempt)
-    before, after = (with_category_marks(sample, session.preview(sample, it)) for it in (policy, with_rule))
+    before, after = (
+        with_category_marks(sample, would_mask(session.under(it), sample)) for it in (policy, with_rule)
+    )
     return Page(
         "proposal", values | {"kind": "always", "value": review.value, "before": before, "after": after}
     )

@@ -58,10 +58,10 @@ def submit(asked: Asked) -> str:
 
 
 def results(asked: Asked) -> Page:
-    stores = asked.session.stores
+    records = asked.session.records
     typed = asked.forms.get(asked.text("typed"))["words"] if asked.text("typed") else ""
-    words = Words(typed, list(stores.vault.entries())) if typed else None
-    threads = stores.journal.threads()
+    words = Words(typed, list(records.entries())) if typed else None
+    threads = records.threads()
     projects = projects_of(asked.session, threads)
     project, host = projects.get(asked.text("project")), asked.text("host")
     chosen = {it.name: it for it in threads if project in (None, it.project) and host in ("", it.host)}
@@ -80,7 +80,7 @@ def results(asked: Asked) -> Page:
 def _matches(asked: Asked, threads: dict[str, Thread], words: Words | None) -> Iterator[Shown]:
     start, end = _midnight(asked.text("from"), 0) or 0, _midnight(asked.text("to"), 1) or math.inf
     threads = {name: it for name, it in threads.items() if it.first < end and start <= it.last}
-    for stored in asked.session.stores.journal.steps(before=asked.number("before")) if threads else ():
+    for stored in asked.session.records.steps(before=asked.number("before")) if threads else ():
         if stored.thread not in threads or (
             words and not words.may_be_in(stored.step_json + stored.values_json)
         ):

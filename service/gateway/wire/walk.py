@@ -92,7 +92,7 @@ class Walk:
 
     def _words_in(self, text: str) -> tuple[str, ...]:
         """Waits for the rest of the request, which can be all that is left to give a word away."""
-        words = self.session.words_in(text, is_final=not self._is_first_pass)
+        words = self.session.words.in_text(text, is_final=not self._is_first_pass)
         self._lacks_words |= words is None
         return words or ()
 

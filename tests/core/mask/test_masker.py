@@ -57,9 +57,9 @@ PIECES = st.sampled_from(
 @given(st.lists(PIECES | st.text(max_size=4), max_size=10).map("".join))
 def test_restoring_gives_back_the_text_and_masking_twice_changes_nothing(sessions, text):
     session = sessions.one_off()
-    masked = session.mask_once_and_for_all(text)
+    masked = session.masking.once_and_for_all(text)
     assert restored(session, masked) == text
-    assert session.mask_once_and_for_all(masked) == masked
+    assert session.masking.once_and_for_all(masked) == masked
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,8 @@ from pii.core.mask.masker import Block
 from pii.core.restore.arguments import strings
 from pii.core.session import calls, prompts
 from pii.core.session.commands import run_command
+from pii.core.session.forgetting import forget
+from pii.core.session.lists import masked_values
 from pii.core.store import journal
 from pii.core.system import paths
 
@@ -40,33 +42,26 @@ def writes(session):
         return connection.total_changes
 
 
-def test_each_value_is_listed_with_its_source_and_rule(turn):
+def test_each_value_is_listed_with_its_source_and_rule(sessions, turn):
     type_prompt(turn, f"Write to {EMAIL}")
     run_tool(turn, "Read", {"file_path": "team.txt"}, f"lead {OTHER}\n")
     run_tool(turn, "Bash", {"command": "git log -1"}, "Author: <vera@fernpost.de>")
     turn().mask_text("Instructions: ask uwe@fernpost.de")
-    assert [(it.value, it.source) for it in turn().masked_values()] == [
+    assert [(it.value, it.source) for it in masked_values(turn())] == [
         ("uwe@fernpost.de", "the host's instructions"),
         ("vera@fernpost.de", "$ git log -1"),
         (OTHER, "team.txt"),
         (EMAIL, "your prompt"),
     ]
-    assert len(turn().masked_values(2)) == 2
-    assert turn("second").masked_values() == []
-    assert len(turn("second").masked_values(everywhere=True)) == 4
-
-
-def test_a_value_is_known_by_every_category_that_it_was_masked_as(turn):
-    placeholder = turn().mask_text(EMAIL)
-    turn().mask_text(f"DB_PASSWORD={EMAIL}")
-    assert turn().audit.categories_of(placeholder) == {"email", "secret"}
+    assert list(masked_values(turn("second"))) == []
+    assert len(list(masked_values(sessions.one_off()))) == 4
 
 
 def test_a_command_is_known_inside_a_script(turn):
     calls.judge(turn(), HOST.call("Bash", {"command": 'cat "a b"'}, turn().cwd))
     script = "input\ntext(await tools.exec_command({{cmd: {}}}))".format(json.dumps('cat "a b"'))
     turn().mask([Block(EMAIL)], {Block(EMAIL): script})
-    assert turn().masked_values()[0].source == '$ cat "a b"'
+    assert next(masked_values(turn())).source == '$ cat "a b"'
 
 
 def test_a_name_is_one_value_however_many_placeholders_it_has(turn):
@@ -120,16 +115,23 @@ def test_a_refusal_and_a_release_keep_the_command_as_the_model_wrote_it(turn):
     assert told[1].reason.startswith("You said no. [release]")
 
 
-def test_what_went_out_in_a_pause_gets_its_values_afterwards(turn):
+def test_what_went_out_in_a_pause_gets_its_values_afterwards(sessions, home):
+    def turn():
+        session = sessions.session("claude-code", "first", str(home))
+        session.recipient = "provider"
+        return session
+
     run_command(turn(), "pause 5 --yes")
     run_tool(turn, "Read", {"file_path": "team.txt"}, EMAIL)
     before = writes(turn())
     run_tool(turn, "Read", {"file_path": "team.txt"}, EMAIL)
     assert writes(turn()) == before
     run_command(turn(), "resume")
-    masked = run_tool(turn, "Read", {"file_path": "team.txt"}, EMAIL)
+    assert run_tool(turn, "Read", {"file_path": "team.txt"}, EMAIL) == EMAIL
+    masked = sessions.session("claude-code", "other").mask_text(EMAIL)
     type_prompt(turn, f"pii! {OTHER}")
-    assert [(it.step.kind, it.step.text, [value.masked for value in it.values]) for it in steps(turn())] == [
+    own = [it for it in steps(turn()) if it.thread == turn().audit.thread.name]
+    assert [(it.step.kind, it.step.text, [value.masked for value in it.values]) for it in own] == [
         ("paused", "5 minutes", []),
         ("unmasked", "team.txt", [masked]),
         ("resumed", "", []),
@@ -146,8 +148,8 @@ def test_nothing_of_it_is_readable_on_disk(turn, home):
 def test_a_forgotten_value_leaves_the_lists_and_the_texts(turn):
     masked = type_prompt(turn, f"{EMAIL} and {OTHER}")
     type_prompt(turn, f"pii! {EMAIL} likes Bluebird, Al and Also")
-    turn().audit.forget([turn().lookup(masked.split()[0])], ["Bluebird", "Al"])
-    assert [it.value for it in turn().masked_values()] == [OTHER]
+    forget(turn(), {masked.split()[0], "Bluebird", "Al"})
+    assert [it.value for it in masked_values(turn())] == [OTHER]
     assert steps(turn())[1].step.text == "pii! [erased] likes [erased], [erased] and Also"
 
 
