@@ -3,6 +3,7 @@ import json
 import locale
 import os
 import re
+import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -95,6 +96,11 @@ def test_the_key_of_the_accounts_own_home_goes_into_the_credential_manager(user,
     assert (key_store(), load_key()) == ("keyring", key)
     delete_key()
     assert keyring.get_password("pii", paths.installation_id()) is None
+
+
+def test_nul_is_no_terminal_to_ask_in(user):
+    done = subprocess.run([user.program, "vault", "forget"], stdin=subprocess.DEVNULL, capture_output=True)
+    assert (done.returncode, b"pass --yes" in done.stderr) == (2, True)
 
 
 def test_the_dashboard_opens(user, configure):
