@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from pii.core.describe import comparing
@@ -25,11 +26,18 @@ def with_answers(text: str, answer: Callable[[list[str]], str]) -> str:
     return _QUESTION.sub(lambda found: answer(found[1].split(" | ")), text) if UNANSWERED in text else text
 
 
-def describe(names: Sequence[str], stores: Stores, project: Path, by_model: Iterable[str]) -> str:
+def describe(
+    names: Sequence[str],
+    stores: Stores,
+    project: Path,
+    by_model: Iterable[str],
+    became_secret: Callable[[Entry], bool],
+) -> str:
     """Each of `names` is a placeholder, or those of one name. `by_model` is what models wrote lately."""
     if len(names := list(dict.fromkeys(names))) > MOST_AT_ONCE:
         return f"That is more than {MOST_AT_ONCE} placeholders. Do this work in a script."
     entries = _entries(names, stores.vault)
+    entries |= {name: replace(it, category="secret") for name, it in entries.items() if became_secret(it)}
     # A value that the model chose would be a known point against which to measure the others.
     written = f" {' '.join(comparing.words_in(' '.join(by_model)))} "
     personal = [entry for entry in entries.values() if entry.category not in SECRETS]

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from pii.core.describe.answer import with_answers
 from pii.core.detect.overlaps import merged
 from pii.core.mask.evidence import Evidence
 from pii.core.mask.masker import Block, Swap, still_masked, swapped, without
 from pii.core.restore.text import substituted
+from pii.core.session.describing import with_answers
 from pii.core.session.history import Fact, Sent
 from pii.core.session.read_back import as_written
 from pii.core.session.tightening import Tightening
@@ -22,7 +22,6 @@ Calls = Mapping[Block, str]
 """For a block of a tool's result, the text of that call's arguments."""
 Swaps = dict[Block, list[Swap]]
 
-_DESCRIBED = Fact("described", str)
 _HEADERS = Fact[list[list[str]]]("headers", list)
 
 
@@ -47,7 +46,7 @@ class Masking:
                 session.note_unmasked()
                 self._freeze(dict.fromkeys(unseen))
         masked = self._sent(self._tightened(sent, calls))
-        return {it: masked[it] if it in masked else self._answered(it, it.text) for it in wanted}
+        return {it: masked[it] if it in masked else with_answers(session, it.text, it.place) for it in wanted}
 
     def once_and_for_all(self, text: str, encoding: str = "utf_8") -> str:
         """For text that may be fed in again, where placeholders would change what its words seem to be."""
@@ -152,21 +151,9 @@ class Masking:
 
     def _sent(self, swaps: Swaps) -> dict[Block, str]:
         session = self._session
-        masked = {block: self._answered(block, swapped(block.text, found)) for block, found in swaps.items()}
+        masked = {it: with_answers(session, swapped(it.text, found), it.place) for it, found in swaps.items()}
         session.words.learn(swaps)
         for block, text in masked.items() if session.id else ():
             session.remember(block, text, len(block.text) + len(text))
             session.live.masked.update((swap.sent_for(block.text), swap.category) for swap in swaps[block])
         return masked
-
-    def _answered(self, block: Block, masked: str) -> str:
-        """A question from a sandbox keeps its first answer. In a later message, it is a new question."""
-        session = self._session
-
-        def first_answer(names: list[str]) -> str:
-            if (answer := session.history.get(_DESCRIBED, str(block.place), *names)) is None:
-                answer = session.describe(names)
-                session.history.put(_DESCRIBED, str(block.place), *names, value=answer)
-            return answer
-
-        return with_answers(masked, first_answer) if session.id else masked

@@ -12,6 +12,7 @@ from pii.core.session.commands import run_command
 from pii.core.session.lists import as_listed
 from pii.core.session.preview import would_mask
 from pii.core.session.session import Session
+from pii.core.spans import Span
 
 ASK_CHOICES = ("Mask it", "Send it readable", "Stop asking and mask")
 _PAUSED_NOTICE = "pii 🔓 paused: this prompt is sent unmasked."
@@ -66,24 +67,25 @@ def masked_line(session: Session, prompt: str) -> str:
     """Names what the model will not see of an admitted prompt. It holds real values: for the screen alone."""
     if session.paused or goes_as_it_is(prompt):
         return ""
-    # The detectors' results are cached, so the request that follows does not run them again.
-    # It does search the vault again, which for a pasted table would double the wait.
-    if len(prompt) > _LONG_PROMPT:
-        [spans] = session.storage.finder.detected([prompt], session.policy)
-        spans = session.masker.outside_placeholders(prompt, spans)
-    else:
-        [spans] = session.masker.find([Block(prompt)], session.policy, store=False)
-    found = {prompt[span.start : span.end]: span.category for span in spans}
-    # The user may have chosen to send some values readable.
-    settled = session.recall(Block(prompt)) or ""
-    values = [(value, category) for value, category in found.items() if value not in settled]
+    values = {prompt[span.start : span.end]: span.category for span in _to_be_masked(session, prompt)}
     shown: list[str] = []
-    for value, category in values:
+    for value, category in values.items():
         if len(", ".join([*shown, word := as_listed(value, category)])) > _LINE_WIDTH:
             break
         shown.append(word)
     more = f" and {len(values) - len(shown):,} more" if len(values) > len(shown) else ""
     return f"masked {', '.join(shown)}{more}" if values else ""
+
+
+def _to_be_masked(session: Session, prompt: str) -> list[Span]:
+    block, policy = Block(prompt), session.policy
+    # The user may have chosen to send some values readable.
+    if settled := session.history.frozen([block], "", policy):
+        return [swap.span for swap in settled[block].swaps or ()]
+    # The request reuses what the detectors find. It searches the vault again, which is slow for a table.
+    if len(prompt) > _LONG_PROMPT:
+        return session.masker.outside_placeholders(prompt, *session.storage.finder.detected([prompt], policy))
+    return session.masker.find([block], policy, store=False)[0]
 
 
 def refuse_findings(session: Session, prompt: str) -> None:

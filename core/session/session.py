@@ -1,7 +1,6 @@
 """One conversation under the policy in force: the door to core for the service and the adapters."""
 
 import copy
-import re
 import time
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -9,7 +8,6 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from pii.core.describe.answer import describe
 from pii.core.detect.overlaps import merged
 from pii.core.errors import PiiError
 from pii.core.mask.masker import Block, Masker
@@ -18,6 +16,7 @@ from pii.core.policy import Policy
 from pii.core.policy.source import InForce, PolicySource
 from pii.core.restore.text import opens_json, substituted, written_placeholders
 from pii.core.session.audit import Audit
+from pii.core.session.describing import describe
 from pii.core.session.history import History
 from pii.core.session.live import Live
 from pii.core.session.masking import Masking
@@ -187,12 +186,7 @@ class Session:
         return self.masker.outside_placeholders(text, merged([*by_rules, *known]))
 
     def describe(self, names: Sequence[str]) -> str:
-        answer = describe(names, self.stores, self.project, tuple(self.storage.by_model))
-        # It returns as a command's output, and the tagger can take one of its words for a name.
-        if self.lookup_all(words := re.split("[ ,]+", " ".join(names))).keys() == set(words):
-            for printed in (answer, f"{answer}\n"):
-                self.storage.finder.declare_clean(printed, self.policy)
-        return answer
+        return describe(self, names)
 
     def lookup(self, placeholder: str) -> Entry | None:
         return self.stores.vault.lookup(placeholder)

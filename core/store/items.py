@@ -71,7 +71,7 @@ class Items:
         self._unchecked += coming
         if self._unchecked >= self._most_bytes // _CHECKS_UNTIL_FULL:
             self._unchecked = 0
-            if (surplus := connection.execute(_USED).fetchone()[0] + coming - self._most_bytes) > 0:
+            if (surplus := used_bytes(connection) + coming - self._most_bytes) > 0:
                 connection.execute(_DROP_OLDEST, (surplus + self._most_bytes // 10,))
 
     def expire(self) -> None:
@@ -82,3 +82,7 @@ class Items:
 
     def _digest(self, key: Key) -> bytes:
         return key if isinstance(key, bytes) else self._cipher.digest(*key)
+
+
+def used_bytes(connection: Connection) -> int:
+    return int(connection.execute(_USED).fetchone()[0])

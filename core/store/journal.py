@@ -8,6 +8,7 @@ from typing import Any, Literal, NamedTuple
 
 from pii.core.store.cipher import Cipher
 from pii.core.store.database import Database
+from pii.core.store.items import used_bytes
 from pii.core.store.vault import KEEP_DAYS
 
 MAX_BYTES = 128 * 2**20
@@ -171,10 +172,8 @@ class Journal:
         return bool(names)
 
     def _size(self) -> int:
-        query = """SELECT (page_count - freelist_count) * page_size
-            FROM pragma_page_count, pragma_freelist_count, pragma_page_size"""
         with self._database.transaction() as connection:
-            return int(connection.execute(query).fetchone()[0])
+            return used_bytes(connection)
 
     def _key(self, thread: str, text: str) -> tuple[str, bytes]:
         return thread, self._cipher.digest(thread, text.strip())

@@ -128,6 +128,29 @@ def test_the_line_under_a_pasted_table_leaves_the_vault_to_the_request(fresh, mo
     assert prompts.masked_line(fresh(), TABLE).endswith("and 1,198 more")
 
 
+@pytest.mark.parametrize("way", ["password", "rule"])
+def test_a_value_that_became_a_secret_is_described_as_one(fresh, way):
+    placeholder = fresh().mask_text(EMAIL)
+    if way == "password":
+        fresh().mask_text(f"DB_PASSWORD={EMAIL}")
+    else:
+        run_command(fresh(), f"always {EMAIL}")
+    assert fresh().describe([placeholder]) == f"{placeholder} is 16 characters; has lower case, signs"
+
+
+def test_a_name_is_forgotten_by_its_placeholders_and_in_any_letter_case(fresh):
+    name = fresh().mask_text("full_name: Will Esparza").removeprefix("full_name: ")
+    prompts.admit(fresh(), "pii! WILL ESPARZA will come, says Will")
+    assert forget(fresh(), {name}) == (3, [])
+    assert next(fresh().records.steps()).step.text == "pii! [erased] will come, says [erased]"
+
+
+def test_the_line_under_a_prompt_that_is_masked_already_searches_nothing(fresh, monkeypatch):
+    fresh().mask_text(TABLE)
+    monkeypatch.delattr(Finder, "detected")
+    assert prompts.masked_line(fresh(), TABLE).endswith("and 1,198 more")
+
+
 def test_forgetting_a_category_leaves_a_rule_that_is_spelt_like_it(fresh):
     run_command(fresh(), "always Passport")
     forget(fresh(), {"passport"})

@@ -28,12 +28,14 @@ def test_an_ordinary_word_spreads_only_to_summaries_and_unknown_formats_also_aft
     assert "Will" not in json.dumps(ask("request", path="/new", body={"turns": ["echo Will"]}))
 
 
-def test_a_fork_that_is_summarised_at_once_hides_the_words_but_another_conversation_does_not(ask):
+def test_a_fork_that_is_summarised_at_once_hides_the_words_but_another_folder_does_not(
+    ask, home, monkeypatch
+):
     masked(ask, "first_name: Will")
-    masked(ask, "Hello", session="other")
-    assert masked(ask, "Will it build?", session="other", retold=True) == "Will it build?"
     for part in ("Hello Will", "Bye Will"):
         assert "Will" not in masked(ask, part, session="fork", retold=True)
+    monkeypatch.chdir(home)
+    assert masked(ask, "Will it build?", session="other", retold=True) == "Will it build?"
 
 
 def test_a_signed_request_is_refused_and_the_state_says_why(ask):
