@@ -12,7 +12,7 @@ from typing import Any
 
 from pii.core.calls import Decision, ToolCall
 from pii.core.mask.masker import Block, Swap, swapped
-from pii.core.placeholders import Entry
+from pii.core.placeholders import Entry, one_for_each
 from pii.core.session.sources import LONGEST_TEXT, Sources, step_of
 from pii.core.store.journal import Kind, Step, Thread, Value
 from pii.core.store.log import Action, Event
@@ -147,13 +147,13 @@ class Audit:
         self._count(Event(action, *found, times) for found, times in counts.items())
 
     def _count_call(self, action: Action, decision: Decision) -> None:
-        counts = Counter(entry.category for entry in decision.released) or {"": 1}
+        counts = Counter(entry.category for entry in one_for_each(decision.released)) or {"": 1}
         self._count(Event(action, name, ",".join(decision.rules), times) for name, times in counts.items())
 
     def _add_call(self, kind: Kind, decision: Decision, why: str = "", texts: Iterable[str] = ()) -> None:
         step = step_of(kind, decision.written) if decision.written else Step(kind, "tool")
         reason = f"{why} {decision.reason}".strip()
-        values = [Value(entry.placeholder, entry.category, "") for entry in decision.released]
+        values = list(dict.fromkeys(Value(it.placeholder, it.category, "") for it in decision.released))
         step = step._replace(rules=decision.rules, reason=reason, destination=decision.destination)
         self._add(step, values, texts)
 

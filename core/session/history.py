@@ -48,7 +48,15 @@ class WrittenCall(NamedTuple):
 
 
 class History:
-    def __init__(self, stores: Stores, conversation_id: str, was_paused: bool = False) -> None:
+    def __init__(
+        self,
+        stores: Stores,
+        conversation_id: str,
+        was_paused: bool = False,
+        fingerprint: Callable[[], str] = str,
+    ) -> None:
+        """`fingerprint` gives that of the policy in force."""
+        self._fingerprint = fingerprint
         self._vault = stores.vault
         self._items = stores.conversations
         self.id = conversation_id
@@ -84,7 +92,7 @@ class History:
                 self._block_key(block, recipient, it.policy): it._asdict() if recipient else it.swaps
                 for block, it in sent.items()
             }
-            self._items.put(items)
+            self._items.put(items | {("sent under", self.id, recipient, policy.fingerprint): True})
             self.remember_policy(policy)
 
     def _block_key(self, block: Block, recipient: str, fingerprint: str) -> Key:
@@ -137,10 +145,18 @@ class History:
         items: dict[Key, Any] = {
             ("reply", owner, key): text for owner in owners for key, text in forms.items()
         }
-        self._items.put(items | self._turn_marks(shown.strip()), overwrite=False)
+        self._items.put(items, overwrite=False)
+        self._items.put(self._turn_marks(shown.strip()))
 
     def _turn_marks(self, *turns: str) -> dict[Key, Any]:
-        return {("turn", owner, turn): True for owner in (self.id, self._shared) for turn in turns}
+        owners = self.id, self._shared
+        return {("turn", owner, turn): self._fingerprint() for owner in owners for turn in turns}
+
+    def policies_new_to(self, recipient: str, turns: Iterable[str]) -> set[str]:
+        """Those under which the model wrote these turns, and this conversation sent `recipient` nothing."""
+        marks = {self._items.get(("turn", _ANY_CONVERSATION, turn.strip())) for turn in turns}
+        policies = (it for it in marks if isinstance(it, str))
+        return {it for it in policies if not self._items.get(("sent under", self.id, recipient, it))}
 
     def source_of(self, turn: str) -> Literal["here", "after a pause", "elsewhere", "unknown"]:
         """Where the model wrote a reply's text, or the call with this id."""

@@ -71,6 +71,11 @@ class Masking:
         before = session.history.policy_then(fingerprint, session.policy)
         return Tightening(before, session.policy, session.masker, session.resources.detectors)
 
+    def has_tightened_since(self, turns: Iterable[str]) -> bool:
+        """Whether turns that a fork or another provider takes over may repeat what is now masked."""
+        policies = self._session.history.policies_new_to(self._session.recipient, turns)
+        return any(map(self.tightening_since, policies - {self._session.policy.fingerprint}))
+
     def note_changed(self, places: Iterable[int]) -> None:
         if changed := set(places):
             self._session.changed_places |= changed

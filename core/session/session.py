@@ -79,7 +79,8 @@ class Session:
 
     @cached_property
     def history(self) -> History:
-        return History(self.stores, self.id, bool(self.conversation.unmasked_for))
+        was_paused = bool(self.conversation.unmasked_for)
+        return History(self.stores, self.id, was_paused, lambda: self.policy.fingerprint)
 
     def shared_history(self, name: str) -> History:
         """For facts that belong to no one conversation."""

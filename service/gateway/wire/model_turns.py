@@ -62,11 +62,12 @@ class ModelTurns:
         return self._distrusts_all or bool(self._withdrawn and _name(part) in self._withdrawn)
 
     def before_masking(self, missing: Sequence[Block]) -> None:
-        """Looks for turns that a fork has taken over from a pause."""
+        """Looks for turns that a fork has taken over from a pause, or from a looser policy."""
         last, _ = max(self._turns, default=(0, ""))
         if any(0 <= block.place < last for block in missing):
-            turns = (turn for _, turn in self._turns if _name(turn) not in self._withdrawn)
+            turns = [turn for _, turn in self._turns if _name(turn) not in self._withdrawn]
             self._withdraws_all |= any(self._source_of(turn) == "after a pause" for turn in turns)
+            self._withdraws_all |= self._session.masking.has_tightened_since(turns)
 
     def after_masking(self, masked_places: Sequence[int], call_ids: Container[str]) -> None:
         if self.has_news:

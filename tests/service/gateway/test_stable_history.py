@@ -141,6 +141,29 @@ def test_neither_a_fork_nor_another_provider_gets_what_a_pause_let_through(after
     assert after_a_pause.thoughts_sent == 2
 
 
+@pytest.mark.parametrize("heir", ["fork", "provider"])
+@pytest.mark.parametrize("tightening", [f"undo {EMAIL}", f"always {EMAIL}"])
+def test_neither_gets_what_the_model_wrote_under_a_looser_policy(client, command, provider, heir, tightening):
+    command(f"never {EMAIL} --yes")
+    client.say(f"Mail {EMAIL}", lambda _: Reply(f"I mail {EMAIL}.", call("Read", {"path": EMAIL}).calls))
+    command(tightening)
+    url = ensure_routes("claude-code", provider.url).url("claude-code", provider.url)
+    with httpx.Client(base_url=url, trust_env=False, timeout=60) as http:
+        other = Client(http, provider, "fork" if heir == "fork" else "talk", client.messages)
+        for prompt in ("Go on.", "And on."):
+            other.say(prompt)
+    assert provider.received([EMAIL]) == []
+
+
+def test_a_fork_after_a_tightening_is_accepted_by_the_same_provider(client, command):
+    client.say("Tern is late", say("Tern will come."))
+    command("always Tern")
+    fork = Client(client.http, client.provider, "fork", client.messages)
+    for prompt in ("Go on.", "And on."):
+        fork.say(prompt)
+    assert ("Tern" in fork.sent, fork.thoughts_sent) == (False, 1)
+
+
 def test_an_ordinary_fork_keeps_its_thinking(client, session_of):
     client.say(f"Mail {EMAIL}")
     fork = Client(client.http, client.provider, "fork", client.messages)
