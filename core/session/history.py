@@ -48,15 +48,7 @@ class WrittenCall(NamedTuple):
 
 
 class History:
-    def __init__(
-        self,
-        stores: Stores,
-        conversation_id: str,
-        was_paused: bool = False,
-        fingerprint: Callable[[], str] = str,
-    ) -> None:
-        """`fingerprint` gives that of the policy in force."""
-        self._fingerprint = fingerprint
+    def __init__(self, stores: Stores, conversation_id: str, was_paused: bool = False) -> None:
         self._vault = stores.vault
         self._items = stores.conversations
         self.id = conversation_id
@@ -138,7 +130,7 @@ class History:
     def was_also_masked_as(self, placeholder: str, category: str) -> bool:
         return bool(self._items.get(("masked as", placeholder, category)))
 
-    def remember_reply(self, shown: str, written: str) -> None:
+    def remember_reply(self, shown: str, written: str, policy: Policy) -> None:
         """`shown` is what the host will replay, perhaps trimmed; `written` is what the model wrote."""
         owners = (self.id, _ANY_CONVERSATION) if shown != written else (self.id,)
         forms = {shown.strip(): written.strip(), shown: written}
@@ -146,11 +138,11 @@ class History:
             ("reply", owner, key): text for owner in owners for key, text in forms.items()
         }
         self._items.put(items, overwrite=False)
-        self._items.put(self._turn_marks(shown.strip()))
+        self._items.put(self._turn_marks(policy, shown.strip()))
 
-    def _turn_marks(self, *turns: str) -> dict[Key, Any]:
+    def _turn_marks(self, policy: Policy, *turns: str) -> dict[Key, Any]:
         owners = self.id, self._shared
-        return {("turn", owner, turn): self._fingerprint() for owner in owners for turn in turns}
+        return {("turn", owner, turn): policy.fingerprint for owner in owners for turn in turns}
 
     def policies_new_to(self, recipient: str, turns: Iterable[str]) -> set[str]:
         """Those under which the model wrote these turns, and this conversation sent `recipient` nothing."""
@@ -180,7 +172,9 @@ class History:
         written: str | None = self._items.get(("reply", self.id, shown))
         return self._items.get(("reply", _ANY_CONVERSATION, shown)) if written is None else written
 
-    def remember_call(self, call_id: str, call: WrittenCall, given: Any, by_name: bool = False) -> None:
+    def remember_call(
+        self, call_id: str, call: WrittenCall, given: Any, by_name: bool, policy: Policy
+    ) -> None:
         """By id and input, since some providers reuse ids, and by id alone, since hosts tidy the input.
 
         `given` is the input as the host got it. `by_name` is for a format that replays no ids.
@@ -189,7 +183,11 @@ class History:
         ids = (call_id, call.name) if by_name else (call_id,)
         ways = [way for one in ids for form in (call.written, given) for way in self._call_keys(one, form)]
         self._items.put(
-            {**item, **dict.fromkeys([*ways, ("call", self.id, call_id)], key), **self._turn_marks(*ids)}
+            {
+                **item,
+                **dict.fromkeys([*ways, ("call", self.id, call_id)], key),
+                **self._turn_marks(policy, *ids),
+            }
         )
 
     def call_as_written(self, call_id: str, replayed: Any) -> WrittenCall | None:

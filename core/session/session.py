@@ -17,7 +17,7 @@ from pii.core.policy.source import InForce, PolicySource
 from pii.core.restore.text import opens_json, substituted, written_placeholders
 from pii.core.session.audit import Audit
 from pii.core.session.describing import describe
-from pii.core.session.history import History
+from pii.core.session.history import History, WrittenCall
 from pii.core.session.live import Live
 from pii.core.session.masking import Masking
 from pii.core.session.ordinary_words import OrdinaryWords, is_word
@@ -79,8 +79,7 @@ class Session:
 
     @cached_property
     def history(self) -> History:
-        was_paused = bool(self.conversation.unmasked_for)
-        return History(self.stores, self.id, was_paused, lambda: self.policy.fingerprint)
+        return History(self.stores, self.id, bool(self.conversation.unmasked_for))
 
     def shared_history(self, name: str) -> History:
         """For facts that belong to no one conversation."""
@@ -210,7 +209,10 @@ class Session:
     def take_reply(self, written: str, is_shown: bool = True, words: bool = True) -> str:
         """A whole reply as the host gets it. It will go back to the model as it was written."""
         given = self.show(written, words, opens_json(written)) if is_shown else written
-        self.history.remember_reply(given, written)
+        self.history.remember_reply(given, written, self.policy)
         if is_shown:
             self.audit.restored(self._shown_in(written, words).values(), "screen")
         return given
+
+    def take_call(self, call_id: str, call: WrittenCall, given: Any, by_name: bool = False) -> None:
+        self.history.remember_call(call_id, call, given, by_name, self.policy)

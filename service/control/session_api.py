@@ -118,9 +118,7 @@ def _call(context: Context, payload: Json) -> Json:
         return {"action": "ask", "question": ruling.for_user, "choices": choices}
     given = ruling.decision.arguments if ruling.action == "allow" else call.arguments
     if payload.get("id"):
-        session.history.remember_call(
-            payload["id"], WrittenCall(call.name, call.arguments), given, by_name=True
-        )
+        session.take_call(payload["id"], WrittenCall(call.name, call.arguments), given, by_name=True)
     if ruling.action == "allow":
         return {"action": "allow", "arguments": given, "notice": ruling.for_user}
     return {"action": "block", "reason": ruling.for_model}

@@ -17,9 +17,7 @@ def settle(exchange: Exchange, call_id: str, name: str, arguments: Any, runs_loc
     settled = Settled(name, arguments)
     if runs_locally and exchange.settle and isinstance(arguments, dict):
         settled = exchange.settle(call_id, name, arguments)
-    exchange.session.history.remember_call(
-        call_id, WrittenCall(name, arguments, settled.refusal), settled.arguments
-    )
+    exchange.session.take_call(call_id, WrittenCall(name, arguments, settled.refusal), settled.arguments)
     return settled
 
 

@@ -43,7 +43,7 @@ def test_a_forked_conversation_sends_back_what_the_model_wrote(sessions, session
 def test_a_call_is_recognised_after_tidying_but_not_when_its_id_is_reused(session):
     name = session.mask_text("last_name: O'Faherty").split()[-1]
     call = WrittenCall("Bash", {"command": f"cd /shop && echo {name}  ", "url": f"/?q={name}"})
-    session.history.remember_call(
+    session.take_call(
         "call_1", call, {"command": "cd /shop && echo 'O'\\''Faherty'  ", "url": "/?q=O%27Faherty"}
     )
     tidied = {"command": "echo 'O'\\''Faherty'", "url": "/?q=O%27Faherty", "timeout": 5}
@@ -54,7 +54,7 @@ def test_a_call_is_recognised_after_tidying_but_not_when_its_id_is_reused(sessio
 def test_a_call_is_stored_once_and_without_its_values(sessions, session):
     text = "".join(f"line {number}\n" for number in range(10_000))
     written = {"content": f"{session.mask_text('ines@fernpost.de')}\n{text}"}
-    session.history.remember_call(
+    session.take_call(
         "call_1", WrittenCall("Write", written), {"content": f"ines@fernpost.de\n{text}"}, by_name=True
     )
     assert (

@@ -65,7 +65,7 @@ def sent(request, session):
     """The masked request, after a call into which the name `Will` was restored."""
     word = session.mask_text("first_name: Will").removeprefix("first_name: ")
     call = WrittenCall("bash", {"command": f"echo {word}"})
-    session.history.remember_call("call-1", call, {"command": "echo Will"}, by_name=True)
+    session.take_call("call-1", call, {"command": "echo Will"}, by_name=True)
     path, body = request.param("echo Will", "Will", SOUND)
     return json.dumps(mask_request(session, wire_for(path), Outgoing(body, {})).body)
 
