@@ -52,7 +52,9 @@ def _plain(value: str) -> str:
 
 def _spelling(mode: int, key: bytes, text: str, project: str) -> str:
     if mode == _WEAK:
-        return f"{project}\0{key.decode() if key.isdigit() else text.title() if text.isupper() else text}"
+        # Two capitals are more often a country or a state than a name.
+        word = text.title() if text.isupper() and len(text) > 2 else text
+        return f"{project}\0{key.decode() if key.isdigit() else word}"
     return text.lower() if mode == _EXACT else key.hex()
 
 
@@ -77,7 +79,8 @@ def _marks_of(value: str, category: str, project: str) -> Iterator[Mark]:
     for mode, form in _forms(value, category):
         keys, borders = word_keys(form)
         key = b"".join(keys)
-        if len(key) > (6 if key.isdigit() else 2):
+        is_short_name = category == "person" and len(form) == 2 and form.isalpha() and form.istitle()
+        if is_short_name or len(key) > (6 if key.isdigit() else 2):
             before, after = (borders[0], len(form) - borders[-1]) if mode in (_EXACT, _WEAK) else (0, 0)
             shape = len(key) << 24 | min(before, 255) << 16 | min(after, 255) << 8 | mode
             anchor = key[:_ANCHOR] if len(key) >= _ANCHOR else keys[0]

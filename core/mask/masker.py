@@ -42,6 +42,9 @@ class Block(NamedTuple):
     place: int = -1
     """The number of the message that holds it. The same text in a later message is a new block."""
 
+    def __repr__(self) -> str:
+        return f"<block of {len(self.text)} characters>"
+
 
 class Swap(NamedTuple):
     start: int
@@ -213,13 +216,15 @@ def still_masked(spans: Iterable[Span], text: str, policy: Policy) -> list[Span]
 
 
 def _without_exempt_words(spans: list[Span], text: str, policy: Policy) -> list[Span]:
-    """A never rule for one word of a name leaves its other words masked."""
+    """A never rule also frees its value's escaped forms. One for a word of a name leaves the rest masked."""
     if not (policy.never_mask or policy.never_mask_patterns):
         return spans
     kept = []
     for span in spans:
         name = text[span.start : span.end]
-        words = words_of(name, name, policy.masks("title")) if span.category == "person" else []
+        if is_exempt(decoded := meaning(text, span.start, span.end), span.category, policy):
+            continue
+        words = words_of(name, decoded, policy.masks("title")) if span.category == "person" else []
         rest = [word for word in words if not is_exempt(word.decoded, "person", policy)]
         parts = [span._replace(start=span.start + it.start, end=span.start + it.end) for it in rest]
         kept += parts if rest != words else [span]

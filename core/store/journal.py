@@ -49,6 +49,9 @@ class Step(NamedTuple):
     destination: str = ""
     time: float = 0
 
+    def __repr__(self) -> str:
+        return f"<{self.kind} step>"
+
 
 class Thread(NamedTuple):
     """A conversation in the journal."""

@@ -42,6 +42,9 @@ class Meaning(NamedTuple):
     category: str
     decoded: str
 
+    def __repr__(self) -> str:
+        return f"<{self.category}>"
+
 
 class Vault:
     def __init__(self, path: Path | None, cipher: Cipher) -> None:

@@ -164,3 +164,8 @@ def test_a_known_value_is_masked_whole_where_a_detector_finds_only_a_part(sessio
     session.mask_text("full_name: Perpetua Wexcombe")
     text = f"{gutter}first_name=Perpetua wexcombe=1\n"
     assert "wexcombe" not in elsewhere.mask_text(text)
+
+
+def test_a_name_of_two_letters_stays_hidden_in_a_cell(view):
+    view("full_name: Li Wu")
+    assert view("7,Li,Wu,3\n8,LI,open,4") == "7,#,#,3\n8,LI,open,4"

@@ -45,3 +45,11 @@ def test_a_never_rule_holds_wherever_its_value_would_be_masked(sessions, labelle
     assert not any(value in text for text in under(sessions).mask(blocks).values())
     sessions.one_off().stores.vault.forget([placeholder] * is_forgotten)
     assert all(value in text for text in under(sessions, **{key: (value,)}).mask(blocks).values())
+
+
+@pytest.mark.parametrize(
+    "text", ["INSERT INTO t (last_name) VALUES ('O''Brien');", "<last_name>O&#39;Brien</last_name>"]
+)
+def test_a_never_rule_frees_an_escaped_form_too(sessions, text):
+    assert "Brien" not in sessions.one_off().mask_text(text)
+    assert under(sessions, never_mask=("O'Brien",)).mask_text(text) == text
