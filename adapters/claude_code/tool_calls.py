@@ -1,5 +1,6 @@
 """A tool call's three stops: the gateway, the hook before it runs, and the hook after."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -14,8 +15,8 @@ from pii.core.session import calls, consent
 from pii.core.session.history import Fact
 from pii.core.session.session import Session
 
-# No such tool exists, so the host answers with an error and runs nothing.
-_REFUSED_TOOL = "pii_refused"
+# No such tool exists, so the host runs nothing. Its error shows the user this name and no more.
+_REFUSED_TOOL = "pii_refused_this_call_by_rule_"
 _KEPT_DECISIONS = 200
 # The same command moves more money, or pushes other commits.
 _ASKED_EACH_TIME = {"payment", "git-push", "git-secret", "too-large"}
@@ -36,7 +37,8 @@ def settle(session: Session, call_id: str, name: str, arguments: Mapping[str, An
         # The hook's refusal reads better on screen, but an edit is checked and fails before any hook.
         if turn.hooks_run and call.kind is not ToolKind.WRITE:
             return Settled(name, arguments, reason)
-        return Settled(_REFUSED_TOOL, {"tool": name, "reason": reason}, reason)
+        rule = re.sub(r"(?a)[^\w-]", "_", "_".join(decision.rules))[:30]
+        return Settled(_REFUSED_TOOL + rule, {"tool": name, "reason": reason}, reason)
     if action == "ask":
         session.history.put(_QUESTION, call_id, value=question)
     if name == "WebSearch":

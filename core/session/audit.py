@@ -44,11 +44,13 @@ class Audit:
     def note_call(self, call: ToolCall, restored: Mapping[str, Any]) -> None:
         self.sources.add_call(call, restored, self.project)
 
-    def masked(self, swaps: Mapping[Block, list[Swap]], calls: Mapping[Block, str]) -> None:
+    def masked(
+        self, swaps: Mapping[Block, list[Swap]], calls: Mapping[Block, str], is_retold: bool = False
+    ) -> None:
         """Each text counts once in a conversation, also if a change of policy has it masked again."""
+        narrowed = self.sources.without_prompts if is_retold else self.sources.unwrapped
         swaps = dict(
-            (block, found) if calls.get(block) else self.sources.unwrapped(block, found)
-            for block, found in swaps.items()
+            (block, found) if calls.get(block) else narrowed(block, found) for block, found in swaps.items()
         )
         for step, blocks in self._unrecorded(swaps, calls).items():
             found = {block.text: swaps[block] for block in blocks}

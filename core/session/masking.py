@@ -22,6 +22,7 @@ Calls = Mapping[Block, str]
 """For a block of a tool's result, the text of that call's arguments."""
 Swaps = dict[Block, list[Swap]]
 
+_QUOTED_AT_MOST = 20_000
 _HEADERS = Fact[list[list[str]]]("headers", list)
 
 
@@ -62,6 +63,10 @@ class Masking:
         self._session.audit.masked(swaps, {})
         self._settle(swaps, bool(readable))
 
+    def learn_from(self, prompt: str) -> None:
+        """A host may quote it first, as for a title, where a lone name need not look like one."""
+        self._session.words.learn(self._afresh([Block(prompt[:_QUOTED_AT_MOST].strip())], {}))
+
     def send_as_it_is(self, text: str) -> None:
         if not self._session.paused:
             self._settle({Block(form): [] for form in (text, text.strip())}, True)
@@ -90,7 +95,7 @@ class Masking:
         in_pause = {block: found.pop(block) for block in blocks if block in sent}
         session.words.learn(in_pause)
         session.audit.found_after_pause(in_pause, calls)
-        session.audit.masked(found, calls)
+        session.audit.masked(found, calls, session.retells)
         now = {block: Sent(swaps, session.policy.fingerprint) for block, swaps in found.items()}
         now |= {block: Sent([], sent[block].policy) for block in in_pause}
         session.history.freeze(now, session.recipient, session.policy)

@@ -60,6 +60,8 @@ def admit(session: Session, prompt: str, confirm: Callable[[], None] = lambda: N
     if goes_as_it_is(prompt) and session.recall(Block(prompt)) != prompt:
         session.masking.send_as_it_is(prompt)
         session.audit.sent_as_typed(prompt)
+    elif not (session.paused or goes_as_it_is(prompt)):
+        session.masking.learn_from(prompt)
     return Admission(notice=_PAUSED_NOTICE if session.paused else "")
 
 

@@ -49,6 +49,8 @@ class Session:
     live: Live = field(default_factory=Live)
     recipient: str = ""
     """The provider that this request goes to. Only what went to one must keep its bytes."""
+    retells: bool = False
+    """Whether this request only quotes the conversation, as one for a title does."""
     starts_anew: bool = False
     """Whether it only shares its id with an earlier conversation, by beginning alike."""
     new_places: set[int] = field(default_factory=set)

@@ -38,10 +38,17 @@ class Sources:
         self.calls.append((keys, step))
 
     def unwrapped(self, block: Block, swaps: list[Swap]) -> tuple[Block, list[Swap]]:
-        """The prompt alone, if all the block's values lie in one, as when a host asks for a title."""
+        """The prompt alone, if all the block's values lie in one, as when a host adds its own words."""
         for prompt in list(self.prompts) if swaps else ():
             if 0 <= (at := block.text.find(prompt)) <= swaps[0].start and swaps[-1].end <= at + len(prompt):
                 return Block(prompt), [it._replace(start=it.start - at, end=it.end - at) for it in swaps]
+        return block, swaps
+
+    def without_prompts(self, block: Block, swaps: list[Swap]) -> tuple[Block, list[Swap]]:
+        """A quoted prompt can be masked more than the one that the model worked on, which alone counts."""
+        for prompt in list(self.prompts):
+            if (at := block.text.find(prompt)) >= 0:
+                swaps = [swap for swap in swaps if not at <= swap.start < at + len(prompt)]
         return block, swaps
 
     def of_text(self, text: str) -> Step:

@@ -87,6 +87,7 @@ def machine(home, configure, monkeypatch, tmp_path):
     (tmp_path / "bin").mkdir()
     (tmp_path / "bin/git").symlink_to(Path(shutil.which("git")))
     monkeypatch.setenv("PATH", str(tmp_path / "bin"))
+    monkeypatch.setenv("COLUMNS", "10000")
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
     monkeypatch.setattr(os, "fsync", lambda _: None)
     monkeypatch.setattr(ServiceClient, "start", lambda _: {})

@@ -29,7 +29,10 @@ def test_a_crash_while_a_reply_is_restored_is_logged(provider, monkeypatch):
     async def admit(*_):
         request = httpx.Request("GET", f"{provider.url}/v1/models")
         return SimpleNamespace(
-            request=request, replies=SimpleNamespace(whole=fail), network=Networking().read({})
+            request=request,
+            replies=SimpleNamespace(whole=fail),
+            network=Networking().read({}),
+            send=httpx.AsyncClient.send,
         )
 
     async def send(_):

@@ -49,7 +49,7 @@ def mask_request(
     recipient: str = "provider",
 ) -> Outgoing:
     """With no `wire`, every string of the body is masked. `recipient` tells one provider from another."""
-    session.recipient = recipient
+    session.recipient, session.retells = recipient, bool(exchange and exchange.retells)
     walk = Walk(exchange or Exchange(session), wire and wire.endpoints, bool(wire and wire.history))
 
     def one_pass() -> Outgoing:

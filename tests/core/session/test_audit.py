@@ -93,6 +93,15 @@ def test_a_prompt_that_is_also_sent_for_a_title_is_listed_once(turn):
     assert [(stored.step.source, stored.step.text) for stored in steps(turn())] == [("prompt", masked)]
 
 
+def test_what_only_a_title_request_masks_is_not_listed(turn):
+    prompts.admit(turn(), "Will")
+    title = turn()
+    title.retells = True
+    assert "Will" not in title.mask_text("first_name: Will")
+    turn().mask_text("Will")
+    assert [(stored.step.source, stored.step.text) for stored in steps(turn())] == [("prompt", "Will")]
+
+
 def test_a_change_of_policy_does_not_count_the_history_again(turn):
     type_prompt(turn, f"Write to {EMAIL}")
     before, fingerprint = writes(turn()), turn().policy.fingerprint

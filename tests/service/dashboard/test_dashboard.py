@@ -397,7 +397,8 @@ def test_the_command_opens_the_browser_and_a_tab_outlives_a_restart(box, tab):
     stand_in.write_text(f'#!/bin/sh\necho "$1" > {opened}.new && mv {opened}.new {opened}\n')
     stand_in.chmod(0o755)
     try:
-        box.terminal("pii", "dashboard").wait_for("sign-in")
+        # When a pane ends, tmux scrolls its first line away.
+        box.terminal("sh", "-c", "pii dashboard; sleep 60").wait_for("sign-in")
         eventually(opened.exists)
         tab.goto(opened.read_text().strip())
         click(tab, PROMPT)
