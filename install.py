@@ -264,6 +264,8 @@ def install(extras: "list[str] | None") -> None:
         raise Failure(f"{failure} Nothing was changed.") from None
     finally:
         shutil.rmtree(NEXT, ignore_errors=True)
+        with suppress(OSError):
+            ROOT.rmdir()  # Empty only after a first install that failed.
     shutil.rmtree(LAST, ignore_errors=True)
     write_command()
     EXTRAS.write_text("\n".join(extras), "utf-8")

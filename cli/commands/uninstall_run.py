@@ -35,7 +35,7 @@ def run(names: list[str], scope: Scope | None, purge: bool, yes: bool) -> int:
         confirm(f"{listed}Remove pii from these?")
     erases = purge and (yes or _agrees_to_erase())
     if not places:
-        print("pii is not installed there.")
+        print("pii is not installed there." if names or scope else "No host has pii in its settings.")
     succeeded = [_remove(place, known.get(place.target)) for place in places]
     if not all(succeeded):
         return FAILED

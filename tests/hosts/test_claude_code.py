@@ -189,12 +189,16 @@ def test_a_corrupt_config_stops_the_prompt_and_names_the_file(claude, provider):
 def test_a_detector_that_throws_stops_the_request_without_quoting_the_text(sandbox, provider):
     box = sandbox("claude-code")
     plugin = "from pii.core.hookspecs import hookimpl\n@hookimpl\ndef pii_detect(documents):\n"
-    box.put("plugins/faulty.py", f"{plugin}    raise ValueError(documents[0].text)\n")
+    fault = "    return [[] if '@' not in it.text else int(it.text) for it in documents]\n"
+    box.put("plugins/faulty.py", plugin + fault)
+    box.put("CLAUDE.md", f"Mail {planted.EMAIL}")
     box.environment["PYTHONPATH"] = str(box.project / "plugins")
     box.configure('detector = "rules"\nplugins = ["faulty"]\n')
     box.install()
-    finished = box.run(f"Mail {planted.EMAIL}")
-    assert "pii sent nothing. An internal check failed (ValueError)" in finished.stdout
+    by_hook, by_gateway = box.run(f"Mail {planted.EMAIL}").stdout, box.run("Go on.").stdout
+    assert "An internal check failed (ValueError)" in by_hook
+    assert "pii sent nothing. An internal check failed (ValueError)" in by_gateway
+    assert planted.EMAIL not in by_gateway
     assert provider.requests == []
 
 

@@ -18,7 +18,7 @@ def terminal(machine, tmp_path):
     (tmp_path / "bin/tmux").symlink_to(TMUX)
     (tmp_path / "bin/env").symlink_to("/usr/bin/env")
     (tmp_path / "bin/claude").touch(0o755)
-    made = Terminal(tmp_path / "tmux", machine.project, {**os.environ, "LANG": "C.UTF-8"})
+    made = Terminal(tmp_path / "tmux", machine.project, {**os.environ, "LANG": "C.UTF-8", "COLUMNS": ""})
     yield made
     made.close()
 
