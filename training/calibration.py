@@ -24,7 +24,7 @@ def write(data: Path, model: Path) -> None:
     for name in sorted({*corpora.corpus_names(data)} - {*_NOISY}):
         for row in corpora.tuning_rows(data, name)[:_ROWS_A_CORPUS]:
             people = [label for label in row.labels if label.kind in _CALIBRATED]
-            for span in tagger.find(row.text, ["person"]):
+            for span in tagger.find(tagger.begin(row.text), ["person"]):
                 odds.append(span.score)
                 right.append(any(label.start < span.end and span.start < label.end for label in people))
     slope, shift = _fitted(torch.tensor(odds).logit(0.001), torch.tensor(right).float())

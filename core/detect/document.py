@@ -14,9 +14,9 @@ __all__ = ["Document", "Field", "Normalised", "decode"]
 
 
 class Document(Normalised):
-    def __init__(self, original: str, masked: Sequence[Span] = ()) -> None:
+    def __init__(self, original: str, decided: Sequence[Span] = ()) -> None:
         super().__init__(original)
-        self._masked = masked
+        self._decided = decided
         self.settled: list[Span] = []
         """What the plugins that ran earlier found and the policy masks, unsorted."""
 
@@ -33,9 +33,9 @@ class Document(Normalised):
         return read_fields(self)
 
     @cached_property
-    def is_masked(self) -> bytearray:
-        """For each character of `text`, whether the caller masks it anyway."""
-        flags = coverage(len(self.original), self._masked)
+    def is_decided(self) -> bytearray:
+        """For each character of `text`, whether the caller has settled already if it is masked."""
+        flags = coverage(len(self.original), self._decided)
         for rewrite in self._rewrites:
             flags = rewrite.carried(flags)
         return flags

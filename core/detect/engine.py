@@ -27,10 +27,10 @@ class Detector:
         self._manager = manager
 
     def find(
-        self, texts: Sequence[str], policy: Policy, masked: Mapping[str, list[Span]] = {}
+        self, texts: Sequence[str], policy: Policy, decided: Mapping[str, list[Span]] = {}
     ) -> list[list[Span]]:
-        """For each text, sorted spans that do not overlap. They may leave out what is `masked` already."""
-        documents = [Document(text, masked.get(text, ())) for text in dict.fromkeys(texts)]
+        """For each text, sorted spans that do not overlap. They may leave out what is `decided`."""
+        documents = [Document(text, decided.get(text, ())) for text in dict.fromkeys(texts)]
         # What each of the user's plugins found stays apart, so that it cannot change what the others find.
         added: dict[Document, list[list[Span]]] = {document: [] for document in documents}
 

@@ -1,7 +1,7 @@
 """Finds values by the detectors, whose results are cached, and by the vault, whose results are not."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
 
@@ -25,8 +25,10 @@ class Detectors:
     def __init__(self) -> None:
         self._built = lru_cache(8)(self._build)
 
-    def find(self, texts: Sequence[str], policy: Policy) -> list[list[Span]]:
-        return self._built(policy.plugins, policy.detector == "models").find(texts, policy)
+    def find(
+        self, texts: Sequence[str], policy: Policy, decided: Mapping[str, list[Span]] = {}
+    ) -> list[list[Span]]:
+        return self._built(policy.plugins, policy.detector == "models").find(texts, policy, decided)
 
     def find_by_rules(self, text: str, policy: Policy) -> list[Span]:
         return self._built(policy.plugins, False).find([text], policy)[0]
@@ -43,8 +45,11 @@ class Finder:
         self._known = lru_cache(32)(self._build_known)
         create_index(stores.vault)
 
-    def detected(self, texts: Sequence[str], policy: Policy) -> list[list[Span]]:
-        keys = [self._key(text, policy) for text in texts]
+    def detected(
+        self, texts: Sequence[str], policy: Policy, decided: Mapping[str, list[Span]] = {}
+    ) -> list[list[Span]]:
+        """`decided` has the places of a text that need no detector."""
+        keys = [self._key(text, policy, decided.get(text, ())) for text in texts]
         clean, cached = self._stores.conversations.get_all(keys), self._cache.get_all(keys)
         found = {
             text: [] if is_clean else list(map(Span._make, spans))
@@ -52,7 +57,8 @@ class Finder:
             if is_clean or spans is not None
         }
         if unseen := {key: text for key, text in zip(keys, texts, strict=True) if text not in found}:
-            found |= zip(unseen.values(), self._detectors.find([*unseen.values()], policy), strict=True)
+            new = list(unseen.values())
+            found |= zip(new, self._detectors.find(new, policy, decided), strict=True)
             self._cache.put({key: found[text] for key, text in unseen.items()})
         return [found[text] for text in texts]
 
@@ -64,13 +70,18 @@ class Finder:
         self, texts: Sequence[str], policy: Policy, project: Path | None, masked: Sequence[list[Span]] = ()
     ) -> list[list[Span]]:
         """`masked` has what was found in each text already, and need not be looked up."""
-        times = Counter(texts)
-        alone = {text: spans for text, spans in zip(texts, masked, strict=False) if times[text] == 1}
-        return self._known(project).find(texts, policy, alone)
+        return self._known(project).find(texts, policy, by_text(texts, masked))
 
     def _build_known(self, project: Path | None) -> Detector:
         strong = KnownValues(self._stores.vault, None)
         return Detector(plugin_manager([KnownValues(self._stores.vault, project), Disguises((strong,))]))
 
-    def _key(self, text: str, policy: Policy) -> bytes:
-        return self._stores.cipher.digest("detected", _BUILD, policy.fingerprint, text)
+    def _key(self, text: str, policy: Policy, decided: Sequence[Span] = ()) -> bytes:
+        places = (f"{span.start} {span.end}" for span in decided)
+        return self._stores.cipher.digest("detected", _BUILD, policy.fingerprint, text, *places)
+
+
+def by_text(texts: Sequence[str], spans: Sequence[list[Span]]) -> dict[str, list[Span]]:
+    """Without the texts that repeat, since what holds for one copy need not hold for another."""
+    times = Counter(texts)
+    return {text: found for text, found in zip(texts, spans, strict=False) if times[text] == 1}

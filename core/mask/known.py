@@ -144,11 +144,11 @@ class KnownValues:
                     else:
                         yield from _loosely(document, span) if mode == _LOOSE else [span]
         if weak:
-            found += (run.span() for run in re.finditer(b"\1+", document.is_masked))
+            found += (run.span() for run in re.finditer(b"\1+", document.is_decided))
             yield from self._as_data(text, weak, sorted(set(found)))
 
     def _candidates(self, document: Document) -> dict[Mark, list[tuple[int, int]]]:
-        text, is_masked = document.text, document.is_masked
+        text, is_decided = document.text, document.is_decided
         keys, borders = word_keys(text)
         stream, offsets = b"".join(keys), list(accumulate(map(len, keys), initial=0))
         windows = [stream[at : at + _ANCHOR] for at in offsets[:-1]]
@@ -165,7 +165,7 @@ class KnownValues:
                     continue
                 start = max(borders[2 * first] - (shape >> 16 & 255), 0)
                 end = min(borders[2 * last - 1] + (shape >> 8 & 255), len(text))
-                if is_masked.find(0, start, end) < 0:
+                if is_decided.find(0, start, end) < 0:
                     continue
                 for project in projects if mode == _WEAK else ("",):
                     spelling = _spelling(mode, stream[offsets[first] : stop], text[start:end], project)
@@ -195,7 +195,7 @@ class KnownValues:
 
 def _loosely(document: Document, span: Span) -> Iterator[Span]:
     """The letters and digits are those of a value, which can be chance: `mark_price`, `[453, 11, 7076]`."""
-    text, is_masked = document.text, document.is_masked
+    text, is_decided = document.text, document.is_decided
     start, end, category, *_ = span
     value = text[start:end]
     if _WIDE_GAP.search(value) and category != "url":
@@ -210,9 +210,9 @@ def _loosely(document: Document, span: Span) -> Iterator[Span]:
         if not is_written_as_name and all(map(is_common, _WORD.findall(value))):
             return
     # In `Marit Holm (marit.holm@…)`, the name also stands reordered. It must not join the two values.
-    if start and is_masked[start - 1] and is_masked[start]:
-        start = is_masked.find(0, start, end)
-    if end < len(text) and is_masked[end - 1] and is_masked[end]:
-        end = is_masked.rfind(0, 0, end)
+    if start and is_decided[start - 1] and is_decided[start]:
+        start = is_decided.find(0, start, end)
+    if end < len(text) and is_decided[end - 1] and is_decided[end]:
+        end = is_decided.rfind(0, 0, end)
     cells = _CELL.finditer(text, start, end) if start >= 0 else ()
     yield from (span._replace(start=cell.start(), end=cell.end()) for cell in cells)

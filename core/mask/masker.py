@@ -9,7 +9,7 @@ from pii.core.detect.exemptions import applied, is_exempt
 from pii.core.detect.overlaps import coverage, merged
 from pii.core.detect.text.borders import stands_alone
 from pii.core.detect.text.meaning import meaning
-from pii.core.mask.finder import Finder
+from pii.core.mask.finder import Finder, by_text
 from pii.core.mask.known import learn
 from pii.core.mask.names import words_of
 from pii.core.mask.strength import is_name_in, is_strong
@@ -82,17 +82,7 @@ class Masker:
     ) -> list[list[Span]]:
         """Stores what the detectors find first, so that a value from one block is known in all."""
         texts = [block.text for block in blocks]
-        wholes = [_readings(block) for block in blocks]
-        found = iter(self._finder.detected([whole for each in wholes for whole in each], policy))
-        detected = []
-        for block, readings in zip(blocks, wholes, strict=True):
-            text, sourced = block.text, by_source.get(block, [])
-            spans = [
-                span for whole in readings for span in _in_block(block, next(found), len(text) - len(whole))
-            ]
-            spans = _without_guesses(block, _weighed(spans, sourced, text))
-            spans += self._allowed([span for span in sourced if span.category], text, policy)
-            detected.append(merged(self.outside_placeholders(text, spans)))
+        detected = self._detected(blocks, policy, by_source)
         if store:
             self._store(blocks, detected)
         for block, spans, known in zip(
@@ -107,6 +97,30 @@ class Masker:
         return [
             _without_exempt_words(merged(_without_guesses(block, spans)), block.text, policy)
             for block, spans in zip(blocks, detected, strict=True)
+        ]
+
+    def _detected(
+        self, blocks: Sequence[Block], policy: Policy, by_source: Mapping[Block, list[Span]]
+    ) -> list[list[Span]]:
+        """The tagger is spared the cells that their source has shown to be personal or harmless."""
+        personal = {
+            block: self._allowed([span for span in spans if span.category], block.text, policy)
+            for block, spans in by_source.items()
+        }
+        readings = [(at, whole) for at, block in enumerate(blocks) for whole in _readings(block)]
+        cells = [[*personal.get(it, ()), *_no_ones(by_source.get(it, []), it.text)] for it in blocks]
+        wholes = [whole for _, whole in readings]
+        decided = by_text(wholes, [cells[at] if whole == blocks[at].text else [] for at, whole in readings])
+        found: list[list[Span]] = [[] for _ in blocks]
+        for (at, whole), spans in zip(readings, self._finder.detected(wholes, policy, decided), strict=True):
+            found[at] += _in_block(blocks[at], spans, len(blocks[at].text) - len(whole))
+        weighed = (
+            _without_guesses(it, _weighed(spans, by_source.get(it, []), it.text)) + personal.get(it, [])
+            for it, spans in zip(blocks, found, strict=True)
+        )
+        return [
+            merged(self.outside_placeholders(it.text, spans))
+            for it, spans in zip(blocks, weighed, strict=True)
         ]
 
     def swaps(
@@ -239,10 +253,9 @@ def _weighed(spans: list[Span], by_source: list[Span], text: str) -> list[Span]:
     """Takes the cells that their source shows to be harmless out of the guesses. A rule's finding stays."""
     if not (harmless := [span for span in by_source if not span.category]):
         return spans
-    # The tagger's span may have swallowed a rule's, which would be a long number.
-    short = [span for span in harmless if sum(map(str.isdigit, text[span.start : span.end])) < 9]
     free, free_of_short = (
-        coverage(len(text), each).translate(b"\1" + bytes(255)) for each in (harmless, short)
+        coverage(len(text), each).translate(b"\1" + bytes(255))
+        for each in (harmless, _no_ones(harmless, text))
     )
     kept: list[Span] = []
     for span in spans:
@@ -251,6 +264,12 @@ def _weighed(spans: list[Span], by_source: list[Span], text: str) -> list[Span]:
         else:
             kept.append(span)
     return kept
+
+
+def _no_ones(by_source: list[Span], text: str) -> list[Span]:
+    """The harmless cells, but for long numbers: the tagger's span may have swallowed a rule's."""
+    harmless = (span for span in by_source if not span.category)
+    return [span for span in harmless if sum(map(str.isdigit, text[span.start : span.end])) < 9]
 
 
 def _free_pieces(text: str, span: Span, free: bytearray) -> Iterator[Span]:

@@ -22,7 +22,8 @@ from pii.core.system.worker import is_abandoned
 from pii.service.bodies import NotJson, parse_body, read_body
 from pii.service.context import Context
 from pii.service.control import file_api, network_api, review_api, session_api, text_api
-from pii.service.gateway.wire.wire import Json, encode
+from pii.service.gateway.wire.encoding import encode_request
+from pii.service.gateway.wire.wire import Json
 
 
 class Control:
@@ -66,7 +67,7 @@ class Control:
             if name not in verbs:
                 raise unknown_name("request", name, verbs)
             answer = verbs[name](self._context, payload)
-        return b"" if answer is None else encode(answer)
+        return b"" if answer is None else encode_request(answer)
 
     def _hook(self, name: str, payload: Json, environment: dict[str, str]) -> Mapping[str, Any] | None:
         target, _, event = name.partition("/")

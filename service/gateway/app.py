@@ -23,8 +23,9 @@ from pii.service.gateway.certificates import set_aside_own_authorities
 from pii.service.gateway.connections import Clients
 from pii.service.gateway.failures import CONNECTION_ERRORS, PassingFault, failure_of
 from pii.service.gateway.outgoing import Prepared, prepare
+from pii.service.gateway.wire.encoding import encode
 from pii.service.gateway.wire.sse import EventStream
-from pii.service.gateway.wire.wire import Replies, encode
+from pii.service.gateway.wire.wire import Replies
 
 _LOOPBACK_NAMES = ("127.0.0.1", "localhost")
 

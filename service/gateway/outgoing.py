@@ -20,9 +20,10 @@ from pii.service.bodies import parse_body, refuse_sound_and_uploads
 from pii.service.context import Context
 from pii.service.gateway import upstream
 from pii.service.gateway.wire import anthropic, chat
+from pii.service.gateway.wire.encoding import encode, encode_request
 from pii.service.gateway.wire.formats import Outgoing, mask_request, wire_for
 from pii.service.gateway.wire.made import NotingReplies
-from pii.service.gateway.wire.wire import Replies, Wire, encode
+from pii.service.gateway.wire.wire import Replies, Wire
 
 # The path and the query are masked along with the headers, under names that no header can have.
 _PATH = "path "
@@ -62,7 +63,7 @@ def prepare(
     if parts := [headers.pop(name) for name in query]:
         url = url.copy_merge_params(tuple(zip(parts[::2], parts[1::2], strict=True)))
     raw_headers = [(name.encode(), value.encode(errors=_AS_IT_IS)) for name, value in headers.items()]
-    content = encode(masked.body) if body else None
+    content = encode_request(masked.body) if body else None
     replies = NotingReplies(exchange.session, wire, wire.replies and wire.replies(exchange)) if wire else None
     outgoing = httpx.Request(incoming.method, url, headers=raw_headers, content=content)
     return Prepared(outgoing, replies, network, exchange.send)

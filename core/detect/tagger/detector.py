@@ -2,21 +2,20 @@
 
 import json
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pii.core.detect.overlaps import coverage
 from pii.core.detect.tagger.networks import CLASSES, GATE_LEVEL, Flags, Networks, Odds
 from pii.core.detect.tagger.pieces import GAPS, SHAPES, Cutter, Pieces, Shape
 from pii.core.detect.tagger.spans import spans
 from pii.core.spans import Span
 
 CALIBRATION = "calibration.json"
-_SAMPLES, _DOUBT = 4, 0.1
+_SAMPLES, _DOUBT = 2, 0.1
 
 
 class Calibration(NamedTuple):
@@ -31,6 +30,14 @@ class Calibration(NamedTuple):
         return span._replace(score=round(score, 3))
 
 
+class Begun(NamedTuple):
+    """A text that the gate is reading."""
+
+    text: str
+    pieces: Pieces
+    gate_odds: Callable[[], Odds]
+
+
 class Tagger:
     """Threads can share one."""
 
@@ -38,14 +45,19 @@ class Tagger:
         self._cutter, self._networks = Cutter(folder), Networks(folder)
         self._calibration = Calibration(**json.loads((folder / CALIBRATION).read_bytes()))
 
-    def find(self, text: str, categories: Sequence[str], settled: Sequence[Span] = ()) -> list[Span]:
-        """What is `settled` has been decided by a rule or a header, and so gives no reason to read."""
-        wanted, pieces = [CLASSES.index(category) for category in categories], self._cutter.cut(text)
+    def begin(self, text: str) -> Begun:
+        pieces = self._cutter.cut(text)
+        return Begun(text, pieces, self._networks.gate_odds(pieces))
+
+    def find(self, begun: Begun, categories: Sequence[str], settled: bytes | bytearray = b"") -> list[Span]:
+        """`settled` flags what a rule or a header has decided, which gives no reason to read."""
+        text, pieces, gate_odds = begun
         if not len(pieces.ids):
             return []
-        covered = np.frombuffer(coverage(len(text), settled), np.bool_)
+        wanted = [CLASSES.index(category) for category in categories]
+        covered = np.frombuffer(settled or bytes(len(text)), np.bool_)
         is_settled = covered[pieces.starts] & covered[pieces.ends - 1]
-        suspicion = self._networks.gate_odds(pieces)[:, wanted].sum(1)
+        suspicion = gate_odds()[:, wanted].sum(1)
         flagged = (suspicion >= GATE_LEVEL) & ~is_settled & (pieces.features[:, 1] != Shape.SIGN)
         if not flagged.any():
             return []

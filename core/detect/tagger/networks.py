@@ -3,8 +3,9 @@
 import math
 import os
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -50,10 +51,12 @@ class Networks:
         self._vectors = Vectors(folder)
         self._gate, self._tagger = _session(folder / GATE), _session(folder / TAGGER)
         self._threads = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS))
+        self._long_texts = ThreadPoolExecutor()
 
-    def gate_odds(self, pieces: Pieces) -> Odds:
-        """For each piece and class."""
-        return self._read(self._gate, pieces, [[0, len(pieces.ids)]], _GATE_WINDOW, lead=0)
+    def gate_odds(self, pieces: Pieces) -> Callable[[], Odds]:
+        """Gives them for each piece and class. A long text is read while the caller goes on."""
+        read = partial(self._read, self._gate, pieces, [[0, len(pieces.ids)]], _GATE_WINDOW, lead=0)
+        return self._long_texts.submit(read).result if len(pieces.ids) > _GATE_WINDOW else read
 
     def odds(self, pieces: Pieces, flagged: Flags) -> Odds:
         """For each piece and class. All are 0 for a piece that is far from any flagged one."""

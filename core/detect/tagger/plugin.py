@@ -5,6 +5,7 @@ import threading
 from collections.abc import Sequence
 from functools import cache
 from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
 
 from pii.core.detect.document import Document
 from pii.core.detect.overlaps import coverage
@@ -15,21 +16,32 @@ from pii.core.policy import Policy
 from pii.core.spans import Span
 
 if TYPE_CHECKING:
-    from pii.core.detect.tagger.detector import Tagger
+    from pii.core.detect.tagger.detector import Begun, Tagger
 
 CATEGORIES = ("person", "address", "organization", "date", "phone", "account")
 _QUANTITY = re.compile(r"-?\d{1,4}|-?\d{1,6}[.,]\d\d?")
 _HIDDEN_FOLDER = re.compile(r"/\.[a-z]+\b")
 _HASH_OR_UUID = re.compile(r"[\da-f]{8}(?<![^\W_].{8})(?:(?:-[\da-f]{4}){4})?[\da-f]*+(?![^\W_])", re.ASCII)
 _LOADING = threading.Lock()
+_BEGUN: "WeakKeyDictionary[Document, Begun]" = WeakKeyDictionary()
+
+
+@hookimpl(specname="pii_detect", tryfirst=True)
+def pii_begin(documents: Sequence[Document], policy: Policy) -> list[list[Span]]:
+    """The gate needs nothing from the rules, so it works while they do."""
+    for document in documents if _wanted(policy) else ():
+        _BEGUN[document] = loaded().begin(document.text)
+    return [[] for _ in documents]
 
 
 @hookimpl(trylast=True)
 def pii_detect(documents: Sequence[Document], policy: Policy) -> list[list[Span]]:
-    wanted = [category for category in CATEGORIES if policy.masks(category)]
-    if policy.detector == "rules" or not wanted:
-        return [[] for _ in documents]
-    return [_find(document, wanted) for document in documents]
+    wanted = _wanted(policy)
+    return [_find(document, wanted) if wanted else [] for document in documents]
+
+
+def _wanted(policy: Policy) -> list[str]:
+    return [category for category in CATEGORIES if policy.masks(category) and policy.detector != "rules"]
 
 
 def _find(document: Document, wanted: Sequence[str]) -> list[Span]:
@@ -41,7 +53,8 @@ def _find(document: Document, wanted: Sequence[str]) -> list[Span]:
     hashes = (found for found in _HASH_OR_UUID.finditer(text) if not found[0].isdigit())
     decided += (Span(*found.span(), "", "") for found in hashes)
     is_decided = coverage(len(text), decided)
-    found = loaded().find(text, wanted, [*document.settled, *decided])
+    decided += (Span(*run.span(), "", "") for run in re.finditer(b"\1+", document.is_decided))
+    found = loaded().find(_BEGUN.pop(document), wanted, coverage(len(text), [*document.settled, *decided]))
     return [span for span in found if not all(is_decided[span.start : span.end])]
 
 

@@ -112,8 +112,9 @@ def _read(source: Source, pieces: dict[str, set[str]]) -> tuple[Table, str]:
     if isinstance(reader, Delimited):
         return table, ""
     # A key that does not repeat is a setting or a translation, and only its surroundings tell which.
-    table.columns = {label: cells for label, cells in table.columns.items() if len(cells) > 1}
-    return table, settings
+    repeating = {label: cells for label, cells in table.columns.items() if len(cells) > 1}
+    has_settings, table.columns = len(repeating) < len(table.columns), repeating
+    return table, settings if has_settings or not table.is_of_people else ""
 
 
 def _lines_of(found: list[Hit], encoding: str) -> str:

@@ -39,6 +39,12 @@ class Table:
                     inside = (it for it in pieces if len(it) < len(value) and it.lower() in lowered)
                     self.parts.update((label, value, piece) for piece in inside)
 
+    @property
+    def is_of_people(self) -> bool:
+        """Many records with several personal fields. A list of names and values has one at most."""
+        full = (label for label, values in self.columns.items() if 2 * len(values) >= _SAMPLE)
+        return sum(isinstance(label, str) and is_telling(label) for label in full) > 1
+
     def categories(self, detect: Detect) -> dict[str | int, str]:
         """Shows the detectors a sample under its header. A column is what they make of much of it."""
         samples = {

@@ -5,8 +5,9 @@ from typing import Any
 
 from pii.core.events import Exchange
 from pii.service.gateway.wire.calls import settle, settle_text
+from pii.service.gateway.wire.encoding import encode
 from pii.service.gateway.wire.reply_text import ReplyText
-from pii.service.gateway.wire.wire import Json, encode
+from pii.service.gateway.wire.wire import Json
 
 CALLS = ("tool_use", "server_tool_use", "mcp_tool_use")
 # A long file is written for minutes. A host gives up on a stream of nothing but pings.

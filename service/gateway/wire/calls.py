@@ -6,8 +6,8 @@ from typing import Any
 
 from pii.core.events import Exchange, Settled
 from pii.core.session.history import WrittenCall
+from pii.service.gateway.wire.encoding import encode
 from pii.service.gateway.wire.walk import Walk
-from pii.service.gateway.wire.wire import encode
 
 _STRING_OR_NUMBER = re.compile(r'"(?:[^"\\]++|\\.)*+"|-?\d[\d.eE+-]*+')
 

@@ -4,9 +4,9 @@ import json
 import re
 from typing import Any
 
+from pii.service.gateway.wire.encoding import encode
 from pii.service.gateway.wire.walk import Walk
 from pii.service.gateway.wire.walked import Origin
-from pii.service.gateway.wire.wire import encode
 
 # What stands before a tool's own text: a command's output, an MCP text part, or a picture or a sound.
 _WRAPPED = re.compile(

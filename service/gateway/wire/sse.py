@@ -3,7 +3,8 @@
 import json
 import re
 
-from pii.service.gateway.wire.wire import Json, Replies, encode
+from pii.service.gateway.wire.encoding import encode
+from pii.service.gateway.wire.wire import Json, Replies
 
 _EVENT_END = re.compile(rb"\r?\n\r?\n")
 _DATA = re.compile(rb"^data: ?(.*?)\r?$", re.MULTILINE)

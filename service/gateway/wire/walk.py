@@ -10,6 +10,7 @@ from pii.core.mask.masker import KEYWORD, LONGEST_LABELLED, Block
 from pii.core.placeholders import PLACEHOLDER
 from pii.core.restore.arguments import strings
 from pii.core.session.attachments import Attachment, is_data_url, is_encoded_media, mask_attachment, withheld
+from pii.service.gateway.wire.encoding import Repeated
 from pii.service.gateway.wire.model_turns import ModelTurns
 from pii.service.gateway.wire.walked import NO_CALL, EarlierLists, Origin, ReplayedCall, Walked
 
@@ -80,7 +81,8 @@ class Walk:
         self.carried = walked[-1].carried if walked else None
         for item in items[len(walked) :]:
             self.place, self._item = len(walked) if are_messages else -1, Walked(item)
-            self._item.masked = shape(self, item)
+            masked = shape(self, item)
+            self._item.masked = Repeated(masked) if isinstance(masked, dict) else masked
             self._item.carried = self.carried
             walked.append(self._item)
         self.place, self._item = -1, Walked(None)

@@ -66,5 +66,5 @@ class EarlierLists:
     def save(self) -> None:
         for key, items in self._now.items():
             for one in items:
-                one.size = one.size or 2 * sum(map(len, strings(one.given))) + _ITEM_OVERHEAD
+                one.size = one.size or 3 * sum(map(len, strings(one.given))) + _ITEM_OVERHEAD
             self._session.remember(key, items, sum(one.size for one in items))

@@ -1,6 +1,5 @@
 """What the service needs to know about one provider format."""
 
-import json
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Protocol
@@ -39,8 +38,3 @@ class Wire:
 
 def without(part: Json, *keys: str) -> Json:
     return {key: value for key, value in part.items() if key not in keys}
-
-
-def encode(value: Any) -> bytes:
-    """As JavaScript would write it: compact, in UTF-8, with a lone surrogate as its escape."""
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":")).encode(errors="backslashreplace")

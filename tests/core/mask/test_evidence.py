@@ -137,6 +137,26 @@ def test_a_config_file_gives_its_secrets(view, project, padding):
     assert view("postgres\nVq7mottle2\n", "cut -d= -f2 .env") == "postgres\n#\n"
 
 
+def test_a_setting_counts_also_beside_many_records(view, project):
+    people = [
+        {"first_name": f"Ka{letter}a", "phone": f"212383363{at}"} for at, letter in enumerate("bdfjlmnrst")
+    ]
+    (project / "seed.json").write_text(json.dumps({"people": people, "db_password": "Vq7mottle2"}))
+    assert view("Kaja\nVq7mottle2\n", "jq -r .. seed.json") == "#\n#\n"
+
+
+def test_the_tagger_reads_what_the_source_does_not_hold(view, people, sessions, project, configure):
+    configure('detector = "models"\n')
+    session = sessions.session("claude-code", "with the tagger", str(project))
+    result = "1182 Elif free, says Oyelaran Bankole\n"
+    assert view(result, "./note data/people.csv", session) == "1182 # free, says # #\n"
+    # What was found with the source's help does not answer for the same text without it.
+    assert view("Ask Jörg.", "cat data/people.csv", session) == "Ask #."
+    assert [span.category for span in session.storage.finder.detected(["Ask Jörg."], session.policy)[0]] == [
+        "person"
+    ]
+
+
 def test_a_value_that_was_cut_or_respelled_is_masked(view, project):
     rows = [["phone", "street"], ["(212) 383-3636", "4293 Karen Junctions"], ["(415) 529-4339", "7 Elm Row"]]
     (project / "a.csv").write_text(delimited(rows))
