@@ -8,4 +8,6 @@ if ! cmp -s pyproject.toml .cache/venv/installed.toml; then
   .cache/venv/bin/pip install --quiet --editable '.[dev]'
   cp pyproject.toml .cache/venv/installed.toml
 fi
+# The tests start pii a thousand times, which takes seconds each time where Python may not save bytecode.
+.cache/venv/bin/python -m compileall -q adapters/ cli/ core/ installer/ service/
 exec .cache/venv/bin/pytest --numprocesses auto --maxprocesses 4 --dist worksteal "$@"

@@ -15,7 +15,7 @@ from pii.core.detect.tagger.spans import spans
 from pii.core.spans import Span
 
 CALIBRATION = "calibration.json"
-_SAMPLES, _DOUBT = 2, 0.1
+_SAMPLES, _DOUBT, _LIKELY = 2, 0.1, 0.5
 
 
 class Calibration(NamedTuple):
@@ -64,12 +64,21 @@ class Tagger:
         # Tables and logs repeat themselves, so the most suspect of each kind stand for the rest.
         kinds = _kinds(pieces, is_settled)
         first = _most_suspect(kinds, suspicion, flagged)
-        odds = self._networks.odds(pieces, first)[:, wanted]
+        odds = self._odds(pieces, first, suspicion, wanted)
         unread = ~odds.any(1)
         rest = flagged & unread & np.isin(kinds, kinds[flagged & (odds.sum(1) >= _DOUBT)])
         if rest.any():
-            odds[unread] = self._networks.odds(pieces, rest)[unread][:, wanted]
+            odds[unread] = self._odds(pieces, rest, suspicion, wanted)[unread]
         return list(map(self._calibration.applied, spans(text, pieces, odds, categories, is_settled)))
+
+    def _odds(self, pieces: Pieces, chosen: Flags, suspicion: Odds, wanted: list[int]) -> Odds:
+        """The tagger can overlook a name among code or logs. If the gate disagrees, it reads that line alone."""
+        odds = self._networks.odds(pieces, chosen)[:, wanted]
+        disputed = chosen & (suspicion >= _LIKELY) & (odds.sum(1) < _LIKELY)
+        if not disputed.any():
+            return odds
+        alone = self._networks.odds_in_line(pieces, disputed)[:, wanted]
+        return np.where((alone.sum(1) > odds.sum(1))[:, None], (odds + alone) / 2, odds)
 
 
 def _kinds(pieces: Pieces, is_settled: Flags) -> NDArray[np.int64]:

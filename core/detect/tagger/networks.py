@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pii.core.detect.tagger.pieces import Pieces
+from pii.core.detect.tagger.pieces import Gap, Pieces
 
 CLASSES = ("none", "person", "address", "organization", "date", "phone", "account", "place", "product")
 VECTORS, GATE, TAGGER = "vectors.npy", "gate.onnx", "tagger.onnx"
@@ -25,7 +25,7 @@ GATE_LEVEL = 0.01
 """The gate's odds from which the tagger reads a piece."""
 _TRUSTED = 8
 """How far from a flagged piece the tagger's answer counts. Further out, it sees too little of one side."""
-_OVERLAP = 12
+_NAME, _OVERLAP = 3, 12
 _GATE_WINDOW = 2048
 _MOST_THREADS, _BATCH = 4, 32
 
@@ -62,6 +62,18 @@ class Networks:
         """For each piece and class. All are 0 for a piece that is far from any flagged one."""
         odds = self._read(self._tagger, pieces, runs(widened(flagged, CONTEXT)), WINDOW - 1, lead=1)
         odds[~widened(flagged, _TRUSTED)] = 0
+        return odds
+
+    def odds_in_line(self, pieces: Pieces, flagged: Flags) -> Odds:
+        """The same, without the lines around. All are 0 where that would change nothing."""
+        lines = np.isin(pieces.features[:, 0], (Gap.LINE, Gap.PARAGRAPH)).cumsum()
+        places = np.flatnonzero(flagged)
+        before, after = (lines[np.clip(places + step, 0, len(lines) - 1)] for step in (-CONTEXT, CONTEXT))
+        flagged = np.zeros_like(flagged)
+        flagged[places[before != after]] = True
+        read = widened(flagged, CONTEXT) & np.isin(lines, lines[flagged])
+        odds = self._read(self._tagger, pieces, runs(read), WINDOW - 1, lead=1)
+        odds[~widened(flagged, _NAME)] = 0
         return odds
 
     def _read(self, session: Any, pieces: Pieces, stretches: list[list[int]], size: int, lead: int) -> Odds:

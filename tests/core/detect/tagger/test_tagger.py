@@ -126,6 +126,12 @@ def test_what_repeats_is_masked_each_time_and_a_name_among_harmless_rows_is_foun
     assert values("\n".join(rows)) == ["Oyelaran Bankole"]
 
 
+def test_a_sentence_among_code_keeps_no_name():
+    before = "from shop.events import (\n    OrderUpdateEvent,\n    OrderUpdatedEvent,\n)\n```\n\n"
+    after = "\n\n## ClientSecrets\n\nTypes:\n\n```python\nfrom shop.types import Secret\n"
+    assert values(f"{before}Questions about this go to Toya Pewesostford.{after}") == ["Toya Pewesostford"]
+
+
 def test_a_label_stays_outside_a_number_that_a_rule_found():
     number = "GB82 WEST 1234 5698 7654 32"
     assert values(f"Please send the deposit to IBAN {number}.\niban: {number}") == [number, number]
