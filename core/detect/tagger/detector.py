@@ -72,7 +72,7 @@ class Tagger:
         return list(map(self._calibration.applied, spans(text, pieces, odds, categories, is_settled)))
 
     def _odds(self, pieces: Pieces, chosen: Flags, suspicion: Odds, wanted: list[int]) -> Odds:
-        """The tagger can overlook a name among code or logs. If the gate disagrees, it reads that line alone."""
+        """The tagger can overlook a name among code. If the gate disagrees, it reads that line alone."""
         odds = self._networks.odds(pieces, chosen)[:, wanted]
         disputed = chosen & (suspicion >= _LIKELY) & (odds.sum(1) < _LIKELY)
         if not disputed.any():
