@@ -9,13 +9,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pii.core.detect.tagger.networks import CLASSES, GATE_LEVEL, Flags, Networks, Odds
+from pii.core.detect.tagger.networks import CLASSES, CONTEXT, GATE_LEVEL, Flags, Networks, Odds, widened
 from pii.core.detect.tagger.pieces import GAPS, SHAPES, Cutter, Pieces, Shape
 from pii.core.detect.tagger.spans import spans
 from pii.core.spans import Span
 
 CALIBRATION = "calibration.json"
-_SAMPLES, _DOUBT, _LIKELY = 2, 0.1, 0.5
+_SAMPLES, _SHORT_TEXT = 2, 250
+_FAINT_DOUBT, _DOUBT, _LIKELY = 0.03, 0.1, 0.5
 
 
 class Calibration(NamedTuple):
@@ -72,13 +73,22 @@ class Tagger:
         return list(map(self._calibration.applied, spans(text, pieces, odds, categories, is_settled)))
 
     def _odds(self, pieces: Pieces, chosen: Flags, suspicion: Odds, wanted: list[int]) -> Odds:
-        """The tagger can overlook a name among code. If the gate disagrees, it reads that line alone."""
-        odds = self._networks.odds(pieces, chosen)[:, wanted]
+        networks = self._networks
+        # Most faint flags are nothing, which a few words show. Only in a long text is that worth the risk.
+        is_faint = chosen & (suspicion < _DOUBT) & (len(chosen) > _SHORT_TEXT)
+        odds = networks.odds(pieces, chosen, is_faint)[:, wanted]
+        again = is_faint & ~widened(chosen & ~is_faint, CONTEXT // 2) & (odds.sum(1) >= _FAINT_DOUBT)
+        if again.any():
+            odds = _higher(odds, networks.odds(pieces, again, ~again)[:, wanted])
+        # The tagger can overlook a name among code. If the gate disagrees, it reads that line alone.
         disputed = chosen & (suspicion >= _LIKELY) & (odds.sum(1) < _LIKELY)
-        if not disputed.any():
-            return odds
-        alone = self._networks.odds_in_line(pieces, disputed)[:, wanted]
-        return np.where((alone.sum(1) > odds.sum(1))[:, None], (odds + alone) / 2, odds)
+        if disputed.any():
+            odds = _higher(odds, (odds + networks.odds_in_line(pieces, disputed)[:, wanted]) / 2)
+        return odds
+
+
+def _higher(odds: Odds, other: Odds) -> Odds:
+    return np.where((other.sum(1) > odds.sum(1))[:, None], other, odds)
 
 
 def _kinds(pieces: Pieces, is_settled: Flags) -> NDArray[np.int64]:

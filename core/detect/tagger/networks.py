@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import pairwise
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,18 +19,24 @@ CLASSES = ("none", "person", "address", "organization", "date", "phone", "accoun
 VECTORS, GATE, TAGGER = "vectors.npy", "gate.onnx", "tagger.onnx"
 WINDOW = 128
 """The most pieces that the tagger reads at once, with the one that starts a window."""
-CONTEXT = 16
-"""How many pieces it reads either side of a flagged one."""
+CONTEXT, _SHORT_CONTEXT = 16, 6
+"""How many pieces it reads either side of a flagged one, and of one that the gate only faintly suspects."""
 GATE_LEVEL = 0.01
 """The gate's odds from which the tagger reads a piece."""
-_TRUSTED = 8
-"""How far from a flagged piece the tagger's answer counts. Further out, it sees too little of one side."""
-_NAME, _OVERLAP = 3, 12
-_GATE_WINDOW = 2048
 _MOST_THREADS, _BATCH = 4, 32
 
 Odds = NDArray[np.float32]
 Flags = NDArray[np.bool_]
+
+
+class _Network(NamedTuple):
+    session: Any
+    size: int
+    """The most pieces of text in a window."""
+    overlap: int
+    """How many at either end are only context."""
+    lead: int
+    """How many stand before the text."""
 
 
 class Vectors:
@@ -49,19 +55,25 @@ class Networks:
 
     def __init__(self, folder: Path) -> None:
         self._vectors = Vectors(folder)
-        self._gate, self._tagger = _session(folder / GATE), _session(folder / TAGGER)
+        self._gate = _Network(_session(folder / GATE), size=2048, overlap=8, lead=0)
+        self._tagger = _Network(_session(folder / TAGGER), size=WINDOW - 1, overlap=4, lead=1)
         self._threads = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS))
         self._long_texts = ThreadPoolExecutor()
 
     def gate_odds(self, pieces: Pieces) -> Callable[[], Odds]:
         """Gives them for each piece and class. A long text is read while the caller goes on."""
-        read = partial(self._read, self._gate, pieces, [[0, len(pieces.ids)]], _GATE_WINDOW, lead=0)
-        return self._long_texts.submit(read).result if len(pieces.ids) > _GATE_WINDOW else read
+        read = partial(self._read, self._gate, pieces, [[0, len(pieces.ids)]])
+        return self._long_texts.submit(read).result if len(pieces.ids) > self._gate.size else read
 
-    def odds(self, pieces: Pieces, flagged: Flags) -> Odds:
-        """For each piece and class. All are 0 for a piece that is far from any flagged one."""
-        odds = self._read(self._tagger, pieces, runs(widened(flagged, CONTEXT)), WINDOW - 1, lead=1)
-        odds[~widened(flagged, _TRUSTED)] = 0
+    def odds(self, pieces: Pieces, flagged: Flags, is_faint: Flags) -> Odds:
+        """For each piece and class. All are 0 in a context's outer half, which sees little of one side."""
+
+        def around(share: int) -> Flags:
+            far = widened(flagged & ~is_faint, CONTEXT // share)
+            return far | widened(flagged, _SHORT_CONTEXT // share)
+
+        odds = self._read(self._tagger, pieces, runs(around(1)))
+        odds[~around(2)] = 0
         return odds
 
     def odds_in_line(self, pieces: Pieces, flagged: Flags) -> Odds:
@@ -72,25 +84,24 @@ class Networks:
         flagged = np.zeros_like(flagged)
         flagged[places[before != after]] = True
         read = widened(flagged, CONTEXT) & np.isin(lines, lines[flagged])
-        odds = self._read(self._tagger, pieces, runs(read), WINDOW - 1, lead=1)
-        odds[~widened(flagged, _NAME)] = 0
+        odds = self._read(self._tagger, pieces, runs(read))
+        odds[~widened(flagged, _SHORT_CONTEXT // 2)] = 0
         return odds
 
-    def _read(self, session: Any, pieces: Pieces, stretches: list[list[int]], size: int, lead: int) -> Odds:
+    def _read(self, network: _Network, pieces: Pieces, stretches: list[list[int]]) -> Odds:
+        session, size, overlap, lead = network
         odds = np.zeros((len(pieces.ids), len(CLASSES)), np.float32)
         rows = np.column_stack((pieces.ids, pieces.features))
         # Logs and tables repeat themselves.
         places: dict[bytes, list[tuple[int, int, int]]] = defaultdict(list)
         for since, until in stretches:
-            for first, start, end, last in _windows(since, until, size):
+            for first, start, end, last in _windows(since, until, size, overlap):
                 places[rows[first:last].tobytes()].append((start - first + lead, start, end))
 
         def read(window: bytes) -> None:
             # A row of zeros is the piece that starts a window.
             given = np.frombuffer(bytes(lead * rows[0].nbytes) + window, np.int32).reshape(-1, rows.shape[1])
-            answer = session.run(None, {"vectors": self._vectors.of(given[:, 0]), "features": given[:, 1:]})[
-                0
-            ]
+            [answer] = session.run(None, {"vectors": self._vectors.of(given[:, 0]), "features": given[:, 1:]})
             for offset, start, end in places[window]:
                 odds[start:end] = answer[offset : offset + end - start]
 
@@ -114,12 +125,12 @@ def _session(file: Path) -> Any:
     )
 
 
-def _windows(start: int, end: int, size: int) -> Iterator[tuple[int, int, int, int]]:
+def _windows(start: int, end: int, size: int, overlap: int) -> Iterator[tuple[int, int, int, int]]:
     """Where each window starts, the part of it that counts, and where it ends. They are equally long."""
-    count = max(1, math.ceil((end - start - 2 * _OVERLAP) / (size - 2 * _OVERLAP)))
-    inner = [start + _OVERLAP + (end - start - 2 * _OVERLAP) * at // count for at in range(1, count)]
+    count = max(1, math.ceil((end - start - 2 * overlap) / (size - 2 * overlap)))
+    inner = [start + overlap + (end - start - 2 * overlap) * at // count for at in range(1, count)]
     for first, last in pairwise([start, *inner, end]):
-        yield max(first - _OVERLAP, start), first, last, min(last + _OVERLAP, end)
+        yield max(first - overlap, start), first, last, min(last + overlap, end)
 
 
 def widened(flags: Flags, by: int) -> Flags:

@@ -41,7 +41,7 @@ def test_a_word_is_never_split_at_a_mark_or_a_change_of_case(text, expected):
 
 @given(strategies.integers(0, 50), strategies.integers(1, 2000))
 def test_each_piece_counts_in_exactly_one_window(start, length):
-    found = list(_windows(start, start + length, WINDOW))
+    found = list(_windows(start, start + length, WINDOW, 4))
     assert [at for _, first, last, _ in found for at in range(first, last)] == list(
         range(start, start + length)
     )
