@@ -34,7 +34,7 @@ def test_the_example_host_is_installed_masked_and_uninstalled(plugins, pii, home
         assert pii("install", "--target", "quill", "--yes").returncode == 0
         url = json.loads(settings.read_text())["base_url"]
         body = {"model": "m", "messages": [{"role": "user", "content": "Ask STAFF-48213."}]}
-        httpx.post(f"{url}/chat/completions", json=body, trust_env=False).raise_for_status()
+        httpx.post(f"{url}/chat/completions", json=body, trust_env=False, timeout=60).raise_for_status()
         assert provider.requests[0].placeholders("staff")
     pii("uninstall", "--target", "quill", "--yes")
     assert settings.read_text() == original

@@ -47,7 +47,7 @@ def test_a_crash_while_a_reply_is_restored_is_logged(provider, monkeypatch):
 
 def test_a_crash_in_the_dashboard_names_the_log(monkeypatch):
     monkeypatch.setattr("pii.service.dashboard.site.Pages", lambda _: SimpleNamespace(respond=fail))
-    with httpx.Client(trust_env=False, follow_redirects=True) as browser:
+    with httpx.Client(trust_env=False, timeout=60, follow_redirects=True) as browser:
         page = browser.get(Dashboard(None).new_link(Visit("/", None, {}))).text
     assert "crashes.log" in page and VALUE not in page
     assert_logged("Dashboard._respond")

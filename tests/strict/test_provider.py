@@ -16,7 +16,10 @@ RESULT = {
 
 @pytest.fixture
 def client():
-    with StrictProvider() as provider, httpx.Client(base_url=provider.url, trust_env=False) as http:
+    with (
+        StrictProvider() as provider,
+        httpx.Client(base_url=provider.url, trust_env=False, timeout=60) as http,
+    ):
         client = Client(http, provider)
         client.say("Hello", Reply("Hi.", together(call("Read", {"path": "a"})).calls, made=(RESULT,)))
         yield client

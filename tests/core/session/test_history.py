@@ -19,7 +19,7 @@ def test_only_new_text_reaches_the_detectors(sessions, session, monkeypatch):
     monkeypatch.setattr(
         sessions.detectors,
         "find",
-        lambda texts, policy: scanned.extend(texts) or find(texts, policy),
+        lambda texts, *rest: scanned.extend(texts) or find(texts, *rest),
     )
     other = sessions.session("codex", "second")
     other.mask_text("old text")

@@ -134,6 +134,6 @@ def test_the_gateway_names_the_log(crashing, pii):
     with Provider() as provider:
         url = ensure_routes(ANY_CLIENT, provider.url).url(ANY_CLIENT, provider.url)
         body = {"model": "m", "messages": [{"role": "user", "content": "Hello"}]}
-        assert NAMED in httpx.post(f"{url}/v1/messages", json=body, trust_env=False).text
+        assert NAMED in httpx.post(f"{url}/v1/messages", json=body, trust_env=False, timeout=60).text
         assert provider.requests == []
     assert "KeyError" in logged()

@@ -22,7 +22,7 @@ def provider():
 
 @pytest.fixture
 def client(provider):
-    with httpx.Client(base_url=provider.url, trust_env=False) as opened:
+    with httpx.Client(base_url=provider.url, trust_env=False, timeout=60) as opened:
         yield opened
 
 

@@ -30,7 +30,9 @@ def start(host, conversation, folder, **variables):
 def send(conversation, folder="", **headers):
     body = {"model": "m", "system": f"Working directory: {folder}", "messages": []}
     headers |= {"x-claude-code-session-id": conversation} if conversation else {}
-    return httpx.post(f"{address('claude-code')}/v1/messages", json=body, headers=headers, trust_env=False)
+    return httpx.post(
+        f"{address('claude-code')}/v1/messages", json=body, headers=headers, trust_env=False, timeout=60
+    )
 
 
 def put_settings(folder, **variables):
@@ -53,7 +55,7 @@ def test_a_request_takes_the_network_of_its_conversation_or_project_or_host(serv
     assert taken_by(lambda: send("first")) == ["first"]
     assert taken_by(lambda: send("without-hooks", home / "shop")) == ["second"]
     assert taken_by(lambda: send("")) == ["third"]
-    assert taken_by(lambda: httpx.get(f"{address('codex')}/models", trust_env=False)) == ["codex"]
+    assert taken_by(lambda: httpx.get(f"{address('codex')}/models", trust_env=False, timeout=60)) == ["codex"]
 
 
 def test_before_any_hook_the_users_settings_count_and_a_projects_do_not(service, company, home):

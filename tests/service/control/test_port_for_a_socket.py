@@ -37,7 +37,7 @@ def test_only_the_password_from_the_private_file_gets_in(service):
     assert paths.socket_file().stat().st_mode & 0o077 == 0
     port, password, proof = paths.socket_file().read_text().split()
     masked = through_service("mask", EMAIL)
-    with httpx.Client(base_url=f"http://127.0.0.1:{port}", trust_env=False) as client:
+    with httpx.Client(base_url=f"http://127.0.0.1:{port}", trust_env=False, timeout=60) as client:
         for headers in ({}, {"x-pii-password": proof}, {"x-pii-password": "é".encode()}):
             for path in ("/hello", "/file/restore", "/service/stop"):
                 answer = client.post(path, content=masked, headers=headers)

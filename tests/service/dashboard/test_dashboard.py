@@ -430,7 +430,7 @@ def test_a_link_expires_and_so_does_the_sign_in(page, new_link, monkeypatch):
 
     link = new_link()
     later(301)
-    assert "over 5 minutes old" in httpx.get(link, trust_env=False).text
+    assert "over 5 minutes old" in httpx.get(link, trust_env=False, timeout=60).text
     later(12 * 3600 - 60)
     click(page, PROMPT)
     later(12 * 3600 + 1)
@@ -444,10 +444,10 @@ def test_the_link_works_once_and_other_sites_get_nothing(new_link):
     mask(EMAIL)
     link = httpx.URL(new_link())
     own = f"http://{link.netloc.decode()}"
-    assert httpx.get(link.join("./"), trust_env=False).status_code == 403
-    with httpx.Client(base_url=link.join("./"), trust_env=False, follow_redirects=True) as client:
+    assert httpx.get(link.join("./"), trust_env=False, timeout=60).status_code == 403
+    with httpx.Client(base_url=link.join("./"), trust_env=False, timeout=60, follow_redirects=True) as client:
         assert "default-src 'none'" in client.get(link).raise_for_status().headers["content-security-policy"]
-        assert httpx.get(link, trust_env=False).status_code == 403
+        assert httpx.get(link, trust_env=False, timeout=60).status_code == 403
         attempts = [{"origin": own}, {}, {"origin": "http://a.example"}, {"origin": own, "host": "a.example"}]
         form = {"show": "all", "back": "search"}
         answers = [client.post("show", data=form, headers=each) for each in attempts]

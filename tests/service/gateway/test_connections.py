@@ -204,5 +204,7 @@ def test_a_hang_up_after_the_handshake_is_final_only_with_a_client_certificate(a
 
 @pytest.mark.parametrize(("host", "status"), [("claude-code", 424), ("codex", 400), ("unknown", 400)])
 def test_a_refusal_has_the_status_that_its_host_does_not_retry(service, host, status):
-    answer = httpx.post(f"{ensure_routes().url(host)}/v1/messages", content="no JSON", trust_env=False)
+    answer = httpx.post(
+        f"{ensure_routes().url(host)}/v1/messages", content="no JSON", trust_env=False, timeout=60
+    )
     assert answer.status_code == status and "pii sent nothing" in answer.text

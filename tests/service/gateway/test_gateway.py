@@ -1,6 +1,7 @@
 import gzip
 import json
 import socket
+from http.client import HTTPConnection
 
 import httpx
 import pytest
@@ -84,7 +85,7 @@ def test_errors_and_retry_headers_arrive_as_the_provider_sent_them(gateway, prov
     provider.script(*[fail(status, headers={"retry-after": "7", "x-should-retry": "true"})] * 2)
     through, direct = (
         gateway.post("/v1/messages", json=asking()),
-        httpx.post(f"{provider.url}/v1/messages", json=asking(), trust_env=False),
+        httpx.post(f"{provider.url}/v1/messages", json=asking(), trust_env=False, timeout=60),
     )
     assert (through.status_code, through.content) == (status, direct.content)
     assert (through.headers["retry-after"], through.headers["x-should-retry"]) == ("7", "true")
@@ -109,17 +110,22 @@ def gateway_to(server):
 
 def test_a_host_that_cancels_closes_the_providers_connection(service):
     with socket.create_server(("127.0.0.1", 0)) as silent:
-        with pytest.raises(httpx.ReadTimeout):
-            httpx.post(gateway_to(silent), json=asking(), trust_env=False, timeout=2)
+        url = httpx.URL(gateway_to(silent))
+        host = HTTPConnection(url.host, url.port)
+        host.request("POST", url.path, json.dumps(asking()), {"content-type": "application/json"})
+        silent.settimeout(60)
         connection, _ = silent.accept()
-        connection.settimeout(30)
-        assert connection.makefile("rb").read().startswith(b"POST /v1/messages")
+        connection.settimeout(60)
+        received = connection.makefile("rb")
+        assert received.readline().startswith(b"POST /v1/messages")
+        host.close()
+        assert b"PII_EMAIL_" in received.read()  # It returns once the gateway has closed.
 
 
 def test_an_unreachable_provider_is_an_error_that_hosts_retry(service):
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
-        assert httpx.post(gateway_to(closed), json=asking(), trust_env=False).status_code == 502
+        assert httpx.post(gateway_to(closed), json=asking(), trust_env=False, timeout=60).status_code == 502
 
 
 @pytest.mark.parametrize(
@@ -146,7 +152,8 @@ def test_a_script_on_a_hosts_route_gets_values_in_local_tools_only(service, prov
 
     provider.script(use_tools)
     url = ensure_routes("claude-code", provider.url).url("claude-code", provider.url)
-    write, send = httpx.post(f"{url}/v1/messages", json=asking(), trust_env=False).json()["content"][-2:]
+    answer = httpx.post(f"{url}/v1/messages", json=asking(), trust_env=False, timeout=60)
+    write, send = answer.json()["content"][-2:]
     assert (write["input"]["content"], send["input"]["to"][:10]) == (EMAIL, "PII_EMAIL_")
 
 

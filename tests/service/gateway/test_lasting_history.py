@@ -66,7 +66,7 @@ def upgrade(talk):
     """To detectors that miss what the earlier ones found, with a change of policy that has all read again."""
     restart(talk)
     run_command(talk.sessions.one_off(), f"always Project Tern {len(talk.sent)}")
-    talk.sessions.detectors.find = lambda texts, policy: [[] for _ in texts]
+    talk.sessions.detectors.find = lambda texts, *_: [[] for _ in texts]
 
 
 def fork(talk):

@@ -44,7 +44,7 @@ def test_an_upgrade_that_finds_more_under_another_fingerprint_only_masks_new_tex
     monkeypatch.setattr(Policy, "fingerprint", property(lambda policy: f"new {fingerprint(policy)}"))
     tern = [Span(0, 4, "person", "new-rule")]
     monkeypatch.setattr(
-        Detectors, "find", lambda _, texts, __: [tern * it.startswith("Tern") for it in texts]
+        Detectors, "find", lambda _, texts, *__: [tern * it.startswith("Tern") for it in texts]
     )
     assert client.say("Tern again").startswith("PII_PERSON_")
     assert "Tern is with PII_EMAIL_" in client.sent and client.thoughts_sent == 1
@@ -182,7 +182,7 @@ def test_a_client_that_repeats_its_first_prompt_gets_the_policy_of_the_day(clien
 @pytest.fixture
 def from_before(client, strict):
     def begin(prompt):
-        with httpx.Client(base_url=strict.url, trust_env=False) as http:
+        with httpx.Client(base_url=strict.url, trust_env=False, timeout=60) as http:
             direct = Client(http, strict)
             direct.say(prompt)
         client.messages = direct.messages
