@@ -25,6 +25,8 @@ class _Place(NamedTuple):
     end: int
     categories: set[str]
     """Of the columns that hold this text. A harmless one has the empty category."""
+    is_sure: bool
+    """A common word in another letter case may be just that word."""
 
 
 class Values:
@@ -70,12 +72,12 @@ class Values:
 
         A row's number can be another row's postcode. The values in its place on the other lines tell which.
         """
-        for places in _by_position(document.text, self._places(document)):
+        for places in map(_believed, _by_position(document.text, self._places(document))):
             votes = Counter(category for place in places for category in place.categories)
             harmless = votes.pop("", 0)
             leader, count = max(votes.items(), key=lambda vote: vote[::-1], default=("", 0))
             is_harmless = harmless == len(places) > count
-            for start, end, categories in places:
+            for start, end, categories, _ in places:
                 is_led = leader in categories or count >= _MOST * len(places)
                 yield Span(
                     start, end, "" if is_harmless else leader if is_led else max(categories), "source-value"
@@ -88,13 +90,18 @@ class Values:
         read_to = 0
         for index, start, end in sorted(found, key=lambda match: (match[1], -match[2])):
             if end > read_to and stands_alone(text, start, end) and not _is_in_number(text, start, end):
-                written = text[start:end]
-                categories = {
-                    each for form, each in self._forms[forms[index]] if _is_same(written, form, each)
-                }
-                if categories:
-                    yield _Place(start, end, categories)
+                held = self._forms[forms[index]]
+                sure = {each for form, each in held if _is_same(text[start:end], form, each)}
+                if categories := sure or {each for _, each in held if each == "person"}:
+                    yield _Place(start, end, categories, bool(sure))
                     read_to = end
+
+
+def _believed(places: list[_Place]) -> list[_Place]:
+    """`cook` is the customer Cook where other people stand in its place on the other lines."""
+    people = sum(place.is_sure and "person" in place.categories for place in places)
+    is_of_people = people > 1 and 2 * people >= len(places)
+    return [place for place in places if place.is_sure or is_of_people]
 
 
 def _is_same(written: str, value: str, category: str) -> bool:

@@ -12,6 +12,7 @@ from ahocorasick_rs import BytesAhoCorasick, Implementation
 _PIECE = re.compile(r"""[^\s,;|│"'`()\[\]{}<>=:\\\ufffd]+""")
 # For values that a command joined with another sign: words, what stands between such signs, and dates.
 _INSIDE = [re.compile(it) for it in (r"[^\W\d_]{3,}", r"[^/~#+*_]{4,}", r"\d\d?/\d\d?/\d{4}")]
+_ONE_EMAIL = re.compile(r"[^@/~#*]+@[^@/~#+*]+")
 _WIDEST_GAP, _REACH, _SMALL_AUTOMATON = 3, 500, 3000
 # A piece is given up after this many hits of one sort, or of any sort.
 _ENOUGH, _TOO_MANY = 2, 300
@@ -34,9 +35,8 @@ def _pieces(line: str) -> set[str]:
     found = list(_PIECE.finditer(line))
     near = (pair for pair in pairwise(found) if pair[1].start() - pair[0].end() <= _WIDEST_GAP)
     pieces = [piece[0] for piece in found] + [line[first.start() : second.end()] for first, second in near]
-    pieces += (
-        it for piece in found if "@" not in piece[0] for kind in _INSIDE for it in kind.findall(piece[0])
-    )
+    joined = (piece[0] for piece in found if not _ONE_EMAIL.fullmatch(piece[0]))
+    pieces += (it for piece in joined for kind in _INSIDE for it in kind.findall(piece))
     return {piece.rstrip(".…") for piece in pieces if 1 < len(piece) < 300} - {""}
 
 

@@ -164,6 +164,18 @@ def test_a_value_that_was_cut_or_respelled_is_masked(view, project):
     assert view("2123833636; 4293 Karen Junc...; 7 ELM ROW; Row", "show a.csv") == "#; #...; #; Row"
 
 
+def test_a_name_that_is_a_word_is_masked_in_lower_case_only_among_names(view, project):
+    (project / "staff.csv").write_text("id,last_name\n71,Okonkwo\n72,Cook\n73,Szabados\n")
+    result = "71 okonkwo\n72 cook\n73 szabados\nask the cook\n"
+    assert view(result, "tool staff.csv") == "71 #\n72 #\n73 #\nask the cook\n"
+
+
+def test_values_that_a_command_joined_are_masked_also_if_one_holds_an_at_sign(view, project):
+    rows = [f"{number},word{number}{'@' * (number % 2)}kq" for number in range(3000)]
+    (project / "logins.csv").write_text("\n".join(["id,password", *rows]))
+    assert view("word2990kq/word2991@kq/word2992kq", "tool logins.csv") == "#/#/#"
+
+
 def test_a_row_number_that_is_also_a_postcode_stays_readable(view, project):
     rows = [[10001 + at, 10003 + 2 * at, f"p{at}@fernpost.de"] for at in range(6)]
     (project / "a.csv").write_text(delimited([["id", "zip", "email"], *rows]))
