@@ -18,6 +18,8 @@ _EDGE = 0.18
 """A span takes in the neighbouring words down to these odds, since half a name is a leak."""
 _AGREEMENT = 2
 _NUMBERS = ("phone", "account")
+# Scripts print these beside names, and a masked one hides the script's answer.
+_CONSTANT = re.compile(r"(?:True|False|None)\b")
 # A span holds the value only, so it stops at whatever parts cells and strings.
 _BETWEEN_DELIMITERS = re.compile(r"""(?:[^"`|;<>{}\[\]=\\\t\n,']|,(?= )|(?<=\w)'(?=\w))++""")
 
@@ -30,14 +32,14 @@ def spans(text: str, pieces: Pieces, odds: Odds, kinds: Sequence[str], settled: 
     firsts = np.flatnonzero(pieces.features[:, 0] < Gap.NEXT_PART)
     bounds = np.append(firsts, len(odds))
     by_word = np.add.reduceat(odds, firsts) / np.diff(bounds)[:, None]
-    total = by_word.sum(1)
+    starts, ends = pieces.starts[firsts], pieces.ends[bounds[1:] - 1]
+    total = by_word.sum(1) * ~np.isin(starts, [found.start() for found in _CONSTANT.finditer(text)])
     is_settled = np.logical_and.reduceat(settled, firsts)
     scores = np.where(is_settled, 0, _agreed(total, pieces, firsts))
     has_digits = np.logical_or.reduceat(pieces.features[:, 1] >= Shape.DIGITS, firsts)
     # Its neighbours have a say in a word's kind, so that `de` does not split a name.
     around = np.pad(by_word, ((1, 1), (0, 0)))
     kind_of = (around[:-2] + 1.5 * by_word + around[2:]).argmax(1)
-    starts, ends = pieces.starts[firsts], pieces.ends[bounds[1:] - 1]
     for run in runs(total >= _EDGE):
         for kind, group in groupby(range(*run), kind_of.item):
             words = list(group)

@@ -150,6 +150,11 @@ def test_a_programs_hidden_folder_is_no_person():
     assert [value for path in paths for value in values(path) if "claude" in value] == []
 
 
+def test_a_constant_that_a_script_prints_after_a_name_is_no_part_of_it():
+    printed = "1 Dana Esparza False\n2 Ines Varga True\n3 Marek Okonkwo None\n"
+    assert " ".join(values(printed)) == "Dana Esparza Ines Varga Marek Okonkwo"
+
+
 def test_a_hash_or_a_uuid_is_no_person():
     chance = random.Random(5)
     ids = [f"{chance.getrandbits(bits):0{bits // 4}x}" for bits in (48, 64, 96) * 12]
