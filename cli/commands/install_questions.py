@@ -9,7 +9,7 @@ from pii.installer.status import Service, status_of
 from pii.installer.targets import Target
 
 _PRESETS = {
-    "agent": "secrets and personal data; dates, employers and the like stay readable",
+    "agent": "secrets and personal data; dates and employers stay readable",
     "secrets": "keys and passwords only",
     "all": "dates, employers, jobs and other context too",
 }
