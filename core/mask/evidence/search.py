@@ -12,6 +12,7 @@ from ahocorasick_rs import BytesAhoCorasick, Implementation
 _PIECE = re.compile(r"""[^\s,;|│"'`()\[\]{}<>=:\\\ufffd]+""")
 # For values that a command joined with another sign: words, what stands between such signs, and dates.
 _INSIDE = [re.compile(it) for it in (r"[^\W\d_]{3,}", r"[^/~#+*_]{4,}", r"\d\d?/\d\d?/\d{4}")]
+# A lone email is searched for whole, since its domain stands in most rows.
 _ONE_EMAIL = re.compile(r"[^@/~#*]+@[^@/~#+*]+")
 _WIDEST_GAP, _REACH, _SMALL_AUTOMATON = 3, 500, 3000
 # A piece is given up after this many hits of one sort, or of any sort.
